@@ -1,0 +1,70 @@
+"""Time commands side by side. Linux only, since memory is read from /proc."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+CHECKWEB = str(Path(sys.executable).with_name("checkweb"))
+
+
+class Figures(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float  # the peak of the resident memory of all its processes together
+
+
+def measure(command, output=None):
+    """Run a command once. Exit code 1 only means that it found broken links."""
+    peak, done = 0, threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not done.wait(0.03):
+            peak = max(peak, _resident(process.pid))
+
+    with open(output or os.devnull, "wb") as out, tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=out, stderr=errors, stdin=subprocess.DEVNULL)
+        threading.Thread(target=watch).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - started
+        done.set()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in ((0, 2) if "lychee" in str(command[0]) else (0, 1)):
+            errors.seek(0)
+            sys.exit(f"{command} exited with {process.returncode}: {errors.read()[-500:].decode()}")
+    return Figures(wall, usage.ru_utime + usage.ru_stime, peak / 1e6)
+
+
+def compare(title, contenders, runs):
+    """Print each one's medians, and its wall time over the first one's. They take turns, to share any noise.
+
+    A contender is a command, or a function that returns Figures.
+    """
+    samples = {name: [] for name in contenders}
+    for _ in range(runs):
+        for name, contender in contenders.items():
+            samples[name].append(contender() if callable(contender) else measure(contender))
+    medians = {name: Figures(*map(statistics.median, zip(*each, strict=True))) for name, each in samples.items()}
+    unit = next(iter(medians.values())).wall
+    print(f"\n{title:<44}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'ratio':>8}")
+    for name, figures in medians.items():
+        print(f"  {name:<42}{figures.wall:8.2f}{figures.cpu:8.2f}{figures.megabytes:7.0f}{figures.wall / unit:8.2f}")
+    sys.stdout.flush()
+    return medians
+
+
+def _resident(pid):
+    size = 0
+    with suppress(OSError):  # it has just ended
+        size = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            size += sum(map(_resident, children.read_text().split()))
+    return size

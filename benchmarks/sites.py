@@ -1,0 +1,32 @@
+"""The sites to measure on: Debian's documentation packages, and one that nginx makes up as it goes."""
+
+import sys
+from pathlib import Path
+
+from tests.real_servers import nginx
+
+DOCS = {
+    "jdk": ("openjdk-17-doc", "openjdk-17-jre-headless/api"),
+    "python": ("python3.11-doc", "python3.11/html"),
+    "postgresql": ("postgresql-doc-15", "postgresql-doc-15/html"),
+}
+
+
+def folder_of(name):
+    package, path = DOCS[name]
+    folder = Path("/usr/share/doc", path)
+    return folder if folder.is_dir() else sys.exit(f"This benchmark needs Debian's package {package}.")
+
+
+def generated(digits, extra_link=None):
+    """10**digits pages of 50 links: a menu of 30, and 20 pages whose number is this one's, shifted by a digit."""
+    hrefs = [f"/pages/{number:0{digits}}.html" for number in range(30)]
+    hrefs += [f"/pages/${{tail}}{digit}.html" for digit in range(10)]
+    hrefs += [f"{digit}${{head}}.html" for digit in range(10)]
+    items = "".join(f"<li><a href='{href}'>A page</a></li>\\n" for href in [*hrefs, *filter(None, [extra_link])])
+    page = f"<!doctype html><title>Page $uri</title><h1 id=top>Page $uri</h1>\\n<ul>{items}</ul>"
+    others = rf"\d{{{digits - 1}}}"
+    return nginx(f"""
+        location = / {{ return 302 /pages/{"0" * digits}.html; }}
+        location ~ "^/pages/(?=(?<head>{others}))\\d(?<tail>{others})\\.html$" {{ return 200 "{page}"; }}
+        location / {{ return 404; }}""")

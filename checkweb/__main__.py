@@ -1,0 +1,3 @@
+from checkweb.cli.main import main
+
+main()

@@ -1,0 +1,55 @@
+"""Links with a fragment wait here until the anchors of their page are known."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import filterfalse
+
+from checkweb.ledger import Ledger
+from checkweb.rules.fragments import indicates_a_part
+
+_REMEMBERED = 250_000  # links; forgetting one costs only a second look
+
+
+class AnchorChecks:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._seen: set[str] = set()
+        self._waiting: defaultdict[str, list[str]] = defaultdict(list)  # link -> the fragments wanted of it
+        self._due: set[str] = set()
+
+    def want(self, links: list[str]) -> None:
+        if len(self._seen) > _REMEMBERED:
+            self._seen.clear()
+        for link in filterfalse(self._seen.__contains__, links):
+            self._seen.add(link)
+            url, _, fragment = link.partition("#")
+            self._waiting[url].append(fragment)
+            self._due.add(url)
+
+    def concluded(self, link: str) -> None:
+        if link in self._waiting:
+            self._due.add(link)
+
+    def look_at_all(self) -> None:
+        self._due.update(self._waiting)
+
+    def missing(self, unread: list[tuple[str, str]]) -> Iterator[str]:
+        """Check what has become checkable, with one look at each page's anchors, and yield the links that fail.
+
+        A link to a page whose anchors were not read goes on waiting, and is added to `unread` with that page.
+        """
+        due, self._due = self._due, set()
+        for link in due:
+            urls, end, replacement = self._ledger.chain(link)
+            if end is None:
+                continue
+            if end.reason or not end.is_html:
+                del self._waiting[link]
+            elif not end.was_read:
+                unread.append((link, urls[-1]))
+            else:
+                anchors = self._ledger.store.anchors_of(urls[-1])
+                for fragment in self._waiting.pop(link):
+                    # Where a redirect names its own fragment, the link's plays no part.
+                    if fragment not in anchors and replacement is None and not indicates_a_part(fragment, anchors):
+                        yield f"{link}#{fragment}"

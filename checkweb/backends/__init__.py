@@ -1,0 +1,1 @@
+"""The ways to visit a URL other than plain HTTP from this process."""

@@ -1,0 +1,42 @@
+"""Visit a URL from this process: on disk if it belongs to a folder, and otherwise over HTTP."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checkweb.backends.folder import FolderVisitor
+from checkweb.options import Options
+from checkweb.parse import Parser
+from checkweb.rules.sites import Site
+from checkweb.visit import Request, Visit, Visitor
+
+
+class Setup(NamedTuple):
+    """All that a process needs to know to make visits."""
+
+    options: Options
+    folders: Sequence[Site] = ()
+    inventory: bool = False
+
+
+class LocalVisitor:
+    def __init__(self, setup: Setup) -> None:
+        self._options = setup.options
+        self._parser = Parser(setup.options, setup.inventory)
+        self._folders = {site: FolderVisitor(site, self._parser, setup.options.keeps_bodies) for site in setup.folders}
+        self._http = None if setup.folders else self._open_http()  # a folder may never need the slow import
+
+    async def visit(self, request: Request) -> Visit:
+        for site, folder in self._folders.items():
+            if site.contains(request.url):
+                return await folder.visit(request)
+        self._http = self._http or self._open_http()
+        return await self._http.visit(request)
+
+    async def close(self) -> None:
+        if self._http:
+            await self._http.close()
+
+    def _open_http(self) -> Visitor:
+        from checkweb.fetch import HttpVisitor
+
+        return HttpVisitor(self._options, self._parser)

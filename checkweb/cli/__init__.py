@@ -1,0 +1,1 @@
+"""The command line and what it shows in a terminal."""

@@ -1,0 +1,98 @@
+"""The command line, built from the options' own definitions."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from checkweb.errors import CheckError
+from checkweb.options import INVENTORY, SPECS, flag_of
+from checkweb.version import __version__
+
+_COMMANDS = {
+    "check": ("checkweb [options] ROOT...", "Find the broken links of a web site."),
+    "links": ("checkweb links [options] [URL]", "Print one page's http(s) links, each once, in page order."),
+    "inventory": ("checkweb inventory [options] ROOT...", "Crawl a site and report it page by page."),
+    "ui": ("checkweb ui [options] [URL]", "Start a crawl and browse its report, on a page in your browser."),
+}
+_OVERVIEW = """
+ROOT is a URL, a sitemap's URL, or a folder that holds a built site.
+
+other commands:
+  checkweb links URL        print one page's links
+  checkweb inventory ROOT   report a site page by page
+  checkweb ui               do all this on a page in your browser"""
+_EPILOG = """\
+examples:
+  checkweb https://example.org/docs/
+  checkweb example.org --no-external --output report.html
+  checkweb ./public --base-url https://example.org/ --format github
+  checkweb example.org --baseline known.json --update-baseline
+  checkweb example.org --state crawl.db --resume
+
+Each option is also a key in checkweb.toml, or under [tool.checkweb] in
+pyproject.toml. CHECKWEB_USER, CHECKWEB_HEADER, CHECKWEB_COOKIES and
+CHECKWEB_PROXY keep secrets off the command line.
+
+exit codes:
+  0  nothing is broken          2  the check could not run
+  1  something is broken        3  the site was not covered
+  130  interrupted"""
+
+
+class Invocation(NamedTuple):
+    command: str
+    roots: list[str]
+    options: dict[str, Any]  # only those that were given
+    config: str | None
+    port: int
+    no_browser: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized"):  # what follows a mistyped option may be a secret
+            message = "unknown option " + " ".join(re.findall(r"(?<!\S)(--[\w-]+|-\w)", message)[:1])
+        raise CheckError(f"{message[0].upper()}{message[1:]}. See checkweb --help.")
+
+
+def parse_arguments(arguments: Sequence[str]) -> Invocation:
+    named = bool(arguments) and arguments[0] in _COMMANDS.keys() - {"check"}
+    command = arguments[0] if named else "check"
+    given = vars(build_parser(command).parse_intermixed_args(arguments[named:]))
+    roots, config = given.pop("root", []), given.pop("config", None)
+    port, no_browser = given.pop("port", 0), given.pop("no_browser", False)
+    return Invocation(command, roots, given, config, port, no_browser)
+
+
+def build_parser(command: str) -> argparse.ArgumentParser:
+    usage, description = _COMMANDS[command]
+    parser = _Parser(
+        "checkweb",
+        usage,
+        description + (_OVERVIEW if command == "check" else ""),
+        _EPILOG if command == "check" else None,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, max_help_position=28),
+        argument_default=argparse.SUPPRESS,
+        allow_abbrev=False,  # or each new option could break somebody's script
+    )
+    parser.add_argument("root", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"checkweb {__version__}")
+    parser.add_argument("--config", metavar="FILE", help="take settings from this file, in place of checkweb.toml")
+    if command == "ui":
+        parser.add_argument("--port", type=int, metavar="N", help="listen on this port of 127.0.0.1 (any free one)")
+        parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    groups: dict[str, Any] = {}
+    for name, spec in SPECS.items():
+        if spec.group == INVENTORY and command in ("check", "links"):
+            continue
+        group = groups[spec.group] = groups.get(spec.group) or parser.add_argument_group(spec.group.lower())
+        flags = [f"-{name[0]}"] * (name in ("quiet", "verbose", "output")) + [flag_of(name)]
+        if not spec.placeholder:
+            group.add_argument(*flags, action="store_true", help=spec.help)
+        elif spec.default == ():
+            group.add_argument(*flags, action="append", metavar=spec.placeholder, help=f"{spec.help}; may repeat")
+        else:
+            default = f" ({spec.default})" if spec.default else ""
+            group.add_argument(*flags, metavar=spec.placeholder, help=spec.help + default)
+    return parser

@@ -1,0 +1,88 @@
+"""`checkweb ROOT` and `checkweb inventory ROOT`: crawl, show the progress, and write the reports."""
+
+import asyncio
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from checkweb.cli.progress import Display
+from checkweb.cli.terminal import standard_output, wants_colour
+from checkweb.crawl import Crawl
+from checkweb.errors import CheckError
+from checkweb.files import check_writable, replacing
+from checkweb.formats import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
+from checkweb.formats.wording import outcome, plain, remarks
+from checkweb.options import FilePath, Options
+from checkweb.report import Report
+
+
+async def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
+    if not inventory:  # a settings file serves both commands
+        options = replace(options, term=(), warc=None)
+    files = _plan_outputs(options, inventory)
+    async with Crawl(roots, options, inventory=inventory) as crawl:
+        with _stopping_on_signals(crawl.stop), closing(Display(options)) as display:
+            async for event in crawl:
+                display.show(event)
+        report = await crawl.report()
+        _write_reports(report, options, files)
+    return report.exit_code
+
+
+def _plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
+    """Each file's format. Whatever could keep a report from being written fails now, before the crawl."""
+    kept = (options.baseline, options.state, options.warc, options.cookies, options.cacert, options.roots)
+    files = {}
+    for path in options.output:
+        files[path] = format_of(path) or options.format
+        if format_of(path) is None and options.format == "text":
+            raise CheckError(f"Cannot tell the format of {path}. End it with {', '.join(EXTENSIONS)}, or add --format.")
+        if os.path.realpath(path) in map(os.path.realpath, filter(None, kept)):
+            raise CheckError(f"--output {path} would overwrite a file that another option names.")
+        check_writable(path)
+    for format in options.format, *files.values():
+        if inventory and format not in INVENTORY_FORMATS:
+            raise CheckError(f"An inventory has no {format} format. Choose from {', '.join(INVENTORY_FORMATS)}.")
+    return files
+
+
+def _write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
+    failures = []
+    for path, format in files.items():
+        try:
+            with replacing(path) as file:
+                text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+                write_report(report, format, text, everything=options.all)
+                text.detach()
+        except CheckError as failure:
+            failures.append(str(failure))  # the other reports still have what was found
+    with standard_output() as out:
+        write_report(report, options.format, out, everything=options.all, colour=wants_colour(out))
+    if options.format not in ("text", "github"):  # a program reads stdout, so tell the person here
+        gaps = [f"Not covered: {gap.message}" for gap in report.gaps]
+        for line in gaps if options.quiet else [*gaps, *remarks(report), outcome(report)]:
+            print(plain(line), file=sys.stderr)
+    if failures:
+        raise CheckError("\n".join(failures))
+
+
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """The first Ctrl-C or SIGTERM ends the crawl and keeps its report. The second ends the program."""
+    loop = asyncio.get_running_loop()
+
+    def on_signal(*_: object) -> None:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+        loop.call_soon_threadsafe(stop)
+
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, on_signal)
+    try:
+        yield
+    finally:
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, signal.default_int_handler)

@@ -1,0 +1,1 @@
+"""From what a crawl has learnt to its report."""

@@ -1,0 +1,70 @@
+"""Who links each fault, and where. Pages are looked into only when a report asks for their lines."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+
+from checkweb.backends.folder import file_of
+from checkweb.ledger import Ledger
+from checkweb.markup.locate import Place, locate
+from checkweb.report import Finding, Source
+from checkweb.visit import Document
+
+_PAGES_REMEMBERED = 20_000
+
+
+def attach_sources(ledger: Ledger) -> None:
+    if not ledger.findings:
+        return
+    finder = _Finder(ledger)
+    pages: dict[str, list[str]] = {url: [] for url in ledger.findings}
+    for page, document in ledger.documents():
+        for url in finder.faults_in(document):
+            pages[url].append(page)
+    for url, finding in ledger.findings.items():
+        pages[url].sort()
+        finding.pages, finding.sources = pages[url], _Sources(finder, finding)
+
+
+class _Finder:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        findings = ledger.findings.values()
+        self._insecure = {each.url for each in findings if each.reason == "mixed-content"}
+        self._fragments = {each.url for each in findings if each.reason == "missing-fragment"}
+        self._others = ledger.findings.keys() - self._insecure - self._fragments
+        self.places_on = lru_cache(maxsize=_PAGES_REMEMBERED)(self._places_on)
+
+    def faults_in(self, document: Document) -> set[str]:
+        faults = self._others.intersection(document.malformed)
+        for urls, links in (
+            (self._others, document.links),
+            (self._fragments, document.fragments),
+            (self._insecure, document.insecure),
+        ):
+            if urls and links:
+                faults |= urls.intersection(links.split())
+        return faults
+
+    def file_of(self, page: str) -> str | None:
+        site = self._ledger.scope.site_of(page)
+        if site is None or site.directory is None:
+            return None
+        path = (site.directory / file_of(site.folder, page)).as_posix()
+        return os.fsencode(path).decode(errors="replace")
+
+    def _places_on(self, page: str) -> dict[str, list[Place]]:
+        document = self._ledger.store.document(page, with_source=True)
+        assert document is not None
+        return locate(document, self.faults_in(document))
+
+
+class _Sources:
+    def __init__(self, finder: _Finder, finding: Finding) -> None:
+        self._finder, self._finding = finder, finding
+
+    def __iter__(self) -> Iterator[Source]:
+        for page in self._finding.pages:
+            file = self._finder.file_of(page)
+            for place in self._finder.places_on(page)[self._finding.url]:
+                yield Source(page, file, *place)

@@ -1,0 +1,68 @@
+"""Give each broken link a suggestion, where what the crawl has seen points to one."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from urllib.parse import unquote
+
+from checkweb.backends.folder import files_in, url_of
+from checkweb.ledger import Ledger
+from checkweb.report import Finding
+from checkweb.rules import repairs
+from checkweb.rules.urls import resolve
+
+MISSING = ("not-found", "gone", "soft-404", "redirect-to-home")
+
+
+def working_urls(ledger: Ledger) -> set[str]:
+    """Those that answer well by themselves, and the files of a folder, linked or not."""
+    working = {url for url, outcome in ledger.outcomes.items() if not (outcome.reason or outcome.location)}
+    for site in ledger.scope.sites:
+        if site.directory:
+            files = (url_of(site.folder, file) for file in files_in(site.directory))
+            working.update(url for url in files if url not in ledger.outcomes)
+    return working - {url for url, finding in ledger.findings.items() if finding.reason in MISSING}
+
+
+def suggest(ledger: Ledger, working: Collection[str]) -> None:
+    findings = ledger.findings
+    missing = [url for url, finding in findings.items() if finding.reason in MISSING]
+    for url, moved in (repairs.moved_pages(missing, working) if missing else {}).items():
+        findings[url].suggestion = moved
+    for finding in findings.values():
+        mistyped = finding.reason in (*MISSING, "malformed-url", "no-such-host") and not finding.suggestion
+        if mistyped and repairs.MAY_BE_MISTYPED.search(finding.url):
+            source = next(iter(finding.sources), None)
+            finding.suggestion = repairs.retyped(source.written, source.page, working) if source else None
+    _suggest_anchors(ledger, [finding for finding in findings.values() if finding.reason == "missing-fragment"])
+
+
+def _suggest_anchors(ledger: Ledger, findings: list[Finding]) -> None:
+    by_page = defaultdict(list)
+    for finding in findings:
+        link, _, fragment = finding.url.partition("#")
+        by_page[ledger.chain(link).urls[-1]].append((finding, unquote(fragment.partition(":~:")[0])))
+    elsewhere = _pages_with(ledger, {name for wanted in by_page.values() for _, name in wanted})
+    for page, wanted in by_page.items():
+        anchors = repairs.RenamedAnchors(ledger.store.anchors_of(page) if ledger.was_read(page) else ())
+        for finding, name in wanted:
+            candidates = [(page, anchor) for anchor in anchors.respelt(name)] or [
+                *((page, anchor) for anchor in anchors.mistyped(name)),
+                *(
+                    (other, name)
+                    for other in elsewhere[name]
+                    if ledger.scope.site_of(other) is ledger.scope.site_of(page)
+                ),
+            ]
+            if len(candidates) == 1:
+                finding.suggestion = resolve(f"#{candidates[0][1]}", candidates[0][0])
+
+
+def _pages_with(ledger: Ledger, names: set[str]) -> defaultdict[str, list[str]]:
+    """Which pages have an anchor of each name. Two are as good as many."""
+    names = set(filter(repairs.could_have_moved, names))
+    pages: defaultdict[str, list[str]] = defaultdict(list)
+    for url, document in ledger.documents() if names else ():
+        for name in names.intersection(document.anchors.split("\0")):
+            if len(pages[name]) < 2:
+                pages[name].append(url)
+    return pages

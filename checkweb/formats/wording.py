@@ -1,0 +1,93 @@
+"""The words and groupings that the formats for people share."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from checkweb.report import Changes, Finding, Report, Source
+
+# Control characters, and those that reorder or break a line. Any of them could disguise or forge output.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_SKIPPED = {
+    "excluded": "excluded",
+    "banned": "on banned domains",
+    "external": "on other sites",
+    "other-scheme": "redirecting off the web",
+    "max-urls": "past --max-urls",
+    "max-depth": "past --max-depth",
+    "trusted": "trusted from an earlier run",
+}
+HEADINGS = {"broken": "Broken", "unverified": "Unverified", "warning": "Warnings"}
+
+
+class Entry(NamedTuple):
+    """Findings with one cause, the most linked first."""
+
+    cause: str | None
+    findings: list[Finding]
+
+    @property
+    def pages(self) -> int:
+        return len({page for finding in self.findings for page in finding.pages})
+
+
+def by_cause(findings: Iterable[Finding]) -> list[Entry]:
+    """The entry whose fix mends the most comes first."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: -len(finding.pages)):
+        groups.setdefault(finding.cause or finding.url, []).append(finding)
+    entries = [Entry(group[0].cause if len(group) > 1 else None, group) for group in groups.values()]
+    return sorted(entries, key=lambda entry: -sum(len(finding.pages) for finding in entry.findings))
+
+
+def plain(text: str) -> str:
+    """Text from a site, made safe to print."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def where(source: Source) -> str:
+    if source.line is None:
+        return source.file or source.page
+    return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
+
+
+def explanation(finding: Finding) -> str:
+    """A finding in one line, for the formats that give it no more."""
+    advice = f" Use {finding.suggestion}" if finding.suggestion else ""
+    return plain(f"{finding.url} - {finding.message}{advice}")
+
+
+def outcome(report: Report) -> str:
+    """The last line: what was found, in how much, and what was not checked."""
+    summary = report.summary
+    word = {0: "Passed", 1: "Failed", 3: "Incomplete", 130: "Interrupted"}[report.exit_code]
+    if report.exit_code == 0 and (report.recording or report.inventory):
+        word = "Recorded" if report.recording else "Done"
+    found = [f"{summary.broken:,} broken"]
+    found += [f"{summary.unverified:,} unverified"] * bool(summary.unverified)
+    found += [count(summary.warning, "warning")] * bool(summary.warning)
+    known = sum(finding.known for finding in report.findings)
+    line = f"{word}: {', '.join(found)}{f' ({known:,} known)' if known else ''}"
+    line += f" in {count(summary.urls, 'URL')} from {count(summary.pages, 'page')}, {summary.seconds:.1f} s."
+    unchecked = [f"{number:,} {_SKIPPED[reason]}" for reason, number in report.skipped.items()]
+    if report.gaps or report.interrupted or not (report.complete or unchecked):
+        unchecked.append("part of the site")
+    return f"{line} Not checked: {', '.join(unchecked)}." if unchecked else line
+
+
+def comparisons(report: Report) -> Iterator[tuple[str, Changes]]:
+    """A sentence for each earlier state that this run was compared with."""
+    if (changes := report.since_baseline) and not report.recording:
+        known = sum(finding.known for finding in report.findings)
+        yield f"Against the baseline: {len(changes.new):,} new, {known:,} known, {len(changes.fixed):,} fixed.", changes
+    if changes := report.since_last_run:
+        yield f"Since the last run: {len(changes.new):,} newly broken, {len(changes.fixed):,} fixed.", changes
+
+
+def remarks(report: Report) -> list[str]:
+    unchanged = ["The baseline was left as it was, since the crawl is incomplete."]
+    return [*report.notes, *(unchanged if report.recording and not report.complete else ())]

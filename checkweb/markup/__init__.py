@@ -1,0 +1,1 @@
+"""What each kind of markup links to, and where in its source."""

@@ -1,0 +1,35 @@
+"""A guard for the HTML parser, whose time grows with the square of the depth of the markup."""
+
+import re
+from collections import Counter
+
+_STRIDE = 16_384
+_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)(?:[^<>]*(/>))?", re.S)
+# Void elements, and those that the next of their kind closes.
+_NEVER_PILE_UP = frozenset(
+    b"a area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr".split()
+)
+
+
+def nests_deeper(html: bytes, limit: int) -> bool:
+    """Counting tags clears nearly every page. Only the rest pay for a reading that knows the elements."""
+    depth = 0
+    for start in range(0, len(html) if len(html) > 3 * limit else 0, _STRIDE):
+        depth = max(0, depth + html.count(b"<", start, start + _STRIDE) - 2 * html.count(b"</", start, start + _STRIDE))
+        if depth > limit:
+            return _opens_more(html, limit)
+    return False
+
+
+def _opens_more(html: bytes, limit: int) -> bool:
+    depth = 0
+    open_elements: Counter[bytes] = Counter()
+    for tag in _TAG.finditer(html.lower()):
+        _, closing, name, self_closing = tag.groups()
+        if name and not self_closing and name not in _NEVER_PILE_UP and (not closing or open_elements[name]):
+            step = -1 if closing else 1
+            open_elements[name] += step
+            depth += step
+            if depth > limit:
+                return True
+    return False

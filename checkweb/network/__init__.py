@@ -1,0 +1,1 @@
+"""Reaching a server: names, connections, TLS, proxies and credentials."""

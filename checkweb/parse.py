@@ -1,0 +1,142 @@
+"""Turn a body into a Document: what it links to, and which anchors it offers."""
+
+import asyncio
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterable
+
+from w3lib.encoding import html_to_unicode
+
+from checkweb.markup.css import css_links
+from checkweb.markup.elements import OTHER_LINKING
+from checkweb.markup.facts import facts_of
+from checkweb.markup.html import anchors_in, base_of, hrefs_in, is_empty_shell, links_in, parse_html, xhtml_as_html
+from checkweb.markup.nesting import nests_deeper
+from checkweb.markup.packing import pack
+from checkweb.options import Options
+from checkweb.rules.urls import Resolver, without_userinfo
+from checkweb.threads import in_thread
+from checkweb.visit import HTML_TYPES, Document, Kind, Reading
+
+UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
+SNIFF_SIZE = 1445
+# The WHATWG MIME Sniffing standard's patterns for HTML.
+_HTML_START = re.compile(
+    rb"[\t\n\f\r ]*<(!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]", re.I
+)
+_CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
+_QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall the event loop for long
+
+
+class Unreadable(Exception):
+    """A body that cannot be searched. The arguments are a reason from the verdict table, and a detail."""
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def sniff(start: bytes) -> str:
+    """The type of an untyped reply."""
+    return "text/html" if _HTML_START.match(start.removeprefix(b"\xef\xbb\xbf")) else "application/octet-stream"
+
+
+def is_searched(reading: Reading, content_type: str) -> bool:
+    return reading == "sitemap" or (reading != "nothing" and content_type in _SEARCHED.get(reading, ()))
+
+
+_SEARCHED = {"links": (*HTML_TYPES, "text/css"), "anchors": HTML_TYPES}
+
+
+def decode(content_type: str, body: bytes) -> tuple[str, str]:
+    """The encoding of a body and its text, ready for the HTML parser."""
+    kind = media_type(content_type)
+    if kind == "text/css" and (declared := _CSS_CHARSET.match(body)):
+        content_type += f"; charset={declared[1].decode()}"  # the first charset wins, so the server's comes first
+    encoding, text = html_to_unicode(content_type, body)
+    return encoding, xhtml_as_html(text) if kind == "application/xhtml+xml" else text
+
+
+class Parser:
+    def __init__(self, options: Options, inventory: bool = False) -> None:
+        self.size_limit = int(options.max_page_size * 1_000_000)
+        self._options = options
+        self._inventory = inventory
+        self._resolver = Resolver()
+        self._large_page = asyncio.Semaphore(2)  # a tree takes some twenty times the memory of its source
+
+    async def parse(self, url: str, content_type: str, body: bytes, reading: Reading = "links") -> Document:
+        """Raises Unreadable."""
+        if len(body) < _QUICK_SIZE:
+            return self._parse(url, content_type, body, reading)
+        async with self._large_page:
+            try:
+                # Markup that slips past the nesting guard cannot be stopped, but it can be left behind.
+                async with asyncio.timeout(max(self._options.timeout, len(body) / 500_000)):
+                    return await in_thread(lambda: self._parse(url, content_type, body, reading))
+            except TimeoutError:
+                raise Unreadable("too-nested", "") from None
+
+    def _parse(self, url: str, content_type: str, body: bytes, reading: Reading) -> Document:
+        if reading == "sitemap":
+            return self._sitemap(url, body)
+        encoding, text = decode(content_type, body)
+        if media_type(content_type) == "text/css":
+            return self._list("css", url, encoding, text, css_links(text))
+        return self._page(url, encoding, text, reading)
+
+    def _page(self, url: str, encoding: str, text: str, reading: Reading) -> Document:
+        source = text.encode()
+        if nests_deeper(source, self._options.max_nesting):
+            raise Unreadable("too-nested", "")
+        tree = parse_html(source)
+        anchors = anchors_in(tree)
+        if reading == "anchors":
+            return Document("html", url, encoding, "", anchors="\0".join(anchors))
+        base = base_of(tree, url)
+        written = hrefs_in(tree)
+        shell = not written and is_empty_shell(tree)
+        others = list(links_in(tree, OTHER_LINKING))
+        written.update({link.written: None for link in others})
+        urls, fragments, malformed = self._resolver.resolve_all(written, base, encoding)
+        if fragments:
+            own = f"{url}#"
+            fragments = [link for link in fragments if link.removeprefix(own) not in anchors]
+        insecure: Iterable[str] = ()
+        if url.startswith("https:"):
+            loaded = self._resolver.resolve_all((link.written for link in others if link.loaded), base, encoding)[0]
+            insecure = (link for link in loaded if link.startswith("http:"))
+        return Document(
+            "html",
+            base,
+            encoding,
+            " ".join(urls),
+            " ".join(fragments),
+            " ".join(insecure),
+            tuple(map(without_userinfo, malformed)),
+            "\0".join(anchors),
+            pack(source),
+            shell,
+            facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None,
+        )
+
+    def _sitemap(self, url: str, body: bytes) -> Document:
+        from checkweb.markup.sitemap import sitemap_entries
+
+        try:
+            if body.startswith(b"\x1f\x8b"):
+                body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(self.size_limit + 1)
+            if len(body) > self.size_limit:
+                raise Unreadable("too-large", "")
+            _, text = decode("", body)
+            kind, entries = sitemap_entries(text)
+        except (ValueError, OSError, EOFError, zlib.error) as error:
+            raise Unreadable("malformed-reply", str(error)) from None
+        return self._list(kind, url, "utf-8", text, entries)
+
+    def _list(self, kind: Kind, url: str, encoding: str, text: str, links: list[tuple[str, int]]) -> Document:
+        urls, _, malformed = self._resolver.resolve_all(dict(links), url, encoding)
+        malformed = list(map(without_userinfo, malformed))
+        return Document(kind, url, encoding, " ".join(urls), malformed=tuple(malformed), source=pack(text.encode()))

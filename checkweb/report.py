@@ -1,0 +1,146 @@
+"""The result of a crawl. Every format is written from these values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from checkweb.rules.verdict import Verdict, at_least
+
+
+class Source(NamedTuple):
+    """One place where a link is written."""
+
+    page: str
+    file: str | None  # set when checking a folder
+    line: int | None
+    text: str
+    written: str
+
+
+@dataclass(slots=True)
+class Finding:
+    url: str
+    verdict: Verdict
+    reason: str
+    status: int | None
+    message: str
+    redirects: tuple[str, ...] = ()
+    suggestion: str | None = None
+    known: bool = False  # the baseline covers every source
+    cause: str | None = None  # a sentence that it shares with other findings
+    pages: Sequence[str] = ()  # that link it
+    sources: Iterable[Source] = ()
+
+
+class Summary(NamedTuple):
+    pages: int
+    urls: int
+    links: int
+    broken: int
+    unverified: int
+    warning: int
+    seconds: float
+
+
+class Gap(NamedTuple):
+    """A part of the site that was not covered. The message gives the way out."""
+
+    reason: str
+    message: str
+    urls: Sequence[str] = ()
+
+
+class SiteResult(NamedTuple):
+    root: str
+    folder: str  # the URL that everything below the root starts with
+    directory: str | None  # set when checking a folder
+    pages: int
+    broken: int
+    unverified: int
+    warning: int
+    problem: str | None  # why it could not be checked
+
+
+class Changes(NamedTuple):
+    """The URLs that have gone wrong, and those that have come right, since a baseline or an earlier run."""
+
+    new: Sequence[str]
+    fixed: Sequence[str]
+
+
+class Image(NamedTuple):
+    url: str
+    type: str
+
+
+class Page(NamedTuple):
+    """An entry of an inventory."""
+
+    url: str
+    title: str
+    type: str
+    images: Sequence[Image]
+    controls: Mapping[str, int]
+    terms: Mapping[str, int]
+    links: Sequence[str]
+    links_in: int
+    depth: int | None
+    bytes: int
+    lines: int
+    seconds: float
+
+
+class Statistics(NamedTuple):
+    """A whole site's figures. Times, sizes and depths are those of its HTML pages."""
+
+    page_types: Mapping[str, int]
+    images: Mapping[str, int]  # distinct images by type
+    files: Mapping[str, int]  # everything below the root, by media type
+    controls: Mapping[str, int]
+    terms: Mapping[str, int]
+    depths: Mapping[int, int]
+    bytes: int
+    lines: int
+    links: int
+    median_seconds: float
+    p95_seconds: float
+    slowest: Sequence[tuple[str, float]]
+
+
+class Inventory(NamedTuple):
+    pages: Iterable[Page]
+    statistics: Statistics
+
+
+@dataclass
+class Report:
+    sites: Sequence[SiteResult]
+    summary: Summary
+    findings: Sequence[Finding]
+    complete: bool
+    interrupted: bool = False
+    gaps: Sequence[Gap] = ()
+    skipped: Mapping[str, int] = field(default_factory=dict)  # links not requested at the user's wish, by reason
+    notes: Sequence[str] = ()
+    fail_on: Verdict = "broken"
+    since_baseline: Changes | None = None
+    since_last_run: Changes | None = None
+    recording: bool = False  # this run's job was to record a baseline
+    inventory: Inventory | None = None
+
+    @property
+    def roots(self) -> list[str]:
+        return [site.root for site in self.sites]
+
+    def fails(self, finding: Finding) -> bool:
+        return not finding.known and at_least(finding.verdict, self.fail_on)
+
+    @property
+    def exit_code(self) -> int:
+        if self.interrupted:
+            return 130
+        if self.recording:
+            return 0 if self.complete else 3
+        if self.inventory is None and any(map(self.fails, self.findings)):
+            return 1
+        return 3 if self.gaps else 0

@@ -1,0 +1,12 @@
+"""Whether a fragment leads somewhere, as the HTML standard finds "the indicated part" of a page."""
+
+from collections.abc import Container
+from urllib.parse import unquote
+
+
+def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:
+    name = fragment.partition(":~:")[0]  # browsers take text directives off first
+    if not name or name in anchors or name.startswith(("/", "!")):  # the last two are routes for a script
+        return True
+    decoded = unquote(name)
+    return decoded in anchors or decoded.lower() == "top"

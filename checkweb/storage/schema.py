@@ -1,0 +1,39 @@
+"""The tables of a crawl. A state file is the user's data: any change here needs a new version and a migration."""
+
+APPLICATION_ID = 0x63576562  # "cWeb", in the file's header
+VERSION = 1
+
+SCHEMA = f"""
+PRAGMA page_size = 16384;
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- There is no index on url: keeping one in order would cost more than all other writes together.
+CREATE TABLE visits (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL, run INTEGER NOT NULL, checked_at REAL NOT NULL, method TEXT NOT NULL,
+    status INTEGER, fault TEXT, detail TEXT NOT NULL, location TEXT, content_type TEXT NOT NULL,
+    size INTEGER NOT NULL, seconds REAL NOT NULL, validator TEXT, certificate_expires REAL
+);
+
+-- The source comes last, so that reading the other columns does not load it.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL, anchors TEXT NOT NULL, kind TEXT NOT NULL, base TEXT NOT NULL,
+    encoding TEXT NOT NULL, links TEXT NOT NULL, fragments TEXT NOT NULL, insecure TEXT NOT NULL, malformed TEXT,
+    shell INTEGER NOT NULL, facts TEXT, source BLOB NOT NULL
+);
+
+CREATE TABLE findings (url TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL);
+
+CREATE VIEW pages AS
+    SELECT visits.url, status, content_type, size, seconds, checked_at, run FROM visits JOIN documents USING (id)
+    WHERE kind IN ('html', 'rendered');
+
+CREATE VIEW links AS
+    SELECT documents.url AS page, target.value AS url
+    FROM documents, json_each('[' || replace(json_quote(documents.links), ' ', '","') || ']') AS target
+    WHERE documents.links != '';
+COMMIT;
+"""

@@ -1,0 +1,168 @@
+"""A store that outlives the run: --state, --resume and --trust-for.
+
+No queue is saved. A resumed crawl starts again from its roots, and each URL that this run has already visited
+is answered from the file. So any moment is a safe one to be killed at, and the rules judge both halves alike.
+"""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from checkweb.errors import CheckError
+from checkweb.options import FilePath, Options, flag_of
+from checkweb.report import Finding
+from checkweb.rules.sites import Site
+from checkweb.rules.verdict import reason_for
+from checkweb.storage.schema import APPLICATION_ID, SCHEMA, VERSION
+from checkweb.storage.store import Store
+from checkweb.version import __version__
+
+# The options that change which URLs belong to a crawl, or what a visit sees.
+_SCOPE = (
+    "exclude", "ban_domain", "no_external", "no_fragments", "external_fragments", "sitemap", "ignore_robots",
+    "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
+    "render", "term",
+)  # fmt: skip
+
+
+class State(Store):
+    def __init__(self, path: FilePath, sites: Sequence[Site], options: Options, inventory: bool) -> None:
+        logged_in = options.has_credentials or any(site.login for site in sites)
+        super().__init__(_open(path, private=logged_in))
+        self._trusted_since = time.time() - float(options.trust_for) if options.trust_for else None
+        self._limits = [options.max_urls, options.max_broken]
+        scope = {
+            "the root": sorted(f"{site.root} {site.directory or ''}".strip() for site in sites),
+            "the command": "inventory" if inventory else "check",
+            "the login": logged_in,
+            **{flag_of(name): getattr(options, name) for name in _SCOPE},
+        }
+        reader = [__version__, inventory, options.term, options.max_page_size, options.max_nesting]
+        try:
+            self._begin(json.loads(json.dumps({"scope": scope, "reader": reader})), options.resume, path)
+        except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
+            self._db.close()
+            raise CheckError(f"The state file {path} is damaged ({error}). Remove it, or name another.") from None
+        except CheckError:
+            self._db.close()
+            raise
+
+    def _begin(self, now: dict[str, Any], resume: bool, path: FilePath) -> None:
+        before = {key: json.loads(value) for key, value in self._db.execute("SELECT key, value FROM meta")}
+        # Resuming under the very limit that ended a crawl would only replay old answers.
+        self.resumed = resume and bool(before) and not before["finished"] and before["cut_by"] != self._limits
+        if self.resumed:
+            changed = [name for name, value in now["scope"].items() if before["scope"].get(name) != value]
+            if changed:
+                raise CheckError(
+                    f"Cannot resume {path}: {' and '.join(changed)} changed since its crawl began. "
+                    "Use the same settings, or leave out --resume to start again."
+                )
+        self._run = before.get("run", 0) + (not self.resumed)
+        self._ids = dict(self._db.execute("SELECT url, id FROM visits"))
+        self._last_id = max(self._ids.values(), default=0)
+        self._reader_changed = bool(before) and before["reader"] != now["reader"]
+        same_site = before.get("compared_roots") == now["scope"]["the root"]
+        broken = self._db.execute("SELECT url FROM findings WHERE verdict = 'broken'")
+        self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
+        self._roots = now["scope"]["the root"]
+        # Written with the first visits, so that a run whose root fails to load changes nothing.
+        self._meta = now | {"run": self._run, "finished": False, "cut_by": None}
+
+    def standing(self, url: str, may_trust: bool) -> Literal["resumed", "trusted"] | None:
+        row = self._visit_row(url) if self.resumed or (may_trust and self._trusted_since) else None
+        if row is None:
+            return None
+        if row[2] == self._run:
+            return "resumed"
+        if may_trust and self._trusted_since and row[3] >= self._trusted_since:
+            visit = self.visit(url)
+            return "trusted" if visit and reason_for(visit) is None else None
+        return None
+
+    @property
+    def can_revalidate(self) -> bool:
+        """Whether the stored documents are what this run would make of the same pages."""
+        return bool(self._ids) and not self._reader_changed
+
+    def finish(self, findings: Collection[Finding], ran_out: bool, cut_by_limit: bool) -> None:
+        """Save the rest. `ran_out` says that no URL was left to ask."""
+        self.flush()
+        if self.failure or self._meta:
+            return
+        try:
+            with self._db:
+                if cut_by_limit:
+                    self._write_meta({"cut_by": self._limits})
+                elif ran_out:
+                    self._close_run(findings)
+        except sqlite3.Error as error:
+            self.failure = str(error)
+
+    def _close_run(self, findings: Collection[Finding]) -> None:
+        self._db.execute("DELETE FROM documents WHERE id IN (SELECT id FROM visits WHERE run != ?)", (self._run,))
+        self._db.execute("DELETE FROM visits WHERE run != ?", (self._run,))
+        self._db.execute("DELETE FROM findings")
+        rows = ((each.url, each.verdict, each.reason, each.message) for each in findings)
+        self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)
+        self._write_meta({"finished": True, "compared_roots": self._roots})
+
+    def _write_batch(self) -> None:
+        if self._meta:
+            if self._reader_changed:
+                self._db.execute("UPDATE visits SET validator = NULL")
+            self._write_meta(self._meta)
+            self._meta = {}
+        super()._write_batch()
+
+    def _write_meta(self, values: dict[str, Any]) -> None:
+        self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(values[key])) for key in values])
+
+
+def _open(path: FilePath, private: bool) -> sqlite3.Connection:
+    """Open a state file for this run alone. Anything else is refused untouched."""
+    file = Path(path).absolute()
+    try:
+        with suppress(FileExistsError):
+            file.touch(0o600 if private else 0o666, exist_ok=False)  # it will hold pages that need a login
+        with file.open("rb") as stream:
+            header = stream.read(72)
+    except OSError as error:
+        raise CheckError(f"Cannot open the state file {path}: {error.strerror}.") from None
+    # Even opening another program's database could change it.
+    if header and not (header.startswith(b"SQLite format 3\0") and header[68:] == APPLICATION_ID.to_bytes(4)):
+        raise CheckError(f"{path} is not a checkweb state file. Name another file for --state.")
+    if not os.access(file, os.W_OK):
+        raise CheckError(f"Cannot write the state file {path}: it is read-only.")
+    db = sqlite3.connect(file, timeout=0.2, check_same_thread=False)
+    try:
+        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -8000;")
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
+            raise CheckError(f"The state file {path} is from a newer version of checkweb. Upgrade, or name another.")
+        if version == 0:
+            db.executescript(SCHEMA)
+        elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(problem.splitlines()[-1])
+        db.executescript("BEGIN EXCLUSIVE; COMMIT; PRAGMA synchronous = NORMAL;")
+    except sqlite3.Error as error:
+        db.close()
+        raise CheckError(_explain(error, path)) from None
+    except CheckError:
+        db.close()
+        raise
+    return db
+
+
+def _explain(error: sqlite3.Error, path: FilePath) -> str:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return f"The state file {path} is in use by another run or program."
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+        return f"Cannot write the state file {path}: {error}."
+    return f"The state file {path} is damaged ({error}). Remove it, or name another."

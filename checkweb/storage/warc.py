@@ -1,0 +1,34 @@
+"""The pages' content as a WARC file, for --warc."""
+
+import io
+from http.client import responses
+from typing import BinaryIO
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from checkweb.visit import Visit
+
+# Naming what to keep means that no cookie or token can slip in. Bodies are stored unpacked.
+_KEPT_HEADERS = frozenset({"content-type", "content-language", "date", "etag", "last-modified", "server"})
+
+
+class Archive:
+    """Response records only: a request record would hold the credentials."""
+
+    def __init__(self, file: BinaryIO, compressed: bool) -> None:
+        self._writer = WARCWriter(file, gzip=compressed)
+
+    def add(self, url: str, visit: Visit) -> None:
+        if visit.raw is None or visit.status is None:
+            return
+        headers = [
+            (name, value.encode("ascii", "replace").decode())
+            for name, value in visit.raw.headers
+            if name.lower() in _KEPT_HEADERS
+        ]
+        size = len(visit.raw.body)
+        status_line = f"{visit.status} {responses.get(visit.status, '')}"
+        head = StatusAndHeaders(status_line, [*headers, ("Content-Length", str(size))], protocol="HTTP/1.1")
+        body = io.BytesIO(visit.raw.body)
+        self._writer.write_record(self._writer.create_warc_record(url, "response", body, size, http_headers=head))
