@@ -74,7 +74,9 @@ def state(runs, peers):
     with nginx(f"root {folder_of('jdk')};") as url:
         contenders = {"no state": checkweb(url), "first run": with_new_state(url)}
         medians = compare("jdk docs", contenders | {"later run": checkweb(url, "--state", STATE)}, runs)
-        print(f"  a later run takes {medians['later run'].wall / medians['first run'].wall:.2f} of the first one's time")
+        print(
+            f"  a later run takes {medians['later run'].wall / medians['first run'].wall:.2f} of the first one's time"
+        )
     with nginx(f"root {folder_of('jdk')};", log=LOG) as url:
         with_new_state(url)()
         first = sum(map(int, LOG.read_text().split()[1::2]))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from checkweb.tuning import tune_process
+from checkweb.tuning import keep_freed_memory
 
-tune_process()  # the floor gets the same allocator settings as checkweb
+keep_freed_memory()  # the floor gets the same allocator settings as checkweb
 pages = [path.read_bytes() for path in Path(sys.argv[1]).rglob("*.html") if path.is_file()]
 wall, cpu = time.perf_counter(), time.process_time()
 for page in pages:

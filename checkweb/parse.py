@@ -12,7 +12,16 @@ from w3lib.encoding import html_to_unicode
 from checkweb.markup.css import css_links
 from checkweb.markup.elements import OTHER_LINKING
 from checkweb.markup.facts import facts_of
-from checkweb.markup.html import anchors_in, base_of, hrefs_in, is_empty_shell, links_in, parse_html, xhtml_as_html
+from checkweb.markup.html import (
+    anchors_in,
+    base_of,
+    hrefs_in,
+    is_empty_shell,
+    links_of,
+    parse_html,
+    select,
+    xhtml_as_html,
+)
 from checkweb.markup.nesting import nests_deeper
 from checkweb.markup.packing import pack
 from checkweb.options import Options
@@ -65,7 +74,7 @@ class Parser:
         self._options = options
         self._inventory = inventory
         self._resolver = Resolver()
-        self._large_page = asyncio.Semaphore(2)  # a tree takes some twenty times the memory of its source
+        self._large_page = asyncio.Lock()  # a tree takes some twenty times the memory of its source
 
     async def parse(self, url: str, content_type: str, body: bytes, reading: Reading = "links") -> Document:
         """Raises Unreadable."""
@@ -95,18 +104,16 @@ class Parser:
         anchors = anchors_in(tree)
         if reading == "anchors":
             return Document("html", url, encoding, "", anchors="\0".join(anchors))
-        base = base_of(tree, url)
         written = hrefs_in(tree)
-        shell = not written and is_empty_shell(tree)
-        others = list(links_in(tree, OTHER_LINKING))
-        written.update({link.written: None for link in others})
-        urls, fragments, malformed = self._resolver.resolve_all(written, base, encoding)
-        if fragments:
-            own = f"{url}#"
-            fragments = [link for link in fragments if link.removeprefix(own) not in anchors]
+        shell = not written and is_empty_shell(parse_html(source))
+        elements = select(tree, OTHER_LINKING)
+        base = base_of(elements, url)
+        others = list(links_of(elements))
+        written.update(others)
+        urls, fragments, malformed = self._resolver.resolve_all(written, base, encoding, anchors if base == url else ())
         insecure: Iterable[str] = ()
         if url.startswith("https:"):
-            loaded = self._resolver.resolve_all((link.written for link in others if link.loaded), base, encoding)[0]
+            loaded = self._resolver.resolve_all((link for link, loaded in others if loaded), base, encoding).urls
             insecure = (link for link in loaded if link.startswith("http:"))
         return Document(
             "html",

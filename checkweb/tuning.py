@@ -2,18 +2,29 @@
 
 import asyncio
 import gc
+import os
 import sys
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_M_ARENA_MAX = -8
+
+process_is_ours = False
 
 
 def tune_process() -> None:
+    global process_is_ours
+    process_is_ours = True
     # A crawl makes millions of short-lived objects and few cycles, so the collector need seldom look.
     gc.set_threshold(200_000, 50, 100)
-    keep_freed_memory()
+    if sys.platform == "linux":
+        import ctypes
+
+        # Large pages are parsed in threads. With a heap for each, glibc would keep each heap at its peak.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     if sys.platform != "win32":
         import resource
 
@@ -28,6 +39,21 @@ def keep_freed_memory() -> None:
     Each page's tree would then be faulted in afresh, which can take longer than parsing it.
     """
     bytes(16_000_000)
+
+
+@contextmanager
+def no_certificates_loaded() -> Iterator[None]:
+    """As it is imported, aiohttp loads the system's certificates twice, into TLS contexts that we never use."""
+    before = os.environ.get("SSL_CERT_FILE")
+    if process_is_ours:
+        os.environ["SSL_CERT_FILE"] = os.devnull
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop("SSL_CERT_FILE", None)
+        else:
+            os.environ["SSL_CERT_FILE"] = before
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

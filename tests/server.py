@@ -29,7 +29,9 @@ def anchors(*hrefs):
 def reply(status=200, body="", type="text/html", **headers):
     """A route that always answers alike. Header names are written with underscores."""
     fields = {name.replace("_", "-"): value for name, value in {"Content_Type": type, **headers}.items()}
-    return lambda request: web.Response(status=status, body=body.encode() if isinstance(body, str) else body, headers=fields)
+    return lambda request: web.Response(
+        status=status, body=body.encode() if isinstance(body, str) else body, headers=fields
+    )
 
 
 def redirect(location, status=302, **headers):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from checkweb.backends.local import LocalVisitor, Setup
 from checkweb.backends.rendering import Need
-from checkweb.tuning import keep_freed_memory
 from checkweb.visit import Request, Visit
 
 if TYPE_CHECKING:
@@ -33,7 +32,6 @@ class Actor:
     """After a restart it starts over on its next call. A conversation from before then fails, and is repeated."""
 
     def __init__(self, setup: Setup) -> None:
-        keep_freed_memory()
         self._setup = setup
         self._visitor: LocalVisitor | None = None
         self._browser: Browser | None = None

@@ -2,10 +2,11 @@
 
 import asyncio
 import pickle
+import socket
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Self
 
-BUFFER = 1 << 20
+_BUFFER = 1 << 20
 _BATCH = 8  # enough to save system calls, and too few to keep the other side waiting
 
 
@@ -13,6 +14,14 @@ class Channel:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._unsent: list[Any] = []
+
+    @classmethod
+    async def over(cls, connection: socket.socket) -> Self:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER)
+        return cls(*await asyncio.open_connection(sock=connection, limit=_BUFFER))
+
+    def greet(self) -> None:
+        self._write([])
 
     def send(self, value: Any) -> None:
         self._unsent.append(value)
@@ -34,7 +43,11 @@ class Channel:
         self._writer.close()
 
     def _flush(self) -> None:
-        if self._unsent and not self._writer.is_closing():
-            data = pickle.dumps(self._unsent, pickle.HIGHEST_PROTOCOL)
+        if self._unsent:
+            self._write(self._unsent)
+            self._unsent.clear()
+
+    def _write(self, batch: list[Any]) -> None:
+        if not self._writer.is_closing():
+            data = pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
             self._writer.write(len(data).to_bytes(4) + data)
-        self._unsent.clear()

@@ -7,6 +7,7 @@ from checkweb.backends.folder import FolderVisitor
 from checkweb.options import Options
 from checkweb.parse import Parser
 from checkweb.rules.sites import Site
+from checkweb.tuning import keep_freed_memory, no_certificates_loaded
 from checkweb.visit import Request, Visit, Visitor
 
 
@@ -20,6 +21,7 @@ class Setup(NamedTuple):
 
 class LocalVisitor:
     def __init__(self, setup: Setup) -> None:
+        keep_freed_memory()
         self._options = setup.options
         self._parser = Parser(setup.options, setup.inventory)
         self._folders = {site: FolderVisitor(site, self._parser, setup.options.keeps_bodies) for site in setup.folders}
@@ -37,6 +39,7 @@ class LocalVisitor:
             await self._http.close()
 
     def _open_http(self) -> Visitor:
-        from checkweb.fetch import HttpVisitor
+        with no_certificates_loaded():
+            from checkweb.fetch import HttpVisitor
 
         return HttpVisitor(self._options, self._parser)

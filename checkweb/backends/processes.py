@@ -1,26 +1,21 @@
-"""Spread visits over worker processes, once a crawl turns out to be short of CPU.
-
-Workers are fresh interpreters, as on macOS and Windows, on every system. They are not started through
-multiprocessing, which would run the calling script again.
-"""
+"""Spread visits over worker processes, once a crawl turns out to be short of CPU."""
 
 import asyncio
-import hmac
 import os
-import pickle
-import subprocess
-import sys
+import socket
 import time
 from itertools import count
 
-from checkweb.backends.channel import BUFFER, Channel
+from checkweb.backends.channel import Channel
+from checkweb.backends.launch import can_fork, launch
 from checkweb.backends.local import LocalVisitor, Setup
 from checkweb.events import Progress
 from checkweb.visit import Request, Visit
 
 _MOST_WORKERS = 7  # one engine cannot feed more
+_SMALL_SITE = 100  # URLs
 _BUSY = 0.6  # of a core
-_WORTH_A_START = 0.7  # seconds of work left; a worker takes about half of that to start
+_WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _ENGINE_HANDICAP = 3  # this process also runs the engine, so it keeps fewer visits for itself
 
 
@@ -41,49 +36,30 @@ class Worker:
 
     async def run(self, setup: Setup) -> None:
         """Start the process, and pass on its answers for as long as it lives."""
-        token = os.urandom(32)  # anybody on this machine can connect to the port
-        connected: asyncio.Future[Channel] = asyncio.get_running_loop().create_future()
-
-        async def greet(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-            if hmac.compare_digest(await reader.read(len(token)), token) and not connected.done():
-                connected.set_result(Channel(reader, writer))
-            else:
-                writer.close()
-
-        process = None
+        process = channel = None
         try:
-            server = await asyncio.start_server(greet, "127.0.0.1", 0, limit=BUFFER)
-            try:
-                process = _spawn(pickle.dumps((server.sockets[0].getsockname()[1], token, setup)))
-                while not connected.done() and process.poll() is None:
-                    await asyncio.wait([connected], timeout=0.1)
-            finally:
-                server.close()
-            if connected.done():
-                self.channel, self.has_started = connected.result(), True
-                await self._listen(self.channel)
+            ours, theirs = socket.socketpair()
+            with theirs:
+                process = launch(theirs, setup)
+            channel = await Channel.over(ours)
+            async for batch in channel.batches():  # the first is empty, and says that the worker is ready
+                self.channel, self.has_started = channel, True
+                for number, visit in batch:
+                    answer = self.unanswered.pop(number)
+                    if not answer.done():
+                        answer.set_result(visit)
         except OSError:
             pass  # there is no room for another process, and the crawl can do without
         finally:
-            self._end(process)
-
-    async def _listen(self, channel: Channel) -> None:
-        async for batch in channel.batches():
-            for number, visit in batch:
-                answer = self.unanswered.pop(number)
+            self.channel, self.has_started = None, True
+            for answer in self.unanswered.values():
                 if not answer.done():
-                    answer.set_result(visit)
-
-    def _end(self, process: subprocess.Popen[bytes] | None) -> None:
-        if self.channel:
-            self.channel.close()
-        self.channel, self.has_started = None, True
-        for answer in self.unanswered.values():
-            if not answer.done():
-                answer.set_result(None)
-        if process:
-            process.kill()
-            process.wait()
+                    answer.set_result(None)
+            if channel:
+                channel.close()
+            if process:
+                process.kill()
+                process.wait()
 
 
 class ProcessPool:
@@ -114,9 +90,10 @@ class ProcessPool:
         self._last_look = progress.done, time.monotonic(), time.process_time()
         elapsed = self._last_look[1] - then
         is_busy = self._last_look[2] - cpu > _BUSY * elapsed
-        much_is_left = (progress.known - progress.done) * elapsed > _WORTH_A_START * max(progress.done - done, 1)
+        seconds_left = (progress.known - progress.done) * elapsed / max(progress.done - done, 1)
+        much_is_left = progress.known > _SMALL_SITE and seconds_left > (_WORTH_A_FORK if can_fork() else _WORTH_A_SPAWN)
         all_started = all(worker.has_started for worker in self._workers)
-        if self._setup.options.processes is None and progress.done and is_busy and much_is_left and all_started:
+        if self._setup.options.processes is None and is_busy and much_is_left and all_started:
             room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
             self._add_workers(min(room, len(self._workers) + 1))
 
@@ -130,21 +107,6 @@ class ProcessPool:
         for _ in range(number):
             worker = Worker()
             self._workers[worker] = asyncio.create_task(worker.run(self._setup))
-
-
-def _spawn(greeting: bytes) -> subprocess.Popen[bytes]:
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "checkweb.backends.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        start_new_session=True,  # Ctrl-C is for the engine to handle
-    )
-    assert process.stdin is not None
-    with process.stdin:
-        process.stdin.write(greeting)
-    return process
 
 
 def _cores() -> int:

@@ -3,19 +3,19 @@
 import asyncio
 import os
 import pickle
+import socket
 import sys
 
-from checkweb.backends.channel import BUFFER, Channel
+from checkweb.backends.channel import Channel
 from checkweb.backends.local import LocalVisitor, Setup
 from checkweb.tuning import run, tune_process
 from checkweb.visit import Request
 
 
-async def serve(port: int, token: bytes, setup: Setup) -> None:
+async def serve(connection: socket.socket, setup: Setup) -> None:
     visitor = LocalVisitor(setup)
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=BUFFER)
-    writer.write(token)
-    channel = Channel(reader, writer)
+    channel = await Channel.over(connection)
+    channel.greet()
 
     async def answer(number: int, request: Request) -> None:
         channel.send((number, await visitor.visit(request)))
@@ -29,4 +29,8 @@ async def serve(port: int, token: bytes, setup: Setup) -> None:
 
 if __name__ == "__main__":
     tune_process()
-    run(serve(*pickle.load(sys.stdin.buffer)))
+    handle, given_setup = pickle.load(sys.stdin.buffer)
+    if sys.platform == "win32":
+        run(serve(socket.fromshare(handle), given_setup))
+    else:
+        run(serve(socket.socket(fileno=handle), given_setup))

@@ -32,19 +32,16 @@ class _Finder:
         findings = ledger.findings.values()
         self._insecure = {each.url for each in findings if each.reason == "mixed-content"}
         self._fragments = {each.url for each in findings if each.reason == "missing-fragment"}
+        self._pages_lacking_anchors = {url.partition("#")[0] for url in self._fragments}
         self._others = ledger.findings.keys() - self._insecure - self._fragments
         self.places_on = lru_cache(maxsize=_PAGES_REMEMBERED)(self._places_on)
 
     def faults_in(self, document: Document) -> set[str]:
-        faults = self._others.intersection(document.malformed)
-        for urls, links in (
-            (self._others, document.links),
-            (self._fragments, document.fragments),
-            (self._insecure, document.insecure),
-        ):
-            if urls and links:
-                faults |= urls.intersection(links.split())
-        return faults
+        links = document.links.split()
+        faults = self._others.intersection(links) | self._others.intersection(document.malformed)
+        if not self._pages_lacking_anchors.isdisjoint(links):
+            faults |= self._fragments.intersection(document.fragments.split())
+        return faults | self._insecure.intersection(document.insecure.split())
 
     def file_of(self, page: str) -> str | None:
         site = self._ledger.scope.site_of(page)

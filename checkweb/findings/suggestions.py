@@ -61,8 +61,8 @@ def _pages_with(ledger: Ledger, names: set[str]) -> defaultdict[str, list[str]]:
     """Which pages have an anchor of each name. Two are as good as many."""
     names = set(filter(repairs.could_have_moved, names))
     pages: defaultdict[str, list[str]] = defaultdict(list)
-    for url, document in ledger.documents() if names else ():
-        for name in names.intersection(document.anchors.split("\0")):
-            if len(pages[name]) < 2:
+    for url, anchors in ledger.store.all_anchors() if names else ():
+        for name in names.intersection(anchors):
+            if len(pages[name]) < 2 and ledger.was_read(url):
                 pages[name].append(url)
     return pages

@@ -1,10 +1,12 @@
 """An HTML tree, and the links, anchors and text in it."""
 
 import re
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ada_url import join_url
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from checkweb.markup.css import css_links
 from checkweb.markup.elements import OTHER_LINKING, Link, element_links
@@ -17,9 +19,23 @@ _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp sm
 _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
+class _Selecting(threading.local):
+    """tree.css() sets up an engine for each tree, which takes longer than searching a small page."""
+
+    def __init__(self) -> None:
+        self.engine = LexborCSSSelector()  # type: ignore[no-untyped-call]
+
+
+_selecting = _Selecting()
+
+
 def parse_html(html: str | bytes) -> LexborHTMLParser:
     # With DOM events, a long <select> takes quadratic time.
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def select(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    return _selecting.engine.find(selector, root) if (root := tree.root) else []
 
 
 def xhtml_as_html(xhtml: str) -> str:
@@ -27,9 +43,10 @@ def xhtml_as_html(xhtml: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
-def base_of(tree: LexborHTMLParser, url: str) -> str:
-    for element in tree.tags("base"):
-        if "href" in element.attrs:
+def base_of(elements: Iterable[LexborNode], url: str) -> str:
+    """What a page's links resolve against. `elements` are those that may link, which include <base href>."""
+    for element in elements:
+        if element.tag == "base" and "href" in element.attrs:
             try:
                 base = join_url(url, element.attrs.sget("href"))
             except ValueError:
@@ -38,45 +55,45 @@ def base_of(tree: LexborHTMLParser, url: str) -> str:
     return url
 
 
-def links_in(
-    tree: LexborHTMLParser | LexborNode, selector: str = f"a[href], {OTHER_LINKING}", depth: int = 0
-) -> Iterator[Link]:
-    """The links of the selected elements in page order, with those of the frames and shadow trees among them."""
-    for element in tree.css(selector):
-        tag, attributes = (element.tag or "").lower(), element.attributes
-        yield from element_links(tag, attributes)
+def links_in(tree: LexborHTMLParser | LexborNode, depth: int = 0) -> Iterator[Link]:
+    """All links, in page order."""
+    return links_of(tree.css(f"a[href], {OTHER_LINKING}"), depth)
+
+
+def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
+    """The links of these elements, with those of the frames and shadow trees among them."""
+    for element in elements:
+        tag, attributes = element.tag or "", element.attributes
+        yield from _remembered_links(tag, *attributes.items())
         if tag == "style":
             yield from (Link(written, True) for written, _ in css_links(element.text()))
-        elif depth == _MAX_FRAME_DEPTH:
-            continue
-        elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")):
-            yield from _framed_links(parse_html(srcdoc), depth + 1)
-        elif tag == "template" and "shadowrootmode" in attributes:  # other templates are inert
+        elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
+            # A bare fragment there names a part of the frame, not of the page around it.
+            yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
+        elif tag == "template" and "shadowrootmode" in attributes and depth < _MAX_FRAME_DEPTH:  # others are inert
             for shadow in element.template_fragments():
-                yield from links_in(shadow, depth=depth + 1)
+                yield from links_in(shadow, depth + 1)
 
 
-def _framed_links(frame: LexborHTMLParser, depth: int) -> Iterator[Link]:
-    # A bare fragment there names a part of the frame, not of the page around it.
-    return (link for link in links_in(frame, depth=depth) if not link.written.startswith("#"))
+@lru_cache(maxsize=256)  # every page of a site has the same scripts and styles
+def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Link, ...]:
+    return tuple(element_links(tag.lower(), dict(attributes)))
 
 
-def hrefs_in(tree: LexborHTMLParser) -> dict[str, None]:
+def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
     """Where the <a> elements point, each once. They are nearly all links, so they skip the general walk."""
-    elements = tree.css("a[href]")
+    elements = select(tree, "a[href]")
     try:
-        return dict.fromkeys([element.attrs["href"] or "" for element in elements])
+        return {element.attrs["href"] or "": None for element in elements}
     except KeyError:  # the selector also matches xlink:href
-        return dict.fromkeys(link.written for link in links_in(tree, "a[href]"))
+        return dict(links_of(elements))
 
 
 def anchors_in(tree: LexborHTMLParser) -> set[str]:
-    anchors = set()
-    for element in tree.css("[id], a[name]"):
-        anchors.add(element.id or "")
-        if element.tag == "a":
-            anchors.add(element.attrs.sget("name"))
-    return anchors - {""}
+    elements = select(tree, "[id], a[name]")
+    anchors = {element.id for element in elements}
+    anchors.update([element.attrs.sget("name") for element in elements if element.tag == "a"])
+    return set(filter(None, anchors))
 
 
 def visible_text(tree: LexborHTMLParser) -> str:
@@ -92,11 +109,11 @@ def visible_text(tree: LexborHTMLParser) -> str:
 
 
 def is_empty_shell(tree: LexborHTMLParser) -> bool:
-    """Whether a page without links is only the place where a script will put the real one."""
+    """Whether a page without links is only the place where a script will put the real one. This takes the tree apart."""
     scripts = tree.tags("script")
     if not scripts or tree.body is None or tree.css_first("frame, iframe, img, form, meta[http-equiv=refresh i]"):
         return False
     has_mount_point = any(element.id or "-" in (element.tag or "") for element in tree.body.css("div, main, body > *"))
     has_inline_script = any(script.text().strip() for script in scripts)
-    text = visible_text(tree.clone()).strip()
+    text = visible_text(tree).strip()
     return len(text) < _SHELL_TEXT if has_mount_point else has_inline_script and not text

@@ -6,6 +6,7 @@ tags, and has the parser read just those.
 
 import html
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -16,21 +17,17 @@ from checkweb.markup.elements import Link, element_links
 from checkweb.markup.html import links_in, parse_html
 from checkweb.markup.packing import SCRIPTS_RAN, unpack
 from checkweb.markup.sitemap import sitemap_entries
+from checkweb.markup.tags import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
 from checkweb.rules.urls import resolve, without_userinfo
 from checkweb.visit import PAGE_KINDS, Document
 
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
-_START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({_ATTRIBUTES})>")
-_RAW_TEXT = "script|style|textarea|title|xmp|noembed|noframes"
-_MARKUP = re.compile(
-    rf"<!--(?:-?>|.*?(?:--!?>|\Z))|<(?:(?=({_RAW_TEXT})[\s/>])[^\s/>]++{_ATTRIBUTES}>(.*?)(?:</\1|\Z)"
-    rf"|[a-z][^\s/>]*+{_ATTRIBUTES}(?:>|\Z))",
-    re.IGNORECASE | re.DOTALL,
-)
+_START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})>", re.ASCII)
+_MARKUP = re.compile(rf"<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})", re.ASCII | re.DOTALL)
+_INERT = re.compile(rf"<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))", re.ASCII | re.DOTALL)
 _MAY_LINK = re.compile(r"(?:href|src|srcset|srcdoc|data|poster|background|content)\s*=|url\(|image-set", re.IGNORECASE)
 _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]{3,}", re.ASCII)
-_FEW = 12  # links; for more, one pass over all tags beats a search for each
+_FEW = 100  # links; for more, one pass over all tags beats a search for each
 _LONGEST_TEXT = 200
 
 
@@ -88,34 +85,28 @@ def _all_tags(source: str) -> list[int]:
 
 
 def _tags_naming(source: str, targets: Collection[str]) -> list[int]:
-    """A quick guess at the tags that link a few targets, from the end of each URL. Empty if it cannot be sure."""
+    """A quick guess at the tags that link a few targets, from the end of each URL."""
     starts = set()
-    for target in targets if len(targets) <= _FEW else ():
-        runs = _PLAIN_RUN.findall(re.split(r"[/#]", target.rstrip("/"))[-1])
-        if not runs:
-            return []
-        needle = max(runs, key=len)
+    for needle in set(map(_needle, targets)) if len(targets) <= _FEW else ():
         position = source.find(needle)
         while position >= 0:
             start = source.rfind("<", 0, position)
             tag = _START_TAG.match(source, max(start, 0))
             if tag and (tag.end() > position or tag[1].lower() == "style"):
                 starts.add(start)
-            if len(starts) > 10 * _FEW:
-                return []
             following = source.find("<", position)
             position = source.find(needle, following) if following >= 0 else -1
-    if len(starts) > len(targets):  # each target is linked at least once, so only then can one be a decoy
-        return [start for start in sorted(starts) if not _is_inert(source, start)]
-    return sorted(starts)
+    if len(starts) <= len(targets):  # each target is linked at least once, so none of these is a decoy
+        return sorted(starts)
+    edges = [edge for match in _INERT.finditer(source) for edge in (match.start() + 1, match.end())]
+    return [start for start in sorted(starts) if bisect(edges, start) % 2 == 0]
 
 
-def _is_inert(source: str, position: int) -> bool:
-    for opening, closing in ("<!--", "-->"), ("<script", "</script"), ("<textarea", "</textarea"):
-        opened = source.rfind(opening, 0, position)
-        if opened >= 0 and source.find(closing, opened, position) < 0:
-            return True
-    return False
+@lru_cache(maxsize=4096)
+def _needle(target: str) -> str:
+    """Text that a link to the target all but surely has, however it is written."""
+    runs: list[str] = _PLAIN_RUN.findall(re.split(r"[/#]", target.rstrip("/"))[-1])
+    return max(runs, key=len, default="=")
 
 
 def _in_tags(source: str, starts: list[int]) -> Iterator[_Sighting]:
@@ -128,7 +119,7 @@ def _in_tags(source: str, starts: list[int]) -> Iterator[_Sighting]:
         line += source.count("\n", counted, start)
         counted = start
         if name == "style" and (element := _MARKUP.match(source, start)):
-            for written, css_line in css_links(element[2] or ""):
+            for written, css_line in css_links(source[tag.end() : element.end()]):
                 yield _Sighting(Link(written, True), line + tag[0].count("\n") + css_line - 1, "")
         content = ""
         if name == "a":

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-_STRIDE = 16_384
+_STRIDE, _ONE_IN = 8192, 8
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)(?:[^<>]*(/>))?", re.S)
 # Void elements, and those that the next of their kind closes.
 _NEVER_PILE_UP = frozenset(
@@ -12,10 +12,11 @@ _NEVER_PILE_UP = frozenset(
 
 
 def nests_deeper(html: bytes, limit: int) -> bool:
-    """Counting tags clears nearly every page. Only the rest pay for a reading that knows the elements."""
+    """Counting tags in samples clears nearly every page. Only the rest pay for a reading that knows the elements."""
     depth = 0
-    for start in range(0, len(html) if len(html) > 3 * limit else 0, _STRIDE):
-        depth = max(0, depth + html.count(b"<", start, start + _STRIDE) - 2 * html.count(b"</", start, start + _STRIDE))
+    for start in range(0, len(html) if len(html) > 5 * limit else 0, _STRIDE):
+        sample = html[start : start + _STRIDE // _ONE_IN]
+        depth = max(0, depth + _ONE_IN * (sample.count(b"<") - 2 * sample.count(b"</")))
         if depth > limit:
             return _opens_more(html, limit)
     return False

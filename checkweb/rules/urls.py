@@ -1,7 +1,9 @@
 """URLs as browsers resolve them (the WHATWG URL standard, by ada-url). URLs stay strings throughout."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import filterfalse
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -11,13 +13,13 @@ WEB_SCHEMES = ("http://", "https://")
 # Most links are plain paths that the standard leaves as they are. Joining those is several times quicker than
 # parsing them. Dot segments, colons, backslashes and whatever needs escaping are left to the parser.
 _SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*"
-_PLAIN_PATH = re.compile(rf"(/|\./|(?:\.\./)*)((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
-_PLAIN_FRAGMENT = re.compile(r"[!#-;=?-_a-~]+")
+_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/)*)((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
+_FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
 _USERINFO = re.compile(r"(?<=//)[^/?#\\]*@")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
-_CACHE_LIMIT = 50_000
+_CACHE_LIMIT = 70_000
 
 
 def origin_of(url: str) -> str:
@@ -67,6 +69,16 @@ def _encode_query(written: str, encoding: str) -> str:
     return path + question_mark + _NOT_ASCII.sub(escape, query) + hash_sign + fragment
 
 
+def _needs_escaping(fragment: str) -> bool:
+    return bool(fragment.encode().translate(None, _FINE_IN_A_FRAGMENT))
+
+
+class Resolved(NamedTuple):
+    urls: dict[str, None]  # each once and in order, without fragments
+    fragments: list[str]  # the URLs that have one
+    malformed: list[str]
+
+
 class Resolver:
     """Resolves a page's links at once. Most links recur from page to page, so it remembers them."""
 
@@ -75,50 +87,60 @@ class Resolver:
         self._remembered = 0
 
     def resolve_all(
-        self, links: Iterable[str], base: str, encoding: str = "utf-8"
-    ) -> tuple[dict[str, None], list[str], list[str]]:
-        """Return the distinct URLs without fragments, the URLs that have a fragment, and the malformed links."""
-        urls: dict[str, None] = {}
-        fragments: list[str] = []
-        malformed: list[str] = []
-        on_the_web = base.startswith(WEB_SCHEMES)  # under <base href="file:///">, relative links are not
+        self, links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()
+    ) -> Resolved:
+        """Fragments that lead to the `anchors` of the base itself are left out."""
+        found = urls, fragments, malformed = Resolved({}, [], [])
+        if base.startswith(WEB_SCHEMES):  # under <base href="file:///">, no shortcut holds
+            links = self._take_shortcuts(links, base, anchors, urls, fragments)
+        for written in links:
+            try:
+                url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
+            except ValueError:
+                malformed.append(written)
+                continue
+            if url:
+                urls[url] = None
+                fragments += [f"{url}#{fragment}"] * bool(fragment)
+                if url == written.partition("#")[0] and base.startswith(WEB_SCHEMES):
+                    self._remember(origin_of(base), url, url)
+        return found
+
+    def _take_shortcuts(
+        self, links: Iterable[str], base: str, anchors: Container[str], urls: dict[str, None], fragments: list[str]
+    ) -> list[str]:
+        """Resolve the links that are plain or known, and return the others. This runs for every link of a site."""
         if self._remembered > _CACHE_LIMIT:
             self._memory.clear()
             self._remembered = 0
-        origin, folder, itself = "", "", None
-        if on_the_web:
-            origin, folder, itself = origin_of(base), folder_of(base), base.partition("#")[0]
-        in_folder = self._memory.setdefault(folder, {})
-        in_origin = self._memory.setdefault(origin, {})
-        self._remembered += 1
+        origin, folder, itself = origin_of(base), folder_of(base), base.partition("#")[0]
+        in_folder, in_origin = self._memory.get(folder, {}).get, self._memory.get(origin, {}).get
+        others = []
         for written in links:
             path, _, fragment = written.partition("#")
-            url = in_folder.get(path) or in_origin.get(path) if path else itself
-            if url is None and on_the_web and (plain := _PLAIN_PATH.fullmatch(path)):
-                self._remembered += 1
-                if plain[1] == "/":
-                    url = in_origin[path] = origin + path
-                else:
-                    url = in_folder[path] = _ancestor(folder, origin, plain[1].count("..")) + plain[2]
-            if url is None or (fragment and not _PLAIN_FRAGMENT.fullmatch(fragment)):
-                try:
-                    whole = resolve(written, base, encoding)
-                except ValueError:
-                    malformed.append(written)
-                    continue
-                if whole is None:
-                    continue
-                url, _, fragment = whole.partition("#")
-                if url == path:
-                    self._remembered += 1
-                    in_origin[path] = url
+            url = in_folder(path) or in_origin(path) or (self._join(path, folder, origin) if path else itself)
+            if url is None:
+                others.append(written)
+                continue
             urls[url] = None
-            if fragment:
+            if fragment and not (fragment in anchors and url == itself):
                 fragments.append(f"{url}#{fragment}")
-        return urls, fragments, malformed
+        if _needs_escaping("".join(fragments)):
+            others += filter(_needs_escaping, fragments)
+            fragments[:] = filterfalse(_needs_escaping, fragments)
+        return others
 
+    def _join(self, path: str, folder: str, origin: str) -> str | None:
+        plain = _PLAIN_PATH.fullmatch(path)
+        if plain is None:
+            return None
+        start, rest = plain.groups()
+        if start == "/":
+            return self._remember(origin, path, origin + path)
+        above = origin + folder[len(origin) :].rsplit("/", start.count("..") + 1)[0] if start else folder[:-1]
+        return self._remember(folder, path, f"{above}/{rest}")
 
-def _ancestor(folder: str, origin: str, levels: int) -> str:
-    if not levels:
-        return folder
-    return origin + folder[len(origin) :].rsplit("/", levels + 1)[0] + "/"
+    def _remember(self, context: str, written: str, url: str) -> str:
+        self._remembered += 1
+        self._memory.setdefault(context, {})[written] = url
+        return url

@@ -106,17 +106,23 @@ class Store:
         anchors = row[2] if row else self._db.execute("SELECT anchors FROM documents WHERE id=?", (key,)).fetchone()[0]
         return set(anchors.split("\0"))
 
+    def all_anchors(self) -> Iterator[tuple[str, list[str]]]:
+        """Each stored page and its anchors."""
+        return ((row[1], row[2].split("\0")) for row in self._document_rows("id, url, anchors"))
+
     def links_of(self, url: str) -> list[str]:
         document = self.document(url)
         return document.links.split() if document else []
 
     def documents(self) -> Iterator[tuple[str, Document]]:
         """All of them, without sources. A state file may also hold some from an earlier run."""
-        for row in self._db.execute(f"SELECT {_WITHOUT_SOURCE} FROM documents"):
+        return ((row[1], _document_from(row)) for row in self._document_rows(_WITHOUT_SOURCE))
+
+    def _document_rows(self, columns: str) -> Iterator[Row]:
+        for row in self._db.execute(f"SELECT {columns} FROM documents"):
             if row[0] not in self._documents:
-                yield row[1], _document_from(row)
-        for row in filter(None, self._documents.values()):
-            yield row[1], _document_from(row)
+                yield row
+        yield from filter(None, self._documents.values())
 
     def _write_batch(self) -> None:
         self._db.executemany(f"REPLACE INTO visits VALUES ({','.join('?' * 14)})", self._visits.values())

@@ -1,0 +1,13 @@
+"""Where a tag, a comment or a raw-text element ends, as patterns. Reading them is left to the HTML parser."""
+
+# A quote opens a value only after "=", and hides any ">" in it.
+ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
+_RAW_TEXT_NAMES = "script", "style", "title", "textarea", "iframe", "xmp", "noembed", "noframes"
+
+# Each of these starts after its "<". Compile them with DOTALL.
+COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))"
+TAG = rf"[a-zA-Z/][^\s/>]*+{ATTRIBUTES}(?:>|\Z)"
+RAW_TEXT = "|".join(
+    rf"(?i:{name})(?=[\s/>]){ATTRIBUTES}>[^<]*+(?:<(?!/(?i:{name})[\s/>])[^<]*+)*+(?:<{TAG})?"
+    for name in _RAW_TEXT_NAMES
+)
