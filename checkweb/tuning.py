@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import socket
 import sys
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
@@ -62,4 +63,13 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         return asyncio.run(main)
     import uvloop
 
-    return uvloop.run(main)
+    class Loop(uvloop.Loop):
+        """uvloop looks up even a bare address before it connects, in threads that would rule out a fork."""
+
+        async def getaddrinfo(self, host: Any, port: Any, **hints: Any) -> Any:
+            with suppress(socket.gaierror):
+                return socket.getaddrinfo(host, port, **hints | {"flags": socket.AI_NUMERICHOST})
+            return await super().getaddrinfo(host, port, **hints)
+
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        return runner.run(main)

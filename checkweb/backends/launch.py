@@ -6,6 +6,7 @@ the worker is a fresh interpreter. multiprocessing is of no use for that: it wou
 
 import asyncio
 import gc
+import glob
 import os
 import pickle
 import signal
@@ -13,7 +14,6 @@ import socket
 import stat
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 from typing import Protocol
 
@@ -28,7 +28,8 @@ class Process(Protocol):
 
 
 def can_fork() -> bool:
-    return sys.platform == "linux" and tuning.process_is_ours and threading.active_count() == 1
+    # The kernel's list also has the threads of C libraries, whose locks a fork would inherit for ever.
+    return sys.platform == "linux" and tuning.process_is_ours and len(glob.glob("/proc/self/task/*")) == 1
 
 
 def launch(connection: socket.socket, setup: Setup) -> Process:

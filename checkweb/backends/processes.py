@@ -13,8 +13,8 @@ from checkweb.events import Progress
 from checkweb.visit import Request, Visit
 
 _MOST_WORKERS = 7  # one engine cannot feed more
-_SMALL_SITE = 100  # URLs
-_BUSY = 0.6  # of a core
+_VISITS_TO_JUDGE_BY = 12
+_BUSY = 0.75  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _ENGINE_HANDICAP = 3  # this process also runs the engine, so it keeps fewer visits for itself
 
@@ -85,17 +85,18 @@ class ProcessPool:
             self._local_load -= 1
 
     def watch(self, progress: Progress) -> None:
-        """Add workers if this process is busy and much is left to do."""
+        """Add workers if visits keep this process busy, and much is left to do."""
         done, then, cpu = self._last_look
+        if self._setup.options.processes or progress.done - done < _VISITS_TO_JUDGE_BY:
+            return
         self._last_look = progress.done, time.monotonic(), time.process_time()
         elapsed = self._last_look[1] - then
         is_busy = self._last_look[2] - cpu > _BUSY * elapsed
-        seconds_left = (progress.known - progress.done) * elapsed / max(progress.done - done, 1)
-        much_is_left = progress.known > _SMALL_SITE and seconds_left > (_WORTH_A_FORK if can_fork() else _WORTH_A_SPAWN)
-        all_started = all(worker.has_started for worker in self._workers)
-        if self._setup.options.processes is None and is_busy and much_is_left and all_started:
-            room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
-            self._add_workers(min(room, len(self._workers) + 1))
+        seconds_left = (progress.known - progress.done) * elapsed / (progress.done - done)
+        room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
+        if room and is_busy and all(worker.has_started for worker in self._workers):
+            worth_it = seconds_left > (_WORTH_A_FORK if can_fork() else _WORTH_A_SPAWN)
+            self._add_workers(min(room, len(self._workers) + 1) if worth_it else 0)
 
     async def close(self) -> None:
         for task in self._workers.values():

@@ -8,6 +8,7 @@ each refusal lowers it and each answer raises it a little, so that it stays just
 """
 
 import math
+from bisect import bisect
 from collections import deque
 
 from checkweb.rules.retry import LONGEST_WAIT
@@ -16,16 +17,17 @@ from checkweb.visit import Visit
 REFUSALS = ("rate-limited", "unavailable")
 _OVERLOAD = ("timeout", "reset")
 
-_FIRST_WINDOW = 4
+_FIRST_WINDOW = 6  # as many connections as a browser opens
 _SLOWER = 2.0  # times its best latency, at which a host counts as slowing down
 _JITTER = 0.15  # seconds of added latency that our own work can explain
 _SHORTEST_ROUND = 8  # replies
 
 _FIRST_RATE, _LEAST_RATE = 20.0, 1.0
 _SEARCH_GAIN = 1.08  # for each answer, until the limit has been met at a steady rate
-_PROBE_GAIN = 1.0025  # with _RATE_CUT: one refusal in about 50 requests, at 94% of the limit on average
-_RATE_CUT = 0.88
-_TIMER_SLACK = 0.002  # a timer that fires this late costs no throughput
+_PROBE_GAIN, _RATE_CUT = 1.002, 0.94  # one refusal in about 30 requests, at 97% of the limit on average
+_STEEP_CUT = 0.8  # while the rate may be far too high
+_FAR_AHEAD = 10
+_TIMER_SLACK = 0.002  # seconds
 
 
 class Pace:
@@ -63,7 +65,9 @@ class Pace:
 
     def start(self, now: float) -> None:
         self.in_flight += 1
-        self._next_at = max(self._next_at, now - _TIMER_SLACK) + max(self.least_gap, 1 / self._rate)
+        gap = max(self.least_gap, 1 / self._rate)
+        # Catching up on a late timer makes the next gap short, which a strict host refuses. Only high rates need it.
+        self._next_at = gap + (max(self._next_at, now - _TIMER_SLACK) if gap < 2 * _TIMER_SLACK else now)
 
     def slow_to(self, gap: float, now: float) -> None:
         """Keep at least this many seconds between requests, as Crawl-delay asks."""
@@ -96,8 +100,8 @@ class Pace:
         self._answers.append(now)
         if reason == "server-error":
             return  # an error page is quick to make, and is no sign that the host can take more
-        if now >= self._hold_until:
-            self._rate *= self._gain
+        if self._rate < math.inf and sent >= self._rate_cut_at and now >= self._hold_until:
+            self._speed_up(now)
         if sent >= self._window_cut_at:
             self._window = min(self._ceiling, self._window + (1 if self._doubling else 1 / self._window))
             self._round.append(latency)
@@ -131,14 +135,22 @@ class Pace:
             return
         if sent < self._rate_cut_at:
             return
-        recent = sum(now - at < 1 for at in self._answers)
-        served = recent / max(now - self._answers[0], 0.001) if recent == self._answers.maxlen else recent
-        if self._rate > 4 * max(served, _FIRST_RATE):  # the rate has not been what held us back
-            self._rate, self._gain = max(served, _FIRST_RATE), _SEARCH_GAIN
+        if self._rate == math.inf:
+            self._rate, self._gain = max(self._served_rate(now), _FIRST_RATE), _SEARCH_GAIN
+            self._next_at = max(self._next_at, now + 1 / self._rate)
             self._halve_window(sent, now)
         else:
             answered_since = self._answers and self._answers[-1] > self._rate_cut_at
-            self._rate = max(_LEAST_RATE, self._rate * (_RATE_CUT if answered_since else _RATE_CUT**2))
-            self._gain = _PROBE_GAIN
+            cut = _RATE_CUT if answered_since and self._gain == _PROBE_GAIN else _STEEP_CUT
+            self._rate, self._gain = max(_LEAST_RATE, self._rate * cut), _PROBE_GAIN
         self._rate_cut_at = now
-        self._next_at = max(self._next_at, now + 2 / self._rate)
+
+    def _speed_up(self, now: float) -> None:
+        self._rate *= self._gain
+        if self._rate > _FAR_AHEAD * max(self._served_rate(now), _FIRST_RATE):
+            self._rate = math.inf  # it is no longer what holds us back
+
+    def _served_rate(self, now: float) -> float:
+        """Answers in the last second, or in a share of it if those are too many to keep."""
+        recent = len(self._answers) - bisect(self._answers, now - 1)
+        return recent / max(now - self._answers[0], 0.001) if recent == self._answers.maxlen else recent
