@@ -104,10 +104,10 @@ def pacing(runs, peers):
     server = Server()
     server["/"], server.delay = anchors(*server.pages(5000)), 0.05
     figures, report = report_of(server.url)
-    seconds = server.log[-1].at + server.delay - server.log[0].at
+    seconds = server.log[-1].at + server.delay - server.log[2].at  # after the root and robots.txt
     least = 5000 * server.delay / 64
     print(f"\n5,000 pages at 50 ms of latency\n  {least / seconds:.0%} of what 64 requests at once allow", end="")
-    print(f", or {least / figures.wall:.0%} with the start of the program")
+    print(f", or {least / figures.wall:.0%} with the start of the program and the root")
 
 
 def scale(runs, peers):

@@ -114,7 +114,9 @@ class Frontier:
         if wait < math.inf:  # otherwise its window is full, and the next release looks again
             host.is_scheduled = True
             if wait:
-                self._loop.call_later(max(wait, 0.001), self._ring, host)
+                # Timers count whole milliseconds, which is a tenth of the time at 100 requests a second. So this
+                # one rings early, and the rest is waited out in turns of the loop.
+                self._loop.call_later(max(0.0, wait - 0.001), self._ring, host)
             else:
                 (self._own_line if host.own else self._other_line).append(host)
         return not wait

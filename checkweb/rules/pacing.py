@@ -1,15 +1,13 @@
-"""How hard one host may be pressed. Two limits find what it can bear, and one gives up on it.
+"""How hard one host may be pressed. Two limits find what it can bear, and a third rule gives up on it.
 
-The *window* bounds the requests in flight. It starts small, doubles each round trip, and halves when the
-host slows down, drops connections or refuses.
+The *window* bounds the requests in flight. It starts small, doubles each round trip, and halves when the host
+slows down or drops connections.
 
 The *rate* bounds the requests a second. There is none until the host refuses one (429 or 503). From then on
-each refusal lowers it and each answer raises it a little, so that it stays just under the host's own limit.
+each refusal lowers it and each answer raises it, so that it stays just under the host's own limit.
 """
 
 import math
-from bisect import bisect
-from collections import deque
 
 from checkweb.rules.retry import LONGEST_WAIT
 from checkweb.visit import Visit
@@ -18,36 +16,107 @@ REFUSALS = ("rate-limited", "unavailable")
 _OVERLOAD = ("timeout", "reset")
 
 _FIRST_WINDOW = 6  # as many connections as a browser opens
-_SLOWER = 2.0  # times its best latency, at which a host counts as slowing down
+_SLOWER = 2.0  # times its usual latency, at which a host counts as slowing down
 _JITTER = 0.15  # seconds of added latency that our own work can explain
-_SHORTEST_ROUND = 8  # replies
+_SHORTEST_ROUND = 8  # answers
 
-_FIRST_RATE, _LEAST_RATE = 20.0, 1.0
-_SEARCH_GAIN = 1.08  # for each answer, until the limit has been met at a steady rate
-_PROBE_GAIN, _RATE_CUT = 1.002, 0.94  # one refusal in about 30 requests, at 97% of the limit on average
-_STEEP_CUT = 0.8  # while the rate may be far too high
-_FAR_AHEAD = 10
+_FIRST_RATE, _LEAST_RATE, _NO_LIMIT = 30.0, 1.0, 10_000.0
+_CREEP_GAIN, _SEARCH_GAIN = 0.0008, 0.06  # for each answer
+_CREEP = 70  # answers
+_NEAR = 0.96  # of the rate that was refused
+_ENOUGH_TO_MEASURE = 6  # answers
 _TIMER_SLACK = 0.002  # seconds
+
+
+class Window:
+    def __init__(self, ceiling: int) -> None:
+        self.size = float(min(_FIRST_WINDOW, ceiling))
+        self._ceiling = ceiling
+        self._doubling = True
+        self._cut_at = -math.inf
+        self._round: list[float] = []
+        self._usual_latency: float | None = None
+
+    def answered(self, latency: float, sent: float, now: float) -> None:
+        if sent < self._cut_at:  # requests that were already under way say nothing new
+            return
+        self.size = min(self._ceiling, self.size + (1 if self._doubling else 1 / self.size))
+        self._round.append(latency)
+        if len(self._round) >= max(self.size / 2, _SHORTEST_ROUND):
+            self._judge(sum(self._round) / len(self._round), now)
+            self._round.clear()
+
+    def overloaded(self, sent: float, now: float) -> None:
+        # A host with a low ceiling is no burden, and a dead one is found out sooner at full width.
+        if sent >= self._cut_at and self._ceiling > _FIRST_WINDOW:
+            self._halve(now)
+
+    def _judge(self, latency: float, now: float) -> None:
+        usual = self._usual_latency = self._usual_latency or latency
+        if latency <= usual * _SLOWER + _JITTER:
+            self._usual_latency = min(usual, 0.9 * usual + 0.1 * latency)
+        elif self.size > _FIRST_WINDOW:
+            self._halve(now)
+        else:  # asking less has not helped: these pages are just slower than the earlier ones
+            self._usual_latency, self._doubling = latency, True
+
+    def _halve(self, now: float) -> None:
+        self.size, self._doubling, self._cut_at = max(1.0, self.size / 2), False, now
+        self._round.clear()
+
+
+class Rate:
+    def __init__(self) -> None:
+        self.limit = math.inf
+        self._refused_rate = math.inf
+        self._cut_at = self._hold_until = -math.inf
+        self._served = 0  # since the last cut
+        self._creeping = 0
+
+    def answered(self, latency: float, sent: float, now: float) -> None:
+        """Hurry back to near the rate that was refused, and creep on from there: the longer it lasts, the faster."""
+        if self.limit == math.inf or sent < self._cut_at:
+            return
+        self._served += 1
+        # A refusal takes a round trip to be heard of, so the rate must not grow much in that time.
+        gain = min(_SEARCH_GAIN, 0.2 / (self.limit * latency + 1))
+        if self.limit < _NEAR * self._refused_rate:
+            self.limit = min(self.limit * (1 + gain), _NEAR * self._refused_rate)
+        elif now >= self._hold_until:
+            self._creeping += 1
+            self.limit *= 1 + min(gain, _CREEP_GAIN * max(1, self._creeping / _CREEP) ** 4)
+        if self.limit > _NO_LIMIT:
+            self.limit = math.inf
+
+    def refused(self, pause: float, sent: float, now: float) -> None:
+        if sent < self._cut_at:
+            return
+        if self.limit == math.inf:
+            self.limit, self._refused_rate = _FIRST_RATE, math.inf
+        elif self._served < _ENOUGH_TO_MEASURE:
+            self.limit = max(_LEAST_RATE, self.limit * (0.9 if self._served else 0.7))
+            if self._served:
+                self._refused_rate = self.limit
+        else:
+            # The host's allowance was spent at both refusals, so what it served between them is within its limit.
+            proven = self._served / max(sent - self._cut_at, 1e-3)
+            self._refused_rate = min(self.limit, 5 * proven)
+            self.limit = max(_LEAST_RATE, min(self._refused_rate * _NEAR, max(proven, self._refused_rate / 3)))
+            if pause:
+                self._refused_rate = self.limit
+        self._cut_at, self._served, self._creeping = now + pause, 0, 0
+        self._hold_until = now + 10 * pause  # probing for more is dear when a refusal costs a pause
 
 
 class Pace:
     def __init__(self, ceiling: int, rate: float | None, patience: int) -> None:
         """`patience` is how many URLs in a row may be lost before the host is given up."""
         self.in_flight = 0
-        self.given_up: str | None = None  # the reason to give for URLs that will not be requested
+        self.given_up: str | None = None  # the reason to give for the URLs that will not be requested
         self.relented = 0  # URLs that it refused, and served later
-        self.least_gap = 1 / rate if rate else 0.0
-        self._ceiling = ceiling
-        self._window = float(min(_FIRST_WINDOW, ceiling))
-        self._doubling = True
-        self._window_cut_at = -math.inf
-        self._round: list[float] = []
-        self._best_latency = math.inf
-        self._latency_at_cut = math.inf
-        self._rate = math.inf
-        self._gain = _SEARCH_GAIN
-        self._rate_cut_at = self._hold_until = self._next_at = -math.inf
-        self._answers: deque[float] = deque(maxlen=200)  # when the latest ones came
+        self._window, self._rate = Window(ceiling), Rate()
+        self._least_gap = 1 / rate if rate else 0.0
+        self._started_at = self._next_at = -math.inf
         self._pages_are_down = False  # its 503s outlast any wait, so they are about the pages
         self._patience = patience
         self._lost_in_a_row: set[str] = set()
@@ -61,96 +130,45 @@ class Pace:
         """Seconds until a request may start; infinite while the window is full."""
         if self.given_up:
             return 0.0
-        return math.inf if self.in_flight + 1 > self._window else max(0.0, self._next_at - now)
+        return math.inf if self.in_flight + 1 > self._window.size else max(0.0, self._next_at - now)
 
     def start(self, now: float) -> None:
         self.in_flight += 1
-        gap = max(self.least_gap, 1 / self._rate)
-        # Catching up on a late timer makes the next gap short, which a strict host refuses. Only high rates need it.
+        self._started_at = now
+        gap = max(self._least_gap, 1 / self._rate.limit)
+        # Catching up on a late start makes the next gap short, which a strict host refuses. Only high rates need it.
         self._next_at = gap + (max(self._next_at, now - _TIMER_SLACK) if gap < 2 * _TIMER_SLACK else now)
 
     def slow_to(self, gap: float, now: float) -> None:
         """Keep at least this many seconds between requests, as Crawl-delay asks."""
-        self.least_gap = max(self.least_gap, gap)
+        self._least_gap = max(self._least_gap, gap)
         self._next_at = max(self._next_at, now + gap)
 
     def finish(self, visit: Visit, reason: str | None, sent: float, now: float) -> None:
         """Learn from one request."""
         self.in_flight -= 1
         if reason in REFUSALS:
-            self._refused(reason, sent, now, visit.retry_after)
+            self._refused(reason, visit.retry_after, sent, now)
         elif reason in _OVERLOAD:
-            # A host at the first window is no burden, and a dead one is found out sooner at full width.
-            if self._ceiling > _FIRST_WINDOW:
-                self._halve_window(sent, now)
+            self._window.overloaded(sent, now)
         else:
-            self._answered(reason, sent, now, visit.seconds)
+            self._lost_in_a_row.clear()
+            if reason != "server-error":  # an error page is quick to make, and no sign that the host can take more
+                self._window.answered(visit.seconds, sent, now)
+                self._rate.answered(visit.seconds, sent, now)
 
     def lost(self, url: str, reason: str) -> None:
         """Learn that a URL could not be had, for all the tries that it deserved."""
         if reason == "unavailable" and not self.is_limiting:
-            self._pages_are_down, self._rate = True, math.inf
+            self._pages_are_down, self._rate = True, Rate()
         elif reason in ("timeout", "rate-limited"):
             self._lost_in_a_row.add(url)
             if len(self._lost_in_a_row) >= self._patience:
                 self.given_up = "host-given-up" if reason == "timeout" else reason
 
-    def _answered(self, reason: str | None, sent: float, now: float, latency: float) -> None:
-        self._lost_in_a_row.clear()
-        self._answers.append(now)
-        if reason == "server-error":
-            return  # an error page is quick to make, and is no sign that the host can take more
-        if self._rate < math.inf and sent >= self._rate_cut_at and now >= self._hold_until:
-            self._speed_up(now)
-        if sent >= self._window_cut_at:
-            self._window = min(self._ceiling, self._window + (1 if self._doubling else 1 / self._window))
-            self._round.append(latency)
-            if len(self._round) >= max(self._window / 2, _SHORTEST_ROUND):
-                self._judge_latency(sum(self._round) / len(self._round), sent, now)
-
-    def _judge_latency(self, latency: float, sent: float, now: float) -> None:
-        self._round.clear()
-        latency_at_cut, self._latency_at_cut = self._latency_at_cut, math.inf
-        if latency <= self._best_latency * _SLOWER + _JITTER:
-            self._best_latency = min(self._best_latency, latency)
-        elif latency > latency_at_cut * 0.8:
-            # Asking less did not help: these pages are just slower than the earlier ones.
-            self._best_latency, self._doubling = latency, True
-        else:
-            self._latency_at_cut = latency
-            self._halve_window(sent, now)
-
-    def _halve_window(self, sent: float, now: float) -> None:
-        if sent >= self._window_cut_at:  # requests that were already under way say nothing new
-            self._window, self._doubling, self._window_cut_at = max(1.0, self._window / 2), False, now
-            self._round.clear()
-
-    def _refused(self, reason: str, sent: float, now: float, retry_after: float | None) -> None:
-        if retry_after is not None:
-            if retry_after > LONGEST_WAIT:
-                return
-            self._next_at = max(self._next_at, now + retry_after)
-            self._hold_until = now + 10 * retry_after  # probing for more is dear when a refusal costs a pause
-        elif reason == "unavailable" and self._pages_are_down and not self.is_limiting:
+    def _refused(self, reason: str, retry_after: float | None, sent: float, now: float) -> None:
+        about_the_page = reason == "unavailable" and self._pages_are_down and not self.is_limiting
+        if (retry_after is None and about_the_page) or (retry_after or 0) > LONGEST_WAIT:
             return
-        if sent < self._rate_cut_at:
-            return
-        if self._rate == math.inf:
-            self._rate, self._gain = max(self._served_rate(now), _FIRST_RATE), _SEARCH_GAIN
-            self._next_at = max(self._next_at, now + 1 / self._rate)
-            self._halve_window(sent, now)
-        else:
-            answered_since = self._answers and self._answers[-1] > self._rate_cut_at
-            cut = _RATE_CUT if answered_since and self._gain == _PROBE_GAIN else _STEEP_CUT
-            self._rate, self._gain = max(_LEAST_RATE, self._rate * cut), _PROBE_GAIN
-        self._rate_cut_at = now
-
-    def _speed_up(self, now: float) -> None:
-        self._rate *= self._gain
-        if self._rate > _FAR_AHEAD * max(self._served_rate(now), _FIRST_RATE):
-            self._rate = math.inf  # it is no longer what holds us back
-
-    def _served_rate(self, now: float) -> float:
-        """Answers in the last second, or in a share of it if those are too many to keep."""
-        recent = len(self._answers) - bisect(self._answers, now - 1)
-        return recent / max(now - self._answers[0], 0.001) if recent == self._answers.maxlen else recent
+        self._rate.refused(retry_after or 0.0, sent, now)
+        self._next_at = max(self._next_at, now + (retry_after or 0.0), self._started_at + 1 / self._rate.limit)
