@@ -7,6 +7,7 @@ from itertools import filterfalse
 from checkweb.ledger import Ledger
 from checkweb.rules.fragments import indicates_a_part
 
+_EXAMPLES = 20
 _REMEMBERED = 250_000  # links; forgetting one costs only a second look
 
 
@@ -44,7 +45,10 @@ class AnchorChecks:
             if end is None:
                 continue
             if end.reason or not end.is_html:
-                del self._waiting[link]
+                fragments = self._waiting.pop(link)
+                if link in self._ledger.findings:
+                    kept = self._ledger.fragments_in_vain
+                    kept[link] = sorted({*kept.get(link, ()), *fragments})[:_EXAMPLES]
             elif not end.was_read:
                 unread.append((link, urls[-1]))
             else:

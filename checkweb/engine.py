@@ -56,6 +56,7 @@ class Engine:
         self._repeats: Counter[str] = Counter()
         self._unopened: dict[str, list[str]] = {}  # a host whose roots are still loading -> its URLs that wait
         self._recalled: deque[tuple[str, bool]] = deque()  # URLs that the state answers, and if by trust
+        self._turned_away = 0
         self._changed = asyncio.Event()
         self._stopping = asyncio.Event()
         self._started = time.monotonic()
@@ -187,6 +188,7 @@ class Engine:
             return
         below_root = self._scope.site_of(url) is not None
         if reason := self._scope.admit(url, depth, below_root):
+            self._turned_away += 1
             self._settle(url, "GET", Visit(fault=reason))
         elif standing := self._store.standing(url, may_trust=not below_root):
             self._recalled.append((url, standing == "trusted"))
@@ -262,6 +264,7 @@ class Engine:
             for url in too_deep:
                 if url in depths and depths[url] <= self._scope.max_depth:
                     del ledger.outcomes[url]
+                    self._turned_away -= 1
                     ledger.depths[url] = depths[url]
                     self._pursue(url)
         return bool(self._asked)
@@ -274,7 +277,7 @@ class Engine:
             self.stop()
 
     def _progress(self) -> Progress:
-        done, verdicts = len(self._ledger.outcomes), self._ledger.verdicts
+        done, verdicts = len(self._ledger.outcomes) - self._turned_away, self._ledger.verdicts
         return Progress(
             done,
             done + len(self._asked),

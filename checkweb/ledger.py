@@ -29,6 +29,7 @@ class Ledger:
         self.links = 0
         self.trusted = 0
         self.excluded_malformed: set[str] = set()
+        self.fragments_in_vain: dict[str, list[str]] = {}  # a failed link -> some fragments that were wanted of it
         self.insecure: set[str] = set()  # resources that an https page loads over http
         self.certificates: dict[str, float] = {}  # origin -> when its certificate expires
         self.gaps: list[Gap] = []

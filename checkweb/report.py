@@ -15,6 +15,7 @@ class Source(NamedTuple):
     line: int | None
     text: str
     written: str
+    fix: str | None = None  # what to write there instead
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from checkweb.backends.folder import file_of
 from checkweb.ledger import Ledger
 from checkweb.markup.locate import Place, locate
 from checkweb.report import Finding, Source
+from checkweb.rules.repairs import rewritten
 from checkweb.visit import Document
 
 _PAGES_REMEMBERED = 20_000
@@ -50,10 +51,11 @@ class _Finder:
         path = (site.directory / file_of(site.folder, page)).as_posix()
         return os.fsencode(path).decode(errors="replace")
 
-    def _places_on(self, page: str) -> dict[str, list[Place]]:
+    def _places_on(self, page: str) -> tuple[str, dict[str, list[Place]]]:
+        """The page's base, and the places of all its faults."""
         document = self._ledger.store.document(page, with_source=True)
         assert document is not None
-        return locate(document, self.faults_in(document))
+        return document.base, locate(document, self.faults_in(document))
 
 
 class _Sources:
@@ -61,7 +63,8 @@ class _Sources:
         self._finder, self._finding = finder, finding
 
     def __iter__(self) -> Iterator[Source]:
+        suggestion = self._finding.suggestion
         for page in self._finding.pages:
-            file = self._finder.file_of(page)
-            for place in self._finder.places_on(page)[self._finding.url]:
-                yield Source(page, file, *place)
+            file, (base, places) = self._finder.file_of(page), self._finder.places_on(page)
+            for place in places[self._finding.url]:
+                yield Source(page, file, *place, suggestion and rewritten(place.written, base, suggestion))

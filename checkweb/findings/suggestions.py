@@ -8,6 +8,7 @@ from checkweb.backends.folder import files_in, url_of
 from checkweb.ledger import Ledger
 from checkweb.report import Finding
 from checkweb.rules import repairs
+from checkweb.rules.fragments import indicates_a_part
 from checkweb.rules.urls import resolve
 
 MISSING = ("not-found", "gone", "soft-404", "redirect-to-home")
@@ -27,13 +28,22 @@ def suggest(ledger: Ledger, working: Collection[str]) -> None:
     findings = ledger.findings
     missing = [url for url, finding in findings.items() if finding.reason in MISSING]
     for url, moved in (repairs.moved_pages(missing, working) if missing else {}).items():
-        findings[url].suggestion = moved
+        if _has_the_sections(ledger, moved, ledger.fragments_in_vain.get(url, [])):
+            findings[url].suggestion = moved
     for finding in findings.values():
         mistyped = finding.reason in (*MISSING, "malformed-url", "no-such-host") and not finding.suggestion
         if mistyped and repairs.MAY_BE_MISTYPED.search(finding.url):
             source = next(iter(finding.sources), None)
             finding.suggestion = repairs.retyped(source.written, source.page, working) if source else None
     _suggest_anchors(ledger, [finding for finding in findings.values() if finding.reason == "missing-fragment"])
+
+
+def _has_the_sections(ledger: Ledger, page: str, fragments: list[str]) -> bool:
+    """A namesake that has none of the sections that the links ask for is some other page."""
+    if not (fragments and ledger.was_read(page)):
+        return True
+    anchors = ledger.store.anchors_of(page)
+    return any(indicates_a_part(fragment, anchors) for fragment in fragments)
 
 
 def _suggest_anchors(ledger: Ledger, findings: list[Finding]) -> None:
@@ -45,13 +55,11 @@ def _suggest_anchors(ledger: Ledger, findings: list[Finding]) -> None:
     for page, wanted in by_page.items():
         anchors = repairs.RenamedAnchors(ledger.store.anchors_of(page) if ledger.was_read(page) else ())
         for finding, name in wanted:
+            site = ledger.scope.site_of(page)
+            moved = [] if anchors.has_stem_of(name) else elsewhere[name]
             candidates = [(page, anchor) for anchor in anchors.respelt(name)] or [
                 *((page, anchor) for anchor in anchors.mistyped(name)),
-                *(
-                    (other, name)
-                    for other in elsewhere[name]
-                    if ledger.scope.site_of(other) is ledger.scope.site_of(page)
-                ),
+                *((other, name) for other in moved if ledger.scope.site_of(other) is site),
             ]
             if len(candidates) == 1:
                 finding.suggestion = resolve(f"#{candidates[0][1]}", candidates[0][0])

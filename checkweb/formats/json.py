@@ -20,7 +20,7 @@ def write(report: Report, out: TextIO) -> None:
     out.write("\n  ]")
     if report.inventory:
         out.write(f',\n  "statistics": {dumps(report.inventory.statistics._asdict())},\n  "pages": ')
-        write_array(map(_page_fields, report.inventory.pages), out, "    ")
+        write_array(map(page_fields, report.inventory.pages), out, "    ")
     out.write("\n}\n")
 
 
@@ -50,5 +50,5 @@ def finding_fields(finding: Finding) -> dict[str, Any]:
     return {name: getattr(finding, name) for name in names}
 
 
-def _page_fields(page: Page) -> dict[str, Any]:
+def page_fields(page: Page) -> dict[str, Any]:
     return page._asdict() | {"images": [image._asdict() for image in page.images]}

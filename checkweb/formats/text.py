@@ -127,6 +127,8 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
 
 def _source(source: Source, finding: Finding) -> str:
     text = f'  "{source.text}"' if source.text else ""
+    if source.fix and source.fix != finding.suggestion:
+        return f"{where(source)}{text}  change {source.written} to {source.fix}"
     return where(source) + text + (f"  written as {source.written}" if source.written != finding.url else "")
 
 

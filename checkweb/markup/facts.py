@@ -29,9 +29,15 @@ def facts_of(tree: LexborHTMLParser, source: str, base: str, encoding: str, term
             "option": len(tree.tags("option")),
             "button": len(tree.tags("button")) + button_like,
         },
-        terms=count_terms(visible_text(tree), terms) if terms else {},
+        terms=_terms_in(tree, terms),
         lines=source.count("\n") + (source[-1:] not in "\n"),
     )
+
+
+def _terms_in(tree: LexborHTMLParser, terms: Sequence[str]) -> dict[str, int]:
+    """Telling visible words apart takes longer than parsing, so first see whether any term can be there."""
+    letters = tree.text().casefold() if terms else ""
+    return count_terms(visible_text(tree) if any(term.casefold().split()[0] in letters for term in terms) else "", terms)
 
 
 def count_terms(text: str, terms: Sequence[str]) -> dict[str, int]:

@@ -109,7 +109,7 @@ def visible_text(tree: LexborHTMLParser) -> str:
 
 
 def is_empty_shell(tree: LexborHTMLParser) -> bool:
-    """Whether a page without links is only the place where a script will put the real one. This takes the tree apart."""
+    """Whether a page without links is only where a script will put the real one. This takes the tree apart."""
     scripts = tree.tags("script")
     if not scripts or tree.body is None or tree.css_first("frame, iframe, img, form, meta[http-equiv=refresh i]"):
         return False

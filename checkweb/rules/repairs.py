@@ -6,7 +6,7 @@ from collections.abc import Collection, Container, Iterable
 from string import ascii_lowercase
 from urllib.parse import unquote
 
-from checkweb.rules.urls import folder_of, origin_of, resolve
+from checkweb.rules.urls import WEB_SCHEMES, folder_of, origin_of, resolve
 
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
 _FILE = re.compile(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
@@ -35,6 +35,23 @@ def retyped(written: str, page: str, working: Container[str]) -> str | None:
         return f"mailto:{link}"
     host = _BARE_HOST.match(link)
     return f"https://{written.strip(_STRAY)}" if host and not _FILE.search(host[0]) else None
+
+
+def rewritten(written: str, base: str, suggestion: str) -> str:
+    """A suggestion in the style of the link that it replaces: absolute, from the root, or relative."""
+    url, hash_sign, fragment = suggestion.partition("#")
+    ending = hash_sign + fragment or "".join(written.strip(_STRAY).partition("#")[1:])
+    if not (url.startswith(WEB_SCHEMES) and base.startswith(origin_of(url + "/") + "/")) or "//" in written:
+        return url + ending
+    if written.lstrip(_STRAY).startswith("/"):
+        return url.removeprefix(origin_of(url)) + ending
+    if ending and url == base.partition("#")[0]:
+        return ending
+    folder, steps = folder_of(base), ""
+    while not url.startswith(folder):
+        folder, steps = folder_of(folder[:-1]), steps + "../"
+    rest = url.removeprefix(folder)
+    return (steps or "./" * (not re.match(r"[^:/?]+(/|\?|$)", rest))) + rest + ending
 
 
 def moved_pages(missing: Collection[str], working: Iterable[str]) -> dict[str, str]:
@@ -111,6 +128,11 @@ class RenamedAnchors:
         parts = name.split(".")
         relatives = self._by_last_part.get(parts[-1], []) if len(parts) > 1 else []
         return [anchor for anchor in relatives[:100] if "." in anchor and _one_part_apart(parts, anchor.split("."))]
+
+    def has_stem_of(self, name: str) -> bool:
+        """Whether the section may still be here under a shorter name, such as #varint for #varint-format."""
+        word = _letters(name)[:80]
+        return any(word[:end] in self._by_letters for end in range(max(5, len(word) // 2), len(word)))
 
     def mistyped(self, name: str) -> list[str]:
         """Those with a letter more or less, or two swapped. A changed letter or digit usually means another thing."""

@@ -1,0 +1,1 @@
+"""`checkweb ui`: a page on loopback that starts a crawl and browses its report."""
