@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 
 from checkweb.backends.choice import BackEnds
-from checkweb.backends.rendering import Rendering
 from checkweb.events import Emit, Requested
 from checkweb.frontier import Frontier, Job
 from checkweb.network.credentials import Credentials
@@ -59,6 +58,10 @@ class Dispatcher:
         self.frontier.put(job)
         return await job.reply
 
+    async def render(self, url: str, visit: Visit) -> Visit:
+        """Run a fetched page's scripts, if the options ask for that."""
+        return await self._rendering.render(url, visit, self.fetch) if self._rendering else visit
+
     async def _work(self) -> None:
         while True:
             job = await self.frontier.take()
@@ -75,10 +78,13 @@ class Dispatcher:
                 job.method = retry.method
                 job.retries += retry.counts
                 self.frontier.put_back(job, retry.wait)
-            elif self._rendering and self._rendering.applies_to(visit):
-                self._tasks.create_task(self._render(self._rendering, job, visit))
+            elif job.reply:
+                if not job.reply.cancelled():
+                    job.reply.set_result(visit)
+            elif self._rendering:
+                self._tasks.create_task(self._render_and_answer(job, visit, self._rendering.backlog))
             else:
-                self._deliver(job, visit)
+                self._on_answer(job.url, job.method, visit)
 
     async def _request(self, job: Job) -> Visit:
         url = job.url
@@ -109,20 +115,14 @@ class Dispatcher:
             pace.lost(job.url, reason)
         return retry
 
-    async def _render(self, rendering: Rendering, job: Job, visit: Visit) -> None:
+    async def _render_and_answer(self, job: Job, visit: Visit, backlog: int) -> None:
         """A page waits for its browser tab outside the pool, whose workers it needs for its scripts."""
         self._unrendered += 1
-        self.frontier.hold(self._unrendered >= rendering.backlog)
-        visit = await rendering.render(job.url, visit, self.fetch)
+        self.frontier.hold(self._unrendered >= backlog)
+        visit = await self.render(job.url, visit)
         self._unrendered -= 1
-        self.frontier.hold(self._unrendered >= rendering.backlog)
-        self._deliver(job, visit)
+        self.frontier.hold(self._unrendered >= backlog)
+        self._on_answer(job.url, job.method, visit)
 
     async def _pass_on(self, url: str, visit: Visit) -> None:
         self._on_answer(url, "GET", visit)
-
-    def _deliver(self, job: Job, visit: Visit) -> None:
-        if job.reply is None:
-            self._on_answer(job.url, job.method, visit)
-        elif not job.reply.done():
-            job.reply.set_result(visit)

@@ -125,6 +125,7 @@ class Engine:
         loaded = {site: root for site, root in zip(online, roots, strict=True) if root and not site.problem}
         for origin in {site.origin for site in loaded}:
             await self._opening.obey_robots([site for site in loaded if site.origin == origin])
+        await asyncio.gather(*map(self._opening.run_root, loaded.values()))
         for site in sites:
             if site.directory:
                 await self._opening.locate_folder(site)

@@ -39,7 +39,7 @@ class Opening:
         url, visit = trail[-1]
         reason = failure_of(trail)
         inside = site.contains(url)
-        if reason in REASONS and not visit.document and (inside or verdict_for(reason, False) == "broken"):
+        if reason in REASONS and (inside or verdict_for(reason, False) == "broken"):
             site.problem = describe_root(url, reason, visit.status, visit.detail)
         elif site.is_sitemap and visit.document:
             pass
@@ -50,9 +50,15 @@ class Opening:
         elif visit.content_type not in HTML_TYPES:
             kind = visit.content_type or "of no known type"
             self._gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
-        elif visit.document and visit.document.shell:
-            self._gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
         return trail
+
+    async def run_root(self, root: Trail) -> None:
+        """Let the root's scripts run. That has to wait until the site's address and its robots.txt are known."""
+        url, visit = root[-1]
+        visit = await self._dispatcher.render(url, visit)
+        root[-1] = Step(url, visit)
+        if visit.document and visit.document.shell and not self._options.render:
+            self._gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
 
     async def locate_folder(self, site: Site) -> None:
         """Find out whether a folder will be published at a public address."""
@@ -111,7 +117,9 @@ class Opening:
     async def probe(self, site: Site) -> Step | None:
         """See what the site says of an address that cannot exist."""
         url = site.folder + _PROBE
-        return None if self._scope.withholds(url) else Step(url, await self._dispatcher.fetch(url, "GET", "links"))
+        if self._scope.withholds(url):
+            return None
+        return Step(url, await self._dispatcher.render(url, await self._dispatcher.fetch(url, "GET", "links")))
 
     async def _load_each(self, sitemaps: Iterable[str], start: Start) -> None:
         async def load(url: str) -> None:

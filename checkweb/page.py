@@ -56,7 +56,8 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LoadedPage]
                 raise CheckError(f"{url} redirects to {visit.location}, which the options leave out.")
             if visit.document is None or visit.document.kind not in PAGE_KINDS:
                 raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
-            yield LoadedPage(url, visit.document, parse_html(final_source(visit.document.source)), scope, errands)
+            document = (await dispatcher.render(url, visit)).document or visit.document
+            yield LoadedPage(url, document, parse_html(final_source(document.source)), scope, errands)
         finally:
             working.cancel()
             await asyncio.wait([working])

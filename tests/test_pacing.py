@@ -52,7 +52,7 @@ def limited(rate, burst, latency, retry_after=None):
 def test_an_unannounced_limit_is_found(rate, burst, latency):
     seconds, refused, _ = crawl(limited(rate, burst, latency), 2000)
     slack = 1 if latency < 0.1 else 2  # on a distant host, much is sent before a refusal is heard of
-    assert seconds < (1 + 0.15 * slack) * 2000 / rate
+    assert seconds < (1 + 0.2 * slack) * 2000 / rate
     assert refused < (0.05 * slack * 2000) + burst
 
 

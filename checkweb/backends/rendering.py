@@ -53,10 +53,6 @@ class Rendering:
         """How many fetched pages it takes to keep every tab busy."""
         return 2 * self._renderer.tabs
 
-    def applies_to(self, visit: Visit) -> bool:
-        page = visit.document
-        return bool(visit.raw and page and page.kind == "html" and _HAS_SCRIPT.search(unpack(page.source)))
-
     def loaded(self, url: str) -> Visit | None:
         """The visit of a script or style that a page has loaded, so that checking its link takes no request."""
         entry = self._cache.get(Need(url, "GET"))
@@ -64,6 +60,9 @@ class Rendering:
         return visit if visit and (visit.location or visit.content_type not in HTML_TYPES) else None
 
     async def render(self, url: str, visit: Visit, fetch: Fetch) -> Visit:
+        page = visit.document
+        if not (visit.raw and page and page.kind == "html" and _HAS_SCRIPT.search(unpack(page.source))):
+            return visit
         rendered = await self._renderer.render(url, visit, lambda need: self._supply(url, need, fetch))
         return rendered._replace(raw=visit.raw, validator=())  # an unchanged page may still run differently
 

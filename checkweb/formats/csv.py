@@ -8,6 +8,8 @@ from typing import Any, TextIO
 from checkweb.formats.wording import plain
 from checkweb.report import Inventory, Report, Source
 
+_NO_SOURCE = (None,) * len(Source._fields)
+
 
 def write(report: Report, out: TextIO) -> None:
     rows = _pages(report.inventory) if report.inventory else _findings(report)
@@ -26,8 +28,10 @@ def _findings(report: Report) -> Iterator[list[Any]]:
     for each in report.findings:
         known = "true" if each.known else "false"
         start = [each.url, each.verdict, each.reason, each.status, each.message, each.suggestion, known]
-        for source in each.sources if each.pages else [[None] * len(Source._fields)]:
+        for source in each.sources if each.pages else [_NO_SOURCE]:
             yield [*start, *source]
+    for gap in report.gaps:  # or an empty sheet would look like a pass
+        yield [None, "not-covered", gap.reason, None, gap.message, None, None, *_NO_SOURCE]
 
 
 def _pages(inventory: Inventory) -> Iterator[list[Any]]:

@@ -133,7 +133,8 @@ def _lines_before(written: str, tag: str) -> int:
     """A tag may span lines, and the one with the link is the one to edit."""
     if "\n" not in tag:
         return 0
-    return tag.count("\n", 0, max(tag.find(written), tag.find(html.escape(written, quote=False)), 0))
+    decoded = html.unescape(tag)
+    return decoded.count("\n", 0, max(decoded.find(written), 0))
 
 
 @lru_cache(maxsize=4096)  # the same faulty tag tends to be on every page

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from checkweb.report import Finding
 from checkweb.rules.repairs import prefix_change
-from checkweb.rules.urls import WEB_SCHEMES, folder_of, origin_of
+from checkweb.rules.urls import folder_of, origin_of
 from checkweb.rules.verdict import REASONS
 
 _NO_PAGE = ("not-found", "gone")
@@ -21,11 +21,13 @@ def name_causes(findings: Collection[Finding], working: Iterable[str]) -> dict[s
     for finding in findings:
         if cause := next((cause for cause, least in candidates[finding.url] if sharing[cause] >= least), None):
             groups[cause].append(finding)
-    named = {}
+    named: dict[str, str] = {}
     for cause, group in groups.items():
         move, members = Counter(map(_move_of, group)).most_common(1)[0]
         if len(group) > 1:  # if nearly all of a missing folder is found elsewhere, that says more
-            named |= dict.fromkeys((each.url for each in group), move if move and members >= 0.8 * len(group) else cause)
+            named |= dict.fromkeys(
+                (each.url for each in group), move if move and members >= 0.8 * len(group) else cause
+            )
     return named
 
 

@@ -1,0 +1,116 @@
+import json
+import os
+import shutil
+import ssl
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime, timedelta
+from importlib.util import find_spec
+
+import pytest
+import trustme
+from hypothesis import settings
+
+import checkweb
+from checkweb.rules import retry
+from tests.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "checkweb"]
+
+
+def need(what, is_there):
+    """A user may lack a program. CI installs them all, so there nothing is skipped."""
+    if not is_there:
+        (pytest.fail if os.environ.get("CHECKWEB_TEST_ALL") else pytest.skip)(f"needs {what}")
+
+
+def check(roots, inventory=False, **options):
+    return checkweb.check(roots, checkweb.Options(**options), inventory=inventory)
+
+
+def faults(report, server=None):
+    """Each finding's URL, as a path if it is the server's, with its verdict and reason."""
+    prefix = server.url if server else ""
+    return {each.url.removeprefix(prefix): f"{each.verdict} {each.reason}" for each in report.findings}
+
+
+def run(*arguments, **more):
+    result = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **more)
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def start(*arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes)
+
+
+def run_json(*arguments, **more):
+    return json.loads(run(*arguments, "--format", "json", **more).stdout)
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.01)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def _isolation(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(retry, "_FIRST_WAIT", 0.01)
+    for name in os.environ:
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def serve():
+    servers = []
+    yield lambda tls=None: servers.append(Server(tls)) or servers[-1]
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def site(serve):
+    return serve()
+
+
+@pytest.fixture
+def other(serve):
+    return serve()
+
+
+@pytest.fixture
+def serve_https(serve, tmp_path):
+    """Its certificates are issued by the authority in ca.pem."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+
+    def serve_https(name="127.0.0.1", days=90):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert(name, not_after=datetime.now(UTC) + timedelta(days=days)).configure_cert(context)
+        return serve(context)
+
+    return serve_https
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    need("the render extra", find_spec("playwright"))
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    need("Chromium on PATH", path)
+    return path

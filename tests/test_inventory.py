@@ -1,0 +1,54 @@
+"""Taking stock of a site."""
+
+import csv
+
+import pytest
+from warcio.archiveiterator import ArchiveIterator
+
+from tests.conftest import check, run
+from tests.server import anchors, redirect, reply
+
+
+@pytest.fixture
+def campus(site):
+    words = "<p>Temple<p>University's <b>com</b>puter, COMPUTER. Computers <i hidden>temple</i><style>temple</style>"
+    site["/"] = f"<title>=Home\n page</title>{words}" + anchors("/via", "/form", "http://www.nsf.gov.localhost/")
+    site["/via"], site["/photos"] = (
+        redirect("/photos"),
+        "<img src=a.JPG><img src=7><img srcset='b.gif 2x'><form></form>" + anchors("/form"),
+    )
+    site["/form"] = "<form><input><input type=RESET><select><option><option></select><button></button></form>"
+    site["/7"] = reply(type="image/png")
+    return site
+
+
+def test_each_page_and_the_whole_site(campus):
+    report = check(campus.url, inventory=True, term=["temple", "university", "computer"], ban_domain=["gov.localhost"])
+    home, form, photos, banned = report.inventory.pages
+    assert [page.type for page in (home, form, photos, banned)] == ["textual", "interactive", "media", "ignored"]
+    assert (home.title, home.terms) == ("=Home page", {"temple": 1, "university": 1, "computer": 2})
+    assert [image.type for image in photos.images] == ["jpeg", "png", "gif"]
+    assert form.controls == {"input": 2, "select": 1, "option": 2, "button": 2}
+    assert [(page.depth, page.links_in, len(page.links)) for page in (home, form, photos)] == [
+        (0, 0, 3),
+        (1, 2, 0),
+        (1, 1, 4),
+    ]
+    site = report.inventory.statistics
+    assert (site.files, site.depths, site.lines) == ({"text/html": 3, "image/png": 1}, {0: 1, 1: 2}, 6)
+    assert 0 < site.median_seconds <= site.p95_seconds == site.slowest[0][1]
+    assert (report.summary.broken, report.exit_code) == (2, 0)
+
+
+def test_the_table_csv_and_archive(campus):
+    result = run("inventory", campus.url, "--no-external", "--term", "temple", "-o", "r.csv", "--warc", "r.warc.gz")
+    assert f"{campus.url}/  =Home page" in result.stdout and "1 GIF, 1 JPEG, 1 PNG" in result.stdout
+    with open("r.csv") as file:
+        assert [(row["title"], row["term_temple"], row["images_gif"]) for row in csv.DictReader(file)] == [
+            ("'=Home page", "1", "0"), ("", "0", "0"), ("", "0", "1"),
+        ]  # fmt: skip
+    with open("r.warc.gz", "rb") as file:
+        records = ArchiveIterator(file, check_digests="raise")
+        kept = {record.rec_headers["WARC-Target-URI"]: record.content_stream().read().decode() for record in records}
+    assert kept == {campus.url + path: campus.routes[path] for path in ("/", "/form", "/photos")}
+    assert run("inventory", campus.url, "--format", "sarif").returncode == 2

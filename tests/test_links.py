@@ -1,0 +1,136 @@
+"""Finding what a browser finds."""
+
+import gzip
+import zlib
+
+import brotli
+import pytest
+
+from checkweb.markup.packing import zstd
+from tests.conftest import check, faults, run
+from tests.server import anchors, raw, redirect, reply
+
+LINKING = [
+    "<A HREF=/x>",
+    "<map><area href=/x></map>",
+    '<img srcset="data:,a 1x,/x 2x">',
+    "<picture><source srcset=/x></picture>",
+    '<link rel=preload as=image imagesrcset="/x 100w">',
+    "<video poster=/x></video>",
+    "<video><track src=/x></video>",
+    "<object data=/x></object>",
+    "<input type=IMAGE src=/x>",
+    "<table><tr><td background=/x></table>",
+    "<frameset><frame src=/x></frameset>",
+    "<noscript><img src=/x></noscript>",
+    '<iframe srcdoc="<img src=/x><a href=#own>"></iframe>',
+    "<div><template shadowrootmode=open><a href=/x></a></template></div>",
+    '<svg><a xlink:href="/x"></a></svg>',
+    '<svg><use href="/x#icon"/></svg>',
+    '<svg><feImage href="/x"/></svg>',
+    "<meta name=twitter:image content=/x>",
+    "<meta http-equiv=REFRESH content=\"1;url = '/x'\">",
+    '<a style="background: URL(/x)"></a>',
+    '<style>@import "/x";</style>',
+    '<style>p { background: image-set("/x" 1x, "data:," type("image/png")) }</style>',
+    '<base href="/y/z/"><a href="../../x">',
+]
+NOT_LINKING = [
+    "<form action=/x><input src=/x></form>",
+    "<link rel=preconnect href=/x><link rel=pingback href=/x>",
+    "<template><a href=/x></a></template>",
+    "<!-- <a href=/x> --><textarea><a href=/x></textarea>",
+    "<div href=/x></div><img src=''>",
+    "<style>@namespace url(/x); p { fill: url(#x); content: 'url(/x)' }</style>",
+    '<a href="app://a b">',
+]
+
+
+@pytest.mark.parametrize("markup", LINKING)
+def test_markup_that_links_is_found_with_its_line(site, markup):
+    site["/"] = f"<!-- /x -->\n\n{markup}"
+    [finding] = check(site.url).findings
+    assert (finding.url, [source.line for source in finding.sources]) == (site.url + "/x", [3])
+
+
+@pytest.mark.parametrize("markup", NOT_LINKING)
+def test_markup_that_does_not_link(site, markup):
+    site["/"] = markup + anchors("/lost")
+    assert list(faults(check(site.url), site)) == ["/lost"]
+
+
+def test_the_url_on_the_wire_is_a_browsers(site):
+    targets = ["/a%2fb", "/%7e", "/q?", "/q?a[]=%zz", "/a%20b", "/caf%C3%A9?caf%E9", "/a//b", "/p|q"]
+    page = anchors("/a%2fb", "/%7e", "/q?", "/q?a[]=%zz", " /a b\n", "/café?café", "\\a//b", "/p|q")
+    site["/"] = reply(body=page.encode("cp1252"), type="text/html; charset=latin1")
+    site.routes |= dict.fromkeys(targets, "<p>")
+    assert not check(site.url).findings
+
+
+@pytest.mark.parametrize(
+    ("coding", "pack"),
+    [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", brotli.compress), ("zstd", zstd.compress)],
+)
+def test_compressed_pages(site, coding, pack):
+    site["/"] = reply(body=pack(anchors("/lost").encode()), Content_Encoding=coding)
+    assert list(faults(check(site.url), site)) == ["/lost"]
+    assert coding in site.log[0].headers["Accept-Encoding"]
+
+
+def test_the_type_of_the_reply_decides(site):
+    site["/"] = anchors("/untyped", "/binary", "/xhtml", "/text.html", "/sheet")
+    site["/untyped"] = raw(b"HTTP/1.0 200 OK\r\n\r\n <HTML><a href=/1>")
+    site["/binary"] = raw(b"HTTP/1.0 200 OK\r\n\r\n\x00<a href=/unseen>")
+    site["/xhtml"] = reply(body='<script src="/"/><title/><a href="/2"/>', type="application/xhtml+xml")
+    site["/text.html"] = reply(body=anchors("/unseen"), type="text/plain")
+    site["/sheet"] = reply(body='@charset "koi8-r"; p { background: url(/да) }'.encode("koi8-r"), type="text/css")
+    assert list(faults(check(site.url), site)) == ["/%D0%B4%D0%B0", "/1", "/2"]
+
+
+def test_fragments_by_the_html_standard(site):
+    good = "#", "#Top", "#name", "#é", "#a%20b", "#name:~:text=x", "#/route", "#!route"
+    site["/"] = anchors(*(f"/page{end}" for end in (*good, "#NAME", "#shadow")), "/moved#gone", "/renamed#any")
+    site["/page"] = '<a name=name></a><p id=é><p id="a b"><template shadowrootmode=open><p id=shadow></template>'
+    site["/moved"], site["/renamed"] = redirect("/page"), redirect("/page#name")
+    assert set(faults(check(site.url), site)) == {"/page#NAME", "/page#shadow", "/moved#gone"}
+    assert not check(site.url, no_fragments=True).findings
+
+
+def test_fragments_elsewhere_only_on_request(site, other):
+    site["/"] = anchors(other.url + "/p#here", other.url + "/p#not", other.url + "/via#nor")
+    other["/p"], other["/via"] = "<p id=here>" + anchors("/unseen"), redirect("/p")
+    assert not check(site.url).findings
+    assert set(faults(check(site.url, external_fragments=True), other)) == {"/p#not", "/via#nor"}
+    assert other.methods("/p").count("GET") == 1
+
+
+def sitemap(server, *paths, kind=("urlset", "url")):
+    entries = "".join(f"<{kind[1]}><loc>\n{server.url}{path}</loc></{kind[1]}>" for path in paths)
+    return (
+        f'\n<?xml version="1.0"?><{kind[0]} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{kind[0]}>'
+    )
+
+
+@pytest.mark.parametrize(("root", "options"), [("/", {"sitemap": True}), ("/sitemap.xml", {})])
+def test_sitemaps_add_pages_and_show_orphans(site, root, options):
+    site["/sitemap.xml"] = reply(body=sitemap(site, "/part.gz", kind=("sitemapindex", "sitemap")), type="text/xml")
+    site["/part.gz"] = reply(body=gzip.compress(sitemap(site, "/linked", "/alone", "/lost").encode()), type="x/y")
+    site.routes |= {"/": anchors("/via"), "/via": redirect("/linked"), "/linked": "<p>", "/alone": anchors("/alone")}
+    report = check(site.url + root, **options)
+    assert faults(report, site) == {"/lost": "broken not-found", "/alone": "warning orphan"}
+    assert [source[:3] for source in report.findings[0].sources] == [(site.url + "/part.gz", None, 5)]
+
+
+def test_a_sitemap_that_cannot_be_read_is_no_pass(site):
+    site["/"], site["/robots.txt"] = "<p>", reply(body="Sitemap: /map.xml", type="text/plain")
+    site["/map.xml"] = reply(body='<!DOCTYPE a [<!ENTITY b "c">]><urlset/>', type="text/xml")
+    assert check(site.url, sitemap=True).exit_code == 3
+
+
+def test_the_links_command(site, other):
+    site["/"] = redirect(other.url + "/a/")
+    other["/a/"] = "<img src=i.png><a href=b#c><a href='http://['><a href=tel:1><a href=../d><a href=i.png><b"
+    result = run("links", site.url)
+    assert result.stdout.split() == [other.url + path for path in ("/a/i.png", "/a/b#c", "/d")]
+    assert (result.returncode, result.stderr) == (0, "3 links\n")
+    assert run("links", other.url + "/lost").returncode == run("links", input="").returncode == 2

@@ -1,0 +1,136 @@
+"""Sources, suggestions, causes and formats."""
+
+import csv
+import io
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+import checkweb
+from checkweb.options import FORMATS
+from checkweb.rules.repairs import moved_pages
+from tests.conftest import check, write
+from tests.server import anchors, reply
+
+
+def written(report, format, **options):
+    out = io.StringIO()
+    checkweb.write_report(report, format, out, **options)
+    return out.getvalue()
+
+
+def test_sources_have_line_text_and_spelling(site):
+    site["/"] = (
+        '<a href="lost#a"><b>Price</b>\n list</a>\n<a class=x\n  href="&#47;lost"><img src="/" alt="Logo"></a>'
+        + anchors("?a")
+    )
+    site["/?a"] = reply(body="\n\np { background: url(lost) }", type="text/css")
+    [finding] = check(site.url).findings
+    assert (site.url + "/?a", 3, "", "lost") in [(each.page, *each[2:5]) for each in finding.sources]
+    assert [source[2:5] for source in finding.sources][:2] == [(1, "Price list", "lost#a"), (4, "Logo", "/lost")]
+    assert site.methods("/") == ["GET"]
+
+
+FIXES = {
+    "../Guide/SETUP.html#from-source": "setup.html#from-source",
+    "/old/setup.htm": "/guide/setup.html",
+    "/elsewhere/setup.html#never-there": None,
+    "setup.html#From_Source": "setup.html#from-source",
+    "setup.html#from-sources": "setup.html#from-source",
+    "setup.html#lib.Origin": "setup.html#lib.base.Origin",
+    "setup.html#proxy-settings": "../api/proxy.html#proxy-settings",
+    "setup.html#step-2": None,
+    "setup.html#to-source": None,
+    "setup.html#everywhere": None,
+    "&quot;setup.html&quot;": "setup.html",
+    "setup.html).": "setup.html",
+    "ann@site.example": "mailto:ann@site.example",
+    "logo@2x.png": None,
+    "www.site.example/a": "https://www.site.example/a",
+    "/gone/intro.html": None,
+    "/gone/index.html": None,
+}
+
+
+@pytest.mark.parametrize(("link", "fix"), FIXES.items())
+def test_a_fix_is_offered_only_when_one_stands_out(tmp_path, link, fix):
+    write(tmp_path, {
+        "guide/page.html": anchors(link),
+        "guide/setup.html": "<p id=from-source><p id=lib.base.Origin><p id=step-1>",
+        "api/proxy.html": "<p id=proxy-settings><p id=everywhere><p id=step-2>",
+        "api/intro.html": "<p id=everywhere>", "guide/intro.html": "", "api/index.html": "",
+    })  # fmt: skip
+    [finding] = check(".").findings
+    assert [source.fix for source in finding.sources] == [fix]
+
+
+def test_a_prefix_that_many_links_share_settles_a_tie():
+    working = [f"http://h/v2/{name}" for name in "abcd"] + ["http://h/blog/a"]
+    assert moved_pages([f"http://h/v1/{name}" for name in "abcd"], working)["http://h/v1/a"] == "http://h/v2/a"
+    assert moved_pages(["http://h/v1/a"], working) == {}
+
+
+def test_one_namesake_does_not_explain_a_missing_folder():
+    assert moved_pages([f"http://h/gone/page{n}" for n in range(20)], ["http://h/page3"]) == {}
+
+
+def test_thousands_of_broken_links_from_a_few_causes_read_at_a_glance(tmp_path):
+    pages = {
+        f"p{n}.html": anchors("/imprint", f"old/p{n}.html", *(f"/pdf/{n}/{k}.pdf" for k in range(70)))
+        for n in range(100)
+    }
+    report = check(write(tmp_path / "out", pages))
+    text = written(report, "text")
+    assert report.summary.broken == 7101 and len(text.splitlines()) < 40
+    assert "No link into http://out.localhost/pdf/ works  (7,000 URLs, linked from 100 pages)" in text
+    assert "Links into http://out.localhost/old/ belong in http://out.localhost/  (100 URLs" in text
+    assert "and on 97 more pages" in text and text.splitlines()[-1].startswith("Failed: 7,101 broken")
+    assert all(finding.url in written(report, "text", everything=True) for finding in report.findings[::3000])
+
+
+def test_many_separate_faults_still_fit_on_a_few_screens(tmp_path):
+    files = {f"d{n}/index.html": anchors("lost") for n in range(300)}
+    text = written(check(write(tmp_path / "out", files)), "text")
+    assert len(text.splitlines()) < 150 and "--all" in text
+
+
+HOSTILE = "=1+1 </script><img src=x> `]]> [a](b) {0} %0A::error:: \x1b[2J \u202e"
+
+
+@pytest.fixture
+def hostile_report(tmp_path):
+    text = HOSTILE.replace("<", "&lt;")
+    return check(write(tmp_path / "out", {"a,b.html": f'\n<a href="lost">{text}</a><a href="http://[{text}">x</a>'}))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_format_passes_control_characters_on(hostile_report, format):
+    assert not re.search("[\x1b\u202e]", written(hostile_report, format))
+
+
+def test_text_stays_text_in_each_format(hostile_report):
+    assert json.loads(written(hostile_report, "json"))["findings"][1]["sources"][0]["text"] == HOSTILE
+    assert list(csv.DictReader(io.StringIO(written(hostile_report, "csv"))))[1]["text"].startswith("'=1+1")
+    failures = ElementTree.fromstring(written(hostile_report, "junit")).findall(".//failure")
+    assert len(failures) == 2 and "</script><img src=x>" in failures[1].text
+    rendered = MarkdownIt().render(written(hostile_report, "markdown"))
+    assert "&lt;img src=x&gt;" in rendered and "<img" not in rendered and "<a " not in rendered
+    assert "<img" not in written(hostile_report, "html")
+    commands = written(hostile_report, "github").splitlines()[:-1]
+    assert [line.partition(",title")[0] for line in commands] == ["::error file=out/a%2Cb.html,line=2"] * 2
+    assert "%250A" in commands[0]
+    results = json.loads(written(hostile_report, "sarif"))["runs"][0]["results"]
+    assert r"\[a\](b) {{0}}" in results[0]["message"]["text"]
+    assert results[1]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "out/a%2Cb.html"},
+        "region": {"startLine": 2},
+    }
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_unfinished_check_looks_like_no_pass_in_any_format(site, format):
+    site["/"] = reply(type="image/png")
+    assert "not a web page" in written(check(site.url), format)

@@ -1,0 +1,155 @@
+"""Remembering a crawl."""
+
+import json
+import random
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import checkweb
+from tests.conftest import check, faults, run, run_json, start, wait_until
+from tests.random_site import random_site
+from tests.server import anchors, redirect, reply, silence
+
+
+def tagged(body):
+    tag = f'"{len(body)}"'
+    return lambda request: (reply(304) if request.headers.get("If-None-Match") == tag else reply(body=body, ETag=tag))(
+        request
+    )
+
+
+def test_a_later_run_reuses_unchanged_pages_and_hides_nothing(site, other):
+    site["/"] = tagged("\n" + anchors("/a#part", "/b", "/mended", other.url + "/"))
+    site["/a"], site["/b"], other["/"] = tagged("<p id=part>"), tagged(anchors("/lost")), "<p>"
+    check(site.url, state="s.db")
+    site["/a"], site["/mended"], other["/"] = tagged("<p id=renamed>"), "<p>", reply(410)
+    site.log.clear()
+    later = check(site.url, state="s.db")
+    assert {asked.target for asked in site.log if "If-None-Match" in asked.headers} == {"/", "/a", "/b"}
+    assert later.findings == check(site.url).findings
+    assert (set(later.since_last_run.new), later.since_last_run.fixed) == (
+        {site.url + "/a#part", other.url + "/"},
+        [site.url + "/mended"],
+    )
+
+
+def test_only_links_elsewhere_that_worked_are_trusted(site, other):
+    site["/"], site["/own"] = anchors("/own", *(other.url + path for path in ("/good", "/via"))), "<p>"
+    other["/good"], other["/via"] = "<p>", redirect("/lost")
+    check(site.url, state="s.db")
+    site["/own"], other["/good"], other["/via"] = reply(404), reply(404), "<p>"
+    report = check(site.url, state="s.db", trust_for="1h")
+    assert list(faults(report, site)) == ["/own"] and report.skipped["trusted"]
+    assert len(check(site.url, state="s.db", trust_for=0.001).findings) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crawl_killed_again_and_again_ends_like_an_unbroken_one(site, other, seed):
+    chance = random.Random(seed)
+    random_site(site, other, chance)
+    site.delay = 0.02
+    expected = run_json(site.url)["findings"]
+    site.log.clear()
+    arguments = site.url, "--state", "s.db", "--resume", "--concurrency", "2"
+    for moment in sorted(chance.sample(range(220), 5)):
+        with start(*arguments) as process:
+            wait_until(lambda: len(site.log) >= moment or process.poll() is not None)  # noqa: B023
+            process.send_signal(chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]))
+            process.communicate()
+    site.log.clear()
+    report = run_json(*arguments)
+    assert (report["findings"], report["complete"]) == (expected, True)
+    assert sum(asked.target.startswith("/d") for asked in site.log) < 120
+
+
+def test_a_resume_never_mixes_two_crawls_nor_replays_a_finished_one(site, other):
+    site["/"], other["/"] = anchors("/a", "/b"), "<p>"
+    check(site.url, state="s.db", max_urls=2)
+    before = Path("s.db").read_bytes()
+    for root, options, words in (other.url, {}, "the root"), (site.url, {"exclude": ["a"]}, "--exclude"):
+        with pytest.raises(checkweb.CheckError, match=words):
+            check(root, state="s.db", resume=True, **options)
+    with pytest.raises(checkweb.CheckError, match="404"):
+        check(site.url + "/mistyped", state="s.db")
+    assert Path("s.db").read_bytes() == before
+    assert check(site.url, state="s.db", resume=True).summary.broken == 2
+    assert site.methods("/a") == ["GET"]
+    site["/a"] = site["/b"] = "<p>"
+    assert not check(site.url, state="s.db", resume=True).findings
+
+
+def sql(*statements):
+    with closing(sqlite3.connect("s.db")) as db, db:
+        return [db.execute(statement).fetchall() for statement in statements]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda file: file.write_text("my notes"), "not a checkweb state"),
+        (lambda file: sql("PRAGMA application_id = 1"), "not a checkweb state"),
+        (lambda file: sql("PRAGMA user_version = 2"), "newer version"),
+        (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "damaged"),
+        (lambda file: file.write_bytes(file.read_bytes()[:16_384].ljust(file.stat().st_size, b"x")), "damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_left_untouched(site, spoil, words):
+    site["/"] = "<p>"
+    check(site.url, state="s.db")
+    spoil(Path("s.db"))
+    before = Path("s.db").read_bytes()
+    with pytest.raises(checkweb.CheckError, match=words):
+        check(site.url, state="s.db")
+    assert Path("s.db").read_bytes() == before
+
+
+def test_a_file_in_use(site):
+    site["/"] = silence
+    with start(site.url, "--state", "s.db") as first:
+        wait_until(lambda: site.log)
+        second = run(site.url, "--state", "s.db")
+        first.kill()
+    assert (second.returncode, "in use" in second.stderr) == (2, True)
+
+
+def test_a_full_disk_ends_with_what_was_found(site):
+    resource = pytest.importorskip("resource")
+    site["/"], site.delay = anchors("/lost", *(f"/{n}" for n in range(3000))), 0.01
+    site.routes |= {f"/{n}": random.Random(n).randbytes(2000).hex() for n in range(3000)}
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))}
+    report = json.loads(run(site.url, "--state", "s.db", "--format", "json", "--concurrency", "8", **full).stdout)
+    assert (report["complete"], report["gaps"][0]["reason"], report["findings"][0]["sources"][0]["line"]) == (
+        False,
+        "disk-full",
+        1,
+    )
+    assert run_json(site.url, "--state", "s.db", "--resume")["summary"]["pages"] == 3001
+
+
+def test_the_documented_views(site):
+    site["/"], site["/a?b\\n"] = anchors("/a?b\\n", "/lost"), "<p>"
+    check(site.url, state="s.db")
+    pages, links, findings = sql(
+        "SELECT url, status FROM pages", "SELECT * FROM links", "SELECT url, reason FROM findings"
+    )
+    root, page, lost = (site.url + path for path in ("/", "/a?b\\n", "/lost"))
+    assert (sorted(pages), sorted(links), findings) == (
+        [(root, 200), (page, 200)],
+        [(root, page), (root, lost)],
+        [(lost, "not-found")],
+    )
+
+
+def test_a_state_of_version_1_opens_whole(site):
+    """The dump is of a crawl of a root that links /page, which links /lost. It was cut short before /lost."""
+    dump = Path(__file__).with_name("state-version-1.sql").read_text().replace("http://site.localhost", site.url)
+    with closing(sqlite3.connect("s.db")) as db:
+        db.executescript(dump)
+    site["/"] = anchors("/page")
+    [finding] = check(site.url, state="s.db", resume=True).findings
+    assert [source[:5] for source in finding.sources] == [(site.url + "/page", None, 2, "link", "/lost")]
+    assert not site.methods("/page")
