@@ -44,13 +44,14 @@ def run(*arguments, **more):
     return result
 
 
-def start(*arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes)
+def start(*arguments, **more):
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, stdout=subprocess.PIPE, **more)
 
 
 def run_json(*arguments, **more):
-    return json.loads(run(*arguments, "--format", "json", **more).stdout)
+    result = run(*arguments, "--format", "json", **more)
+    assert result.stdout.startswith("{"), result.stdout + result.stderr
+    return json.loads(result.stdout)
 
 
 def wait_until(condition, seconds=30):

@@ -31,7 +31,8 @@ def isolated(test):
             return test(*arguments, **fixtures)
         need("the cluster extra", find_spec("ray"))
         need("ip, unshare and root", shutil.which("ip") and subprocess.run([*UNSHARE, "true"]).returncode == 0)
-        inside = f"ip link set lo up && {sys.executable} -m pytest -q -p no:cacheprovider {__file__}::{test.__name__}"
+        pytest = f"{sys.executable} -m pytest -q --tb=short -p no:cacheprovider"
+        inside = f"ip link set lo up && {pytest} {__file__}::{test.__name__}"
         env = os.environ | {"CHECKWEB_TEST_ISOLATED": "1"}
         result = subprocess.run([*UNSHARE, "sh", "-c", inside], env=env, capture_output=True, text=True, timeout=400)
         assert "1 passed" in result.stdout, result.stdout + result.stderr

@@ -69,7 +69,7 @@ def test_several_reports_from_one_crawl(site):
 
 def test_a_closed_pipe_is_no_crash(site):
     site["/"] = anchors(*(f"#{n}" for n in range(2000)))
-    with start(site.url, "--all") as process:
+    with start(site.url, "--all", stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == ("", 1)
 

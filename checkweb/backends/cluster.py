@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from itertools import count
 from typing import Any
@@ -14,7 +15,6 @@ from checkweb.backends.actor import Actor
 from checkweb.backends.local import LocalVisitor, Setup
 from checkweb.backends.rendering import Need, Supply
 from checkweb.errors import CheckError
-from checkweb.threads import in_thread
 from checkweb.visit import Request, Visit
 
 _TRIES = 4  # a page that kills every actor that touches it must not hold up the crawl
@@ -25,12 +25,13 @@ _LOST = Visit(fault="internal-error", detail="the cluster lost this visit")
 @asynccontextmanager
 async def open_cluster(address: str, setup: Setup) -> AsyncIterator["Cluster"]:
     with ExitStack() as stack:
-        settings: dict[str, Any] = {}
+        os.environ["RAY_DISABLE_FAILURE_SIGNAL_HANDLER"] = "1"  # or SIGTERM would cost the report
+        settings: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.CRITICAL}
         if address == "local":  # Ray reads these as it is imported
             os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_AUTH_MODE="token")
             os.environ.setdefault("RAY_AUTH_TOKEN", os.urandom(32).hex())
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True))
-            settings = {"include_dashboard": False, "_temp_dir": folder, "_node_ip_address": "127.0.0.1"}
+            settings |= {"include_dashboard": False, "_temp_dir": folder, "_node_ip_address": "127.0.0.1"}
         import ray
 
         cluster = Cluster(setup)
@@ -38,9 +39,9 @@ async def open_cluster(address: str, setup: Setup) -> AsyncIterator["Cluster"]:
             async with asyncio.timeout(_START_SECONDS):
                 if not ray.is_initialized():
                     await _reach(address)
-                    await in_thread(
-                        lambda: ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL, **settings)
-                    )
+                    thread = ThreadPoolExecutor(1)  # a local Ray lives only as long as the thread that started it
+                    stack.callback(thread.shutdown, wait=False)
+                    await asyncio.wrap_future(thread.submit(ray.init, address, **settings))
                     stack.callback(ray.shutdown)
                 await cluster.start()
         except Exception as error:
@@ -64,7 +65,6 @@ class Cluster:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._local = LocalVisitor(setup) if setup.folders else None  # the files are on this machine alone
-        self._actors: list[Any] = []
         self._starting: list[asyncio.Future[None]] = []
         self._load: Counter[Any] = Counter()  # of the actors that are ready
         self._numbers = count()
@@ -79,20 +79,17 @@ class Cluster:
             num_cpus=1, max_restarts=-1, max_task_retries=_TRIES, max_concurrency=10_000, scheduling_strategy="SPREAD"
         )
         cpus = int(ray.cluster_resources().get("CPU", 1))
-        self._actors = [remote.remote(self._setup._replace(folders=())) for _ in range(max(cpus, 1))]
-        self._starting = [asyncio.ensure_future(self._enlist(actor)) for actor in self._actors]
+        actors = [remote.remote(self._setup._replace(folders=())) for _ in range(max(cpus, 1))]
+        self._starting = [asyncio.ensure_future(self._enlist(actor)) for actor in actors]
         await next(asyncio.as_completed(self._starting))
 
     async def close(self) -> None:
-        import ray
-
         for starting in self._starting:
             starting.cancel()
         await asyncio.gather(*self._starting, return_exceptions=True)
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(a.close.remote() for a in self._load), return_exceptions=True), 3)
-        for actor in self._actors:
-            ray.kill(actor)
+        self._load.clear()  # Ray ends an actor that nobody holds
 
     async def visit(self, request: Request) -> Visit:
         from ray.exceptions import RayError

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import replace
 
 from checkweb.cli.progress import Display
@@ -25,7 +25,8 @@ async def check_and_report(roots: list[str], options: Options, inventory: bool) 
         options = replace(options, term=(), warc=None)
     files = _plan_outputs(options, inventory)
     async with Crawl(roots, options, inventory=inventory) as crawl:
-        with _stopping_on_signals(crawl.stop), closing(Display(options)) as display:
+        # Ray prints its troubles to stdout, which is for the report alone.
+        with _stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
             async for event in crawl:
                 display.show(event)
         report = await crawl.report()

@@ -1,6 +1,7 @@
 """`checkweb links URL`: one page's links on stdout, and their number on stderr."""
 
 import sys
+from contextlib import redirect_stdout
 
 from checkweb.cli.terminal import standard_output
 from checkweb.errors import CheckError
@@ -16,7 +17,8 @@ def print_links(addresses: list[str], options: Options) -> int:
         addresses = sys.stdin.readline().split()
     if len(addresses) != 1:
         raise CheckError("Give one URL, as in: checkweb links https://example.org/")
-    links = run(_links_of(addresses[0], options))
+    with redirect_stdout(sys.stderr):
+        links = run(_links_of(addresses[0], options))
     with standard_output() as out:
         out.writelines(f"{link}\n" for link in links)
     print(count(len(links), "link"), file=sys.stderr)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterable
-from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -89,50 +88,38 @@ class Resolver:
     def resolve_all(
         self, links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()
     ) -> Resolved:
-        """Fragments that lead to the `anchors` of the base itself are left out."""
-        found = urls, fragments, malformed = Resolved({}, [], [])
-        if base.startswith(WEB_SCHEMES):  # under <base href="file:///">, no shortcut holds
-            links = self._take_shortcuts(links, base, anchors, urls, fragments)
-        for written in links:
-            try:
-                url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
-            except ValueError:
-                malformed.append(written)
-                continue
-            if url:
-                urls[url] = None
-                fragments += [f"{url}#{fragment}"] * bool(fragment)
-                if url == written.partition("#")[0] and base.startswith(WEB_SCHEMES):
-                    self._remember(origin_of(base), url, url)
-        return found
-
-    def _take_shortcuts(
-        self, links: Iterable[str], base: str, anchors: Container[str], urls: dict[str, None], fragments: list[str]
-    ) -> list[str]:
-        """Resolve the links that are plain or known, and return the others. This runs for every link of a site."""
+        """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
         if self._remembered > _CACHE_LIMIT:
             self._memory.clear()
             self._remembered = 0
-        origin, folder, itself = origin_of(base), folder_of(base), base.partition("#")[0]
+        origin, folder, itself = "", "", None
+        if base.startswith(WEB_SCHEMES):  # under <base href="file:///">, no shortcut holds
+            origin, folder, itself = origin_of(base), folder_of(base), base.partition("#")[0]
         in_folder, in_origin = self._memory.get(folder, {}).get, self._memory.get(origin, {}).get
-        others = []
+        found = urls, fragments, malformed = Resolved({}, [], [])
         for written in links:
             path, _, fragment = written.partition("#")
             url = in_folder(path) or in_origin(path) or (self._join(path, folder, origin) if path else itself)
             if url is None:
-                others.append(written)
-                continue
+                try:
+                    url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
+                except ValueError:
+                    malformed.append(written)
+                if not url:
+                    continue
+                if url == path:
+                    self._remember(origin, path, url)
             urls[url] = None
             if fragment and not (fragment in anchors and url == itself):
                 fragments.append(f"{url}#{fragment}")
         if _needs_escaping("".join(fragments)):
-            others += filter(_needs_escaping, fragments)
-            fragments[:] = filterfalse(_needs_escaping, fragments)
-        return others
+            escaped = (join_url(link, link) if _needs_escaping(link) else link for link in fragments)
+            fragments[:] = [link for link in escaped if link.partition("#")[2]]
+        return found
 
     def _join(self, path: str, folder: str, origin: str) -> str | None:
         plain = _PLAIN_PATH.fullmatch(path)
-        if plain is None:
+        if plain is None or not origin:
             return None
         start, rest = plain.groups()
         if start == "/":
