@@ -3,9 +3,10 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from typing import Self
 
 from checkweb.backends.choice import BackEnds, open_back_ends
@@ -16,6 +17,7 @@ from checkweb.engine import Engine
 from checkweb.events import Event, Progress
 from checkweb.files import check_writable, replacing
 from checkweb.findings.assemble import assemble, changes
+from checkweb.findings.sources import Sources
 from checkweb.findings.warnings import add_warnings
 from checkweb.ledger import Ledger
 from checkweb.options import FilePath, Options
@@ -46,7 +48,7 @@ def check(roots: Roots, options: Options | None = None, *, inventory: bool = Fal
 
 async def check_async(roots: Roots, options: Options | None = None, *, inventory: bool = False) -> Report:
     """`check`, for a coroutine."""
-    async with Crawl(roots, options, inventory=inventory) as crawl:
+    async with Crawl(roots, replace(options or Options(), all=True), inventory=inventory) as crawl:
         report = await crawl.report()
         for finding in report.findings:
             finding.sources = tuple(finding.sources)
@@ -85,6 +87,7 @@ class Crawl:
             baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
         self._ledger = Ledger(Scope(self._sites, options), store, baseline, self._emit)
+        self._sources = Sources(self._ledger)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
         return self
@@ -125,22 +128,24 @@ class Crawl:
     async def _run(self) -> Report:
         started = time.monotonic()
         async with AsyncExitStack() as stack:
-            archive = self._open_archive(stack)
+            observers = list(self._open_observers(stack))
             back_ends = await self._open_back_ends(stack)
-            engine = self._engine = Engine(self._ledger, self._options, back_ends, archive, self._emit)
+            engine = self._engine = Engine(self._ledger, self._options, back_ends, observers, self._emit)
             if self._interrupted:
                 engine.stop()
             await engine.run()
             self._ledger.notes += back_ends.rendering.notes() if back_ends.rendering else []
         return self._conclude(engine, started)
 
-    def _open_archive(self, stack: AsyncExitStack) -> Callable[[str, Visit], None] | None:
-        if not (path := self._options.warc):
-            return None
-        from checkweb.storage.warc import Archive
+    def _open_observers(self, stack: AsyncExitStack) -> Iterator[Callable[[str, Visit], None]]:
+        options = self._options
+        if options.all or options.output or options.format != "text":  # the report will list every source
+            yield self._sources.look_ahead
+        if options.warc:
+            from checkweb.storage.warc import Archive
 
-        check_writable(path)
-        return Archive(stack.enter_context(replacing(path)), compressed=str(path).endswith(".gz")).add
+            check_writable(options.warc)
+            yield Archive(stack.enter_context(replacing(options.warc)), str(options.warc).endswith(".gz")).add
 
     async def _open_back_ends(self, stack: AsyncExitStack) -> BackEnds:
         options, store = self._options, self._ledger.store
@@ -158,6 +163,7 @@ class Crawl:
         add_warnings(ledger, {} if interrupted else engine.probes, saw_everything=ran_out and not cut_short)
         if isinstance(store, State):
             store.finish(ledger.findings.values(), ran_out, cut_by_limit=not interrupted and (cut_short or not ran_out))
+        self._sources.attach()
         report = assemble(ledger, options, ran_out, interrupted)
         if isinstance(store, State) and (before := store.broken_before) is not None:
             new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)

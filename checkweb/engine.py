@@ -11,7 +11,7 @@ above are plain calls, so nothing here needs a lock.
 import asyncio
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count, filterfalse
 
 from checkweb.anchors import AnchorChecks
@@ -41,13 +41,14 @@ class Engine:
         ledger: Ledger,
         options: Options,
         back_ends: BackEnds,
-        archive: Callable[[str, Visit], None] | None,
+        observers: Sequence[Callable[[str, Visit], None]],
         emit: Emit,
     ) -> None:
+        """`observers` see each final visit, with its body."""
         self.probes: dict[Site, Step] = {}  # what each site says of an address that cannot exist
         self.finished = False
         self._ledger, self._scope, self._store = ledger, ledger.scope, ledger.store
-        self._options, self._archive, self._emit = options, archive, emit
+        self._options, self._observers, self._emit = options, observers, emit
         self._dispatcher = Dispatcher(ledger.scope, options, back_ends, emit, self._answered)
         self._opening = Opening(ledger, self._dispatcher, options)
         self._anchors = AnchorChecks(ledger)
@@ -208,8 +209,8 @@ class Engine:
     def _answered(self, url: str, method: Method, visit: Visit) -> None:
         if url in self._asked and not self._stopping.is_set():
             self._store.save(url, method, visit)
-            if self._archive:
-                self._archive(url, visit)
+            for observe in self._observers:
+                observe(url, visit)
             self._settle(url, method, visit)
 
     def _settle(self, url: str, method: Method, visit: Visit) -> None:

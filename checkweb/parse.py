@@ -27,6 +27,7 @@ from checkweb.markup.packing import pack
 from checkweb.options import Options
 from checkweb.rules.urls import Resolver, without_userinfo
 from checkweb.threads import in_thread
+from checkweb.tuning import release_freed_memory
 from checkweb.visit import HTML_TYPES, Document, Kind, Reading
 
 UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
@@ -37,6 +38,7 @@ _HTML_START = re.compile(
 )
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
 _QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall the event loop for long
+_VERY_LARGE = 2_000_000
 
 
 class Unreadable(Exception):
@@ -69,10 +71,10 @@ def decode(content_type: str, body: bytes) -> tuple[str, str]:
 
 
 class Parser:
-    def __init__(self, options: Options, inventory: bool = False) -> None:
+    def __init__(self, options: Options, inventory: bool = False, keeps_source: bool = True) -> None:
         self.size_limit = int(options.max_page_size * 1_000_000)
         self._options = options
-        self._inventory = inventory
+        self._inventory, self._keeps_source = inventory, keeps_source
         self._resolver = Resolver()
         self._large_page = asyncio.Lock()  # a tree takes some twenty times the memory of its source
 
@@ -87,6 +89,9 @@ class Parser:
                     return await in_thread(lambda: self._parse(url, content_type, body, reading))
             except TimeoutError:
                 raise Unreadable("too-nested", "") from None
+            finally:
+                if len(body) > _VERY_LARGE:
+                    release_freed_memory()
 
     def _parse(self, url: str, content_type: str, body: bytes, reading: Reading) -> Document:
         if reading == "sitemap":
@@ -124,7 +129,7 @@ class Parser:
             " ".join(insecure),
             tuple(map(without_userinfo, malformed)),
             "\0".join(anchors),
-            pack(source),
+            pack(source) if self._keeps_source else b"",
             shell,
             facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None,
         )

@@ -20,12 +20,8 @@ def tune_process() -> None:
     process_is_ours = True
     # A crawl makes millions of short-lived objects and few cycles, so the collector need seldom look.
     gc.set_threshold(200_000, 50, 100)
-    if sys.platform == "linux":
-        import ctypes
-
-        # Large pages are parsed in threads. With a heap for each, glibc would keep each heap at its peak.
-        with suppress(AttributeError):
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    # Large pages are parsed in threads. With a heap for each, glibc would keep each heap at its peak.
+    _tell_glibc("mallopt", _M_ARENA_MAX, 1)
     if sys.platform != "win32":
         import resource
 
@@ -40,6 +36,19 @@ def keep_freed_memory() -> None:
     Each page's tree would then be faulted in afresh, which can take longer than parsing it.
     """
     bytes(16_000_000)
+
+
+def release_freed_memory() -> None:
+    """After a very large page, whose tree would otherwise count against this process for good."""
+    _tell_glibc("malloc_trim", 0)
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
+    if process_is_ours and sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 @contextmanager

@@ -1,14 +1,19 @@
 """Finding what a browser finds."""
 
 import gzip
+import sys
 import zlib
 
 import brotli
 import pytest
 
-from checkweb.markup.packing import zstd
 from tests.conftest import check, faults, run
 from tests.server import anchors, raw, redirect, reply
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 LINKING = [
     "<A HREF=/x>",

@@ -122,7 +122,7 @@ def test_every_place_of_a_link_is_found_on_its_line(lines, line_end):
         expected = [
             (number, link) for number, (*_, link) in enumerate(lines, 1) if resolve(link, "http://h/a/b") == url
         ]
-        assert [(place.line, place.written) for place in locate(document, {url})[url]] == expected
+        assert [(place.line, place.written) for place in locate(source, document, {url})[url]] == expected
 
 
 @pytest.mark.parametrize(

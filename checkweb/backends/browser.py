@@ -12,7 +12,7 @@ from checkweb.backends.local import Setup
 from checkweb.backends.rendering import Supply
 from checkweb.backends.tab import PageFailed, Tab
 from checkweb.errors import CheckError
-from checkweb.markup.packing import SCRIPTS_RAN, pack
+from checkweb.markup.packing import SCRIPTS_RAN, pack, unpack
 from checkweb.options import FilePath
 from checkweb.parse import Parser, Unreadable
 from checkweb.visit import Visit
@@ -74,7 +74,7 @@ class Browser:
             return visit._replace(fault="render-failed", detail=str(failure))
         except Unreadable as failure:
             return visit._replace(fault=failure.args[0])
-        source = visit.document.source + pack(SCRIPTS_RAN.encode()) + document.source
+        source = pack((unpack(visit.document.source) + SCRIPTS_RAN).encode() + html)
         return visit._replace(document=document._replace(kind="rendered", source=source, shell=False))
 
     async def _run(self, url: str, visit: Visit, supply: Supply) -> str:

@@ -9,7 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from checkweb.parse import Parser, Unreadable, is_searched
+from checkweb.options import Options
+from checkweb.parse import Parser, Unreadable, decode, is_searched
 from checkweb.rules.sites import Site
 from checkweb.visit import HTML_TYPES, Raw, Request, Visit
 
@@ -45,14 +46,19 @@ def file_of(folder_url: str, url: str) -> str:
     return file + "index.html" if url.endswith("/") else file
 
 
+def source_of(path: Path) -> str:
+    return decode(_type_of(path.name), path.read_bytes())[1]
+
+
 def _type_of(file: str) -> str:
     return _TYPES.get(file[file.rfind(".") :].lower(), "")
 
 
 class FolderVisitor:
-    def __init__(self, site: Site, parser: Parser, keep_bodies: bool) -> None:
+    def __init__(self, site: Site, options: Options, inventory: bool) -> None:
         assert site.directory is not None
-        self._site, self._parser, self._keep_bodies = site, parser, keep_bodies
+        self._site, self._keep_bodies = site, options.keeps_bodies
+        self._parser = Parser(options, inventory, keeps_source=options.render)  # a file is its own source
         self._directory = os.path.realpath(site.directory)
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._real_folder = lru_cache(maxsize=4096)(os.path.realpath)
@@ -99,17 +105,17 @@ class FolderVisitor:
         started = time.monotonic()
         path = os.path.join(self._directory, file)
         kind = _type_of(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
-        size = os.path.getsize(path)
         if request.reading != "bytes" and not is_searched(request.reading, kind):
-            return Visit(200, content_type=kind, size=size)
+            return Visit(200, content_type=kind, size=os.path.getsize(path))
         if not self._is_inside(path):
             # Such a file exists for a visitor, but it is not ours to read.
             fault = "unreadable" if kind in HTML_TYPES else None
-            return Visit(200, fault, "it is a link out of the folder" if fault else "", content_type=kind, size=size)
-        if size > self._parser.size_limit:
-            raise Unreadable("too-large", "")
-        with open(path, "rb") as stream:
-            body = stream.read()
+            return Visit(200, fault, "it is a link out of the folder" if fault else "", content_type=kind)
+        with open(path, "rb", buffering=0) as stream:
+            size = os.fstat(stream.fileno()).st_size
+            if size > self._parser.size_limit:
+                raise Unreadable("too-large", "")
+            body = stream.readall()
         document = None if request.reading == "bytes" else await self._parser.parse(request.url, kind, body)
         raw = Raw((("Content-Type", kind),), body) if self._keep_bodies else None
         return Visit(200, content_type=kind, size=size, seconds=time.monotonic() - started, document=document, raw=raw)

@@ -24,7 +24,7 @@ class LocalVisitor:
         keep_freed_memory()
         self._options = setup.options
         self._parser = Parser(setup.options, setup.inventory)
-        self._folders = {site: FolderVisitor(site, self._parser, setup.options.keeps_bodies) for site in setup.folders}
+        self._folders = {site: FolderVisitor(site, setup.options, setup.inventory) for site in setup.folders}
         self._http = None if setup.folders else self._open_http()  # a folder may never need the slow import
 
     async def visit(self, request: Request) -> Visit:

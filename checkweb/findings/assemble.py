@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from checkweb.findings.coverage import coverage
-from checkweb.findings.sources import attach_sources
 from checkweb.findings.suggestions import MISSING, suggest, working_urls
 from checkweb.ledger import Ledger
 from checkweb.options import Options
@@ -18,8 +17,7 @@ _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private
 
 
 def assemble(ledger: Ledger, options: Options, ran_out: bool, interrupted: bool) -> Report:
-    """`ran_out` says that the crawl ended because no URL was left to ask."""
-    attach_sources(ledger)
+    """`ran_out` says that the crawl ended because no URL was left to ask. Sources are already attached."""
     for url, finding in list(ledger.findings.items()):
         if finding.reason in ("permanent-redirect", "redirect-to-home") and not finding.pages:
             del ledger.findings[url]  # only the root as it was typed: there is no link to mend

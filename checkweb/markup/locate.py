@@ -15,7 +15,7 @@ from typing import NamedTuple
 from checkweb.markup.css import css_links
 from checkweb.markup.elements import Link, element_links
 from checkweb.markup.html import links_in, parse_html
-from checkweb.markup.packing import SCRIPTS_RAN, unpack
+from checkweb.markup.packing import SCRIPTS_RAN
 from checkweb.markup.sitemap import sitemap_entries
 from checkweb.markup.tags import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
 from checkweb.rules.urls import resolve, without_userinfo
@@ -43,9 +43,8 @@ class _Sighting(NamedTuple):
     text: str
 
 
-def locate(document: Document, targets: Collection[str]) -> dict[str, list[Place]]:
+def locate(source: str, document: Document, targets: Collection[str]) -> dict[str, list[Place]]:
     """Every place where the document links each target: a URL, a URL with a fragment, or a malformed link."""
-    source = unpack(document.source)
     if "\r" in source:
         source = source.replace("\r\n", "\n").replace("\r", "\n")
     if document.kind in PAGE_KINDS:
