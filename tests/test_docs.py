@@ -1,0 +1,68 @@
+"""The manual says what the program does."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from checkweb.cli.arguments import parse_arguments
+from checkweb.options import SPECS, Options, flag_of
+from checkweb.rules.verdict import REASONS
+from tests.conftest import run
+
+PROJECT = Path(__file__).parent.parent
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (PROJECT / "docs" / name).read_text("utf-8")
+
+
+def blocks(path, language):
+    return re.findall(rf"```{language}\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
+
+
+def option_row(name, spec):
+    usage = f"{flag_of(name)} {spec.placeholder}".strip()
+    return f"| `{usage}` | {spec.help}{'; may repeat' * (spec.default == ())} | {spec.default or ''} |"
+
+
+def test_the_option_reference_is_true():
+    rows = [line for line in page("options.md").splitlines() if line.startswith("| `--")]
+    assert rows == [option_row(name, spec) for name, spec in SPECS.items()]
+
+
+def test_each_reason_is_explained_under_its_verdict():
+    documented = {}
+    for section in page("verdicts.md").split("\n## "):
+        verdicts = re.findall("broken|unverified|warning", section.partition("\n")[0].lower())
+        documented |= {name: (verdicts[0], verdicts[-1]) for name in re.findall(r"(?m)^\| `([\w-]+)`", section)}
+    assert documented == {name: reason[:2] for name, reason in REASONS.items()}
+
+
+def test_the_examples_run(tmp_path):
+    """Those that need a network are only parsed."""
+    shutil.copytree(PROJECT / "sample", tmp_path / "sample")
+    scripts = "".join(block for path in PAGES for block in blocks(path, "sh") + blocks(path, "yaml"))
+    commands = [shlex.split(line, comments=True) for line in re.findall(r"(?m)^(?: *- (?:run: )?)?checkweb (.*)", scripts)]
+    assert len(commands) > 10
+    for arguments in commands:
+        Options(**parse_arguments(arguments).options)
+        if "sample" in arguments:
+            assert run(*arguments).returncode in (0, 1)
+    for example in blocks(PROJECT / "docs/library.md", "python"):
+        assert b"Brewing.html" in subprocess.run([sys.executable, "-c", example], capture_output=True, check=True).stdout
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_between_pages_lead_somewhere(path):
+    for target, fragment in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        file = path.parent / target if target else path
+        assert file.exists()
+        if fragment:
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8"))
+            assert fragment in [heading.lower().replace(" ", "-") for heading in headings]
