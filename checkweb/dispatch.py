@@ -40,9 +40,12 @@ class Dispatcher:
 
     async def run(self) -> None:
         """Work until cancelled."""
-        async with self._tasks:
-            for _ in range(self._concurrency):
-                self._tasks.create_task(self._work())
+        try:
+            async with self._tasks:
+                for _ in range(self._concurrency):
+                    self._tasks.create_task(self._work())
+        except ExceptionGroup as failures:  # such as a full disk under --warc, which every worker runs into
+            raise failures.exceptions[0] from None
 
     def submit(self, url: str, method: Method, reading: Reading) -> None:
         """Queue a URL. Its final visit goes to `on_answer`."""
@@ -71,6 +74,8 @@ class Dispatcher:
             else:
                 visit = await self._request(job)
             reason = reason_for(visit)
+            if reason == "unavailable" and job.method == "HEAD" and visit.retry_after is None:
+                reason = "server-error"  # some hosts say so to every HEAD; its GET will show whether this is about pace
             job.host.pace.finish(visit, reason, sent, time.monotonic())
             retry = None if given_up else self._learn(job, visit, reason)
             self.frontier.release(job)
@@ -90,11 +95,14 @@ class Dispatcher:
         url = job.url
         if job.host.ignored_heads >= _HEADS_TO_WASTE:
             job.method = "GET"
-        headers = job.headers + self._credentials.headers_for(url)
-        public_only = self._scope.must_be_public(origin_of(url))
-        visit = await self._visitor.visit(Request(url, job.method, job.reading, headers, public_only))
-        if visit.cookies:
-            self._credentials.keep_cookies(url, visit.cookies)
+        try:
+            headers = job.headers + self._credentials.headers_for(url)
+            public_only = self._scope.must_be_public(origin_of(url))
+            visit = await self._visitor.visit(Request(url, job.method, job.reading, headers, public_only))
+            if visit.cookies:
+                self._credentials.keep_cookies(url, visit.cookies)
+        except Exception as error:  # one URL must never end the run
+            visit = Visit(fault="internal-error", detail=type(error).__name__)
         self._emit(Requested(url, job.method, visit.status, visit.fault, visit.seconds))
         return visit
 
@@ -112,7 +120,7 @@ class Dispatcher:
         if reason == "timeout" and job.method == "HEAD":
             host.ignored_heads += 1
         elif retry is None or (reason == "timeout" and not host.own):
-            pace.lost(job.url, reason)
+            pace.lost(job.url, reason, visit.retry_after)
         return retry
 
     async def _render_and_answer(self, job: Job, visit: Visit, backlog: int) -> None:

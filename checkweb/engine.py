@@ -91,7 +91,10 @@ class Engine:
             await self._work_off()
             self._anchors.look_at_all()
             self._check_fragments()
-            if not self._asked and not self._admit_shallower():
+            for link in () if self._asked else self._ledger.reopen_shallow_links():
+                self._turned_away -= 1
+                self._pursue(link)
+            if not self._asked:
                 break
         self.finished = not self._stopping.is_set()
 
@@ -256,20 +259,6 @@ class Engine:
             for link, page in unread:
                 self._ask_again(page, "anchors", self._ledger.depths[link])
                 self._pursue(link)
-
-    def _admit_shallower(self) -> bool:
-        """Ask for the URLs that were turned away as too deep, but have since been seen nearer to a root."""
-        ledger = self._ledger
-        too_deep = [url for url, outcome in ledger.outcomes.items() if outcome.reason == "max-depth"]
-        if too_deep:
-            depths = ledger.true_depths(ledger.starts)
-            for url in too_deep:
-                if url in depths and depths[url] <= self._scope.max_depth:
-                    del ledger.outcomes[url]
-                    self._turned_away -= 1
-                    ledger.depths[url] = depths[url]
-                    self._pursue(url)
-        return bool(self._asked)
 
     def _at_max_broken(self) -> bool:
         return self._ledger.newly_broken == self._options.max_broken

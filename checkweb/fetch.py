@@ -9,7 +9,7 @@ from aiohttp.http_exceptions import HttpProcessingError
 
 from checkweb.network import replies
 from checkweb.network.connections import Connections, Reply, Route
-from checkweb.network.names import LookupFailed
+from checkweb.network.names import NoRoute
 from checkweb.options import Options
 from checkweb.parse import SNIFF_SIZE, UNTYPED, Parser, Unreadable, is_searched, media_type, sniff
 from checkweb.rules.urls import origin_of
@@ -34,8 +34,8 @@ class HttpVisitor:
         origin = origin_of(request.url)
         try:
             route = await self._connections.acquire(origin)
-        except LookupFailed as failure:
-            return Visit(fault=failure.args[0])
+        except NoRoute as failure:
+            return Visit(None, *failure.args)
         except ValueError:
             return Visit(fault="malformed-url")
         visit = Visit(fault="private-address")

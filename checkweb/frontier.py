@@ -47,12 +47,9 @@ class Frontier:
         self._own_line: deque[Host] = deque()
         self._other_line: deque[Host] = deque()
         self._idle_workers: deque[asyncio.Future[Job]] = deque()
-        self._own_in_flight = self._other_in_flight = 0
+        self.in_flight = self._other_in_flight = 0
+        self._own_jobs = 0  # waiting or in flight
         self._holding = False
-
-    @property
-    def in_flight(self) -> int:
-        return self._own_in_flight + self._other_in_flight
 
     def host_of(self, url: str) -> Host:
         origin, options = origin_of(url), self._options
@@ -67,14 +64,20 @@ class Frontier:
 
     def put(self, job: Job) -> None:
         (job.host.urgent if job.reply else job.host.queue).append(job)
-        self._wake(job.host)
+        self._own_jobs += job.host.own
+        if self._schedule(job.host):
+            self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
 
     def put_back(self, job: Job, wait: float) -> None:
-        if wait:
-            self._loop.call_later(wait, self.put_back, job, 0)
-        else:
+        def requeue() -> None:
             job.host.urgent.appendleft(job)
             self._wake(job.host)
+
+        self._own_jobs += job.host.own
+        if wait:
+            self._loop.call_later(wait, requeue)
+        else:
+            requeue()
 
     def hold(self, holding: bool) -> None:
         """Keep the sites' further pages back, or let them go again."""
@@ -92,10 +95,9 @@ class Frontier:
         return await waiter
 
     def release(self, job: Job) -> None:
-        if job.host.own:
-            self._own_in_flight -= 1
-        else:
-            self._other_in_flight -= 1
+        self.in_flight -= 1
+        self._own_jobs -= job.host.own
+        self._other_in_flight -= not job.host.own
         self._schedule(job.host)
 
     def _wake(self, host: Host) -> None:
@@ -136,10 +138,8 @@ class Frontier:
             job = jobs.popleft() if jobs and not host.pace.wait(now) else None  # it may have refused meanwhile
             if job:
                 host.pace.start(now)
-                if host.own:
-                    self._own_in_flight += 1
-                else:
-                    self._other_in_flight += 1
+                self.in_flight += 1
+                self._other_in_flight += not host.own
             self._schedule(host)
             if job:
                 return job
@@ -147,7 +147,6 @@ class Frontier:
 
     def _line_to_serve(self) -> deque[Host]:
         """Other hosts go first, but while the site itself has work they get at most half of the workers."""
-        site_has_work = self._own_line or self._own_in_flight
-        if self._other_line and not (site_has_work and self._other_in_flight >= self._concurrency // 2):
+        if self._other_line and not (self._own_jobs and self._other_in_flight >= self._concurrency // 2):
             return self._other_line
         return self._own_line

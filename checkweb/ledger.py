@@ -82,6 +82,16 @@ class Ledger:
         self.newly_broken += verdict == "broken" and not self.baseline.expects(url, verdict)
         self._emit(Found(finding))
 
+    def reopen_shallow_links(self) -> list[str]:
+        """Forget the outcomes of links that were turned away as too deep, but have since been seen nearer a root."""
+        too_deep = [url for url, outcome in self.outcomes.items() if outcome.reason == "max-depth"]
+        depths = self.true_depths(self.starts) if too_deep else {}
+        reopened = [url for url in too_deep if url in depths and depths[url] <= self.scope.max_depth]
+        for url in reopened:
+            del self.outcomes[url]
+            self.depths[url] = depths[url]
+        return reopened
+
     def true_depths(self, starts: list[str]) -> dict[str, int]:
         """The fewest links to each URL. During the crawl, a longer way may have been seen first."""
         depths = dict.fromkeys(starts, 0)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from checkweb.dispatch import Dispatcher
 from checkweb.errands import Errands, Step, Trail, failure_of
 from checkweb.ledger import Ledger
-from checkweb.network.names import LookupFailed, Names
+from checkweb.network.names import Names, NoRoute
 from checkweb.options import Options
 from checkweb.report import Gap
 from checkweb.rules.addresses import exposure_of
@@ -65,7 +65,7 @@ class Opening:
         if self._options.base_url and not self._options.no_external:
             try:
                 site.exposure = exposure_of(await Names(self._options.timeout).addresses(host_of(site.root)))
-            except LookupFailed:
+            except NoRoute:
                 site.exposure = "public"
             self._scope.reindex()
 

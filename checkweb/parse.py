@@ -25,17 +25,19 @@ from checkweb.markup.html import (
 from checkweb.markup.nesting import nests_deeper
 from checkweb.markup.packing import pack
 from checkweb.options import Options
-from checkweb.rules.urls import Resolver, without_userinfo
+from checkweb.rules.urls import Resolver
 from checkweb.threads import in_thread
 from checkweb.tuning import release_freed_memory
 from checkweb.visit import HTML_TYPES, Document, Kind, Reading
 
 UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
 SNIFF_SIZE = 1445
+_SEARCHED = {"links": (*HTML_TYPES, "text/css"), "anchors": HTML_TYPES}
 # The WHATWG MIME Sniffing standard's patterns for HTML.
 _HTML_START = re.compile(
     rb"[\t\n\f\r ]*<(!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]", re.I
 )
+_MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
 _QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall the event loop for long
 _VERY_LARGE = 2_000_000
@@ -46,7 +48,8 @@ class Unreadable(Exception):
 
 
 def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
+    match = _MEDIA_TYPE.match(content_type)
+    return match[1].lower() if match else ""
 
 
 def sniff(start: bytes) -> str:
@@ -55,10 +58,7 @@ def sniff(start: bytes) -> str:
 
 
 def is_searched(reading: Reading, content_type: str) -> bool:
-    return reading == "sitemap" or (reading != "nothing" and content_type in _SEARCHED.get(reading, ()))
-
-
-_SEARCHED = {"links": (*HTML_TYPES, "text/css"), "anchors": HTML_TYPES}
+    return reading == "sitemap" or content_type in _SEARCHED.get(reading, ())
 
 
 def decode(content_type: str, body: bytes) -> tuple[str, str]:
@@ -116,18 +116,14 @@ class Parser:
         others = list(links_of(elements))
         written.update(others)
         urls, fragments, malformed = self._resolver.resolve_all(written, base, encoding, anchors if base == url else ())
-        insecure: Iterable[str] = ()
-        if url.startswith("https:"):
-            loaded = self._resolver.resolve_all((link for link, loaded in others if loaded), base, encoding).urls
-            insecure = (link for link in loaded if link.startswith("http:"))
         return Document(
             "html",
             base,
             encoding,
             " ".join(urls),
             " ".join(fragments),
-            " ".join(insecure),
-            tuple(map(without_userinfo, malformed)),
+            self._insecure(url, (link for link, loaded in others if loaded), base, encoding),
+            tuple(malformed),
             "\0".join(anchors),
             pack(source) if self._keeps_source else b"",
             shell,
@@ -150,5 +146,10 @@ class Parser:
 
     def _list(self, kind: Kind, url: str, encoding: str, text: str, links: list[tuple[str, int]]) -> Document:
         urls, _, malformed = self._resolver.resolve_all(dict(links), url, encoding)
-        malformed = list(map(without_userinfo, malformed))
-        return Document(kind, url, encoding, " ".join(urls), malformed=tuple(malformed), source=pack(text.encode()))
+        insecure = self._insecure(url, urls, url, encoding) if kind == "css" else ""
+        return Document(kind, url, encoding, " ".join(urls), "", insecure, tuple(malformed), source=pack(text.encode()))
+
+    def _insecure(self, url: str, loaded: Iterable[str], base: str, encoding: str) -> str:
+        """Those of an https document's resources that are loaded over http."""
+        resources = self._resolver.resolve_all(loaded, base, encoding).urls if url.startswith("https:") else ()
+        return " ".join(link for link in resources if link.startswith("http:"))

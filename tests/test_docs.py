@@ -40,7 +40,7 @@ def test_each_reason_is_explained_under_its_verdict():
     documented = {}
     for section in page("verdicts.md").split("\n## "):
         verdicts = re.findall("broken|unverified|warning", section.partition("\n")[0].lower())
-        documented |= {name: (verdicts[0], verdicts[-1]) for name in re.findall(r"(?m)^\| `([\w-]+)`", section)}
+        documented |= dict.fromkeys(re.findall(r"(?m)^\| `([\w-]+)`", section), (verdicts[0], verdicts[-1]))
     assert documented == {name: reason[:2] for name, reason in REASONS.items()}
 
 
@@ -48,14 +48,18 @@ def test_the_examples_run(tmp_path):
     """Those that need a network are only parsed."""
     shutil.copytree(PROJECT / "sample", tmp_path / "sample")
     scripts = "".join(block for path in PAGES for block in blocks(path, "sh") + blocks(path, "yaml"))
-    commands = [shlex.split(line, comments=True) for line in re.findall(r"(?m)^(?: *- (?:run: )?)?checkweb (.*)", scripts)]
+    commands = [
+        shlex.split(line, comments=True) for line in re.findall(r"(?m)^(?: *- (?:run: )?)?checkweb (.*)", scripts)
+    ]
     assert len(commands) > 10
     for arguments in commands:
         Options(**parse_arguments(arguments).options)
         if "sample" in arguments:
             assert run(*arguments).returncode in (0, 1)
     for example in blocks(PROJECT / "docs/library.md", "python"):
-        assert b"Brewing.html" in subprocess.run([sys.executable, "-c", example], capture_output=True, check=True).stdout
+        assert (
+            b"Brewing.html" in subprocess.run([sys.executable, "-c", example], capture_output=True, check=True).stdout
+        )
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -13,7 +13,7 @@ from checkweb.markup.locate import locate
 from checkweb.options import Options
 from checkweb.parse import Parser
 from checkweb.rules.repairs import rewritten
-from checkweb.rules.urls import Resolver, resolve
+from checkweb.rules.urls import Resolver, resolve, without_userinfo
 from tests.conftest import check, faults
 from tests.random_site import random_site
 
@@ -53,7 +53,7 @@ def test_shortcuts_and_memory_never_change_what_a_link_means(written, base):
         try:
             whole.append(resolve(link, base))
         except ValueError:
-            malformed.append(link)
+            malformed.append(without_userinfo(link))
     whole = list(filter(None, whole))
     found = REUSED.resolve_all(written, base)
     assert found.urls.keys() == {url.partition("#")[0] for url in whole}

@@ -209,3 +209,17 @@ def test_a_root_moves_to_www(site, names):
 def test_which_addresses_are_private(address):
     assert addresses.exposure_of([address]) == "private"
     assert addresses.exposure_of([address, "9.9.9.9"]) == "mixed"
+
+
+def test_odd_bytes_in_headers_harm_no_link(site):
+    cookies = b'Set-Cookie: a=\xe9\r\nSet-Cookie: "=;,\r\n'
+    head = b"HTTP/1.1 200 OK\r\n%sETag: \xe9\r\nContent-Type: text/html\xe9\r\n\r\n" % cookies
+    site["/"], site["/a//b@2x"] = raw(head + anchors("/a//b@2x", "/lost").encode()), "<p>"
+    assert faults(check(site.url, state="s.db"), site) == {"/lost": "broken not-found"}
+
+
+def test_a_site_under_maintenance_is_given_up_and_is_no_pass(site):
+    site["/"], site["/robots.txt"] = anchors(*(f"/{n}" for n in range(500))), reply(404)
+    site.otherwise = reply(503, Retry_After="3600")
+    report = check(site.url)
+    assert len(site.log) < 50 and [gap.reason for gap in report.gaps] == ["host-given-up"]

@@ -25,7 +25,9 @@ class LocalVisitor:
         self._options = setup.options
         self._parser = Parser(setup.options, setup.inventory)
         self._folders = {site: FolderVisitor(site, setup.options, setup.inventory) for site in setup.folders}
-        self._http = None if setup.folders else self._open_http()  # a folder may never need the slow import
+        # A folder may never need the slow import. But a bad option must fail before the crawl.
+        is_needed = not setup.folders or setup.options.proxy or setup.options.cacert
+        self._http = self._open_http() if is_needed else None
 
     async def visit(self, request: Request) -> Visit:
         for site, folder in self._folders.items():

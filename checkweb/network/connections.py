@@ -10,7 +10,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
 from yarl import URL
 
-from checkweb.network.names import LookupFailed, Names
+from checkweb.network.names import Names, NoRoute
 from checkweb.network.proxies import Proxies
 from checkweb.network.sockets import socket_budget
 from checkweb.network.tls import client_context
@@ -110,7 +110,7 @@ class Connections:
         return client_context(self._options)
 
     async def acquire(self, origin: str) -> Route:
-        """Raises LookupFailed."""
+        """Raises NoRoute."""
         while (route := self._routes.pop(origin, None)) is None:
             if origin not in self._opening:
                 self._opening[origin] = asyncio.ensure_future(self._open(origin))
@@ -150,7 +150,7 @@ class Connections:
             proxy = self._proxies.for_origin(url)
             try:
                 addresses = await self._names.addresses(host_of(origin + "/"))
-            except LookupFailed:
+            except NoRoute:
                 if not proxy:
                     raise
                 addresses = []  # the proxy may know names that this machine does not

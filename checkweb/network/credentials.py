@@ -45,7 +45,9 @@ class Credentials:
     def keep_cookies(self, url: str, set_cookie: tuple[str, ...]) -> None:
         from yarl import URL
 
-        self._open_jar().update_cookies_from_headers(set_cookie, URL(url, encoded=True))
+        # Bytes that are not UTF-8 could not be sent back, and would fail each later request.
+        readable = [header for header in set_cookie if header.isprintable()]
+        self._open_jar().update_cookies_from_headers(readable, URL(url, encoded=True))
 
     def _open_jar(self) -> "CookieJar":
         from aiohttp import CookieJar

@@ -10,8 +10,8 @@ _NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NON
 _ALWAYS_EXISTS = "a.root-servers.net"
 
 
-class LookupFailed(Exception):
-    """The argument is a reason from the verdict table."""
+class NoRoute(Exception):
+    """A host cannot be reached at all. The arguments are a reason from the verdict table, and perhaps a detail."""
 
 
 class Names:
@@ -28,11 +28,11 @@ class Names:
         try:
             return await self._look_up(host)
         except UnicodeError:  # such as a..b
-            raise LookupFailed("no-such-host") from None
+            raise NoRoute("no-such-host") from None
         except OSError as error:
             if not await self._is_online():
-                raise LookupFailed("no-network") from None
-            raise LookupFailed("no-such-host" if error.errno in _NO_SUCH_NAME else "dns-failure") from None
+                raise NoRoute("no-network") from None
+            raise NoRoute("no-such-host" if error.errno in _NO_SUCH_NAME else "dns-failure") from None
 
     async def _look_up(self, host: str) -> list[str]:
         async with asyncio.timeout(self._timeout):

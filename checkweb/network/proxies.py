@@ -5,6 +5,7 @@ import os
 from yarl import URL
 
 from checkweb.errors import CheckError
+from checkweb.network.names import NoRoute
 
 
 class Proxies:
@@ -14,26 +15,26 @@ class Proxies:
             from urllib.request import getproxies_environment
 
             self._variables = getproxies_environment()
-        self._by_scheme = {
-            scheme: _parse(address)
-            for scheme in ("http", "https")
-            if (address := chosen or self._variables.get(scheme) or self._variables.get("all"))
-        }
+        self._chosen = chosen
+        if chosen and not _parse(chosen):  # the address may hold a password: do not show it
+            raise CheckError("--proxy needs the form http://host:port or https://host:port.")
 
     def for_origin(self, origin: URL) -> URL | None:
+        """Raises NoRoute if a variable names a proxy that cannot be used, since going around it could be a leak."""
         if "no" in self._variables:
             from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
             if proxy_bypass_environment(f"{origin.host}:{origin.port}", self._variables):
                 return None
-        return self._by_scheme.get(origin.scheme)
+        address = self._chosen or self._variables.get(origin.scheme) or self._variables.get("all")
+        if address and not _parse(address):
+            raise NoRoute("proxy-failed", "only http and https proxies work")
+        return _parse(address) if address else None
 
 
-def _parse(address: str) -> URL:
+def _parse(address: str) -> URL | None:
     try:
         proxy = URL(address if "://" in address else f"http://{address}")
     except ValueError:
-        proxy = URL()
-    if proxy.scheme not in ("http", "https") or not proxy.host:  # the address may hold a password: do not show it
-        raise CheckError("The proxy (--proxy, or a *_proxy variable) needs the form http://host:port.")
-    return proxy
+        return None
+    return proxy if proxy.scheme in ("http", "https") and proxy.host else None

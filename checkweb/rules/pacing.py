@@ -157,14 +157,14 @@ class Pace:
                 self._window.answered(visit.seconds, sent, now)
                 self._rate.answered(visit.seconds, sent, now)
 
-    def lost(self, url: str, reason: str) -> None:
+    def lost(self, url: str, reason: str, retry_after: float | None) -> None:
         """Learn that a URL could not be had, for all the tries that it deserved."""
-        if reason == "unavailable" and not self.is_limiting:
-            self._pages_are_down, self._rate = True, Rate()
-        elif reason in ("timeout", "rate-limited"):
+        if reason in ("timeout", "rate-limited") or retry_after:  # each such URL costs a long wait
             self._lost_in_a_row.add(url)
             if len(self._lost_in_a_row) >= self._patience:
-                self.given_up = "host-given-up" if reason == "timeout" else reason
+                self.given_up = reason if reason == "rate-limited" else "host-given-up"
+        elif reason == "unavailable" and not self.is_limiting:
+            self._pages_are_down, self._rate = True, Rate()
 
     def _refused(self, reason: str, retry_after: float | None, sent: float, now: float) -> None:
         about_the_page = reason == "unavailable" and self._pages_are_down and not self.is_limiting

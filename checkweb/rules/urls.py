@@ -15,7 +15,7 @@ _SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*"
 _PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/)*)((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
-_USERINFO = re.compile(r"(?<=//)[^/?#\\]*@")
+_USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 _CACHE_LIMIT = 70_000
@@ -40,7 +40,7 @@ def folder_of(url: str) -> str:
 
 
 def without_userinfo(link: str) -> str:
-    return _USERINFO.sub("", link, count=1) if "@" in link else link
+    return _USERINFO.sub(r"\1", link) if "@" in link else link
 
 
 def resolve(written: str, base: str, encoding: str = "utf-8") -> str | None:
@@ -75,7 +75,7 @@ def _needs_escaping(fragment: str) -> bool:
 class Resolved(NamedTuple):
     urls: dict[str, None]  # each once and in order, without fragments
     fragments: list[str]  # the URLs that have one
-    malformed: list[str]
+    malformed: list[str]  # as written, but for a password
 
 
 class Resolver:
@@ -104,7 +104,7 @@ class Resolver:
                 try:
                     url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
                 except ValueError:
-                    malformed.append(written)
+                    malformed.append(without_userinfo(written))
                 if not url:
                     continue
                 if url == path:

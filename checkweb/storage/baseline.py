@@ -24,6 +24,8 @@ class Baseline:
 
     def load(self, path: FilePath) -> None:
         text = read_text(path, "baseline")
+        if not text.strip():
+            return
         try:
             data = json.loads(text)
             if data[_KEY] > VERSION:

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import secrets
+import signal
 import socket
 import sys
 import tempfile
@@ -41,6 +42,7 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     runner = web.AppRunner(_application(workbench, port, token), handler_cancellation=True, shutdown_timeout=0.2)
     await runner.setup()
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the files below are removed
     try:
         await web.SockSite(runner, listener).start()
         url = f"http://127.0.0.1:{port}/{token}/"
