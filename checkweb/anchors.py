@@ -52,8 +52,18 @@ class AnchorChecks:
             elif not end.was_read:
                 unread.append((link, urls[-1]))
             else:
-                anchors = self._ledger.store.anchors_of(urls[-1])
-                for fragment in self._waiting.pop(link):
-                    # Where a redirect names its own fragment, the link's plays no part.
-                    if fragment not in anchors and replacement is None and not indicates_a_part(fragment, anchors):
-                        yield f"{link}#{fragment}"
+                # Where a redirect names its own fragment, the link's plays no part.
+                lacking = self._lacking(urls[-1], self._waiting[link]) if replacement is None else []
+                if lacking is not None:
+                    del self._waiting[link]
+                    yield from (f"{link}#{fragment}" for fragment in lacking)
+
+    def _lacking(self, page: str, fragments: list[str], forwarded: bool = False) -> list[str] | None:
+        """None if the page forwards to one that has not answered yet."""
+        anchors = self._ledger.store.anchors_of(page)
+        lacking = [each for each in fragments if each not in anchors and not indicates_a_part(each, anchors)]
+        stub = self._ledger.store.document(page) if lacking and not forwarded else None
+        if stub is None or stub.forwards_to is None:
+            return lacking
+        urls, end, _ = self._ledger.chain(stub.forwards_to)
+        return None if end is None else self._lacking(urls[-1], lacking, forwarded=True) if end.was_read else []

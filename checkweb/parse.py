@@ -15,6 +15,7 @@ from checkweb.markup.facts import facts_of
 from checkweb.markup.html import (
     anchors_in,
     base_of,
+    forwarding_address,
     hrefs_in,
     is_empty_shell,
     links_of,
@@ -127,7 +128,8 @@ class Parser:
             "\0".join(anchors),
             pack(source) if self._keeps_source else b"",
             shell,
-            facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None,
+            forwards_to=forwarding_address(tree, text, base),
+            facts=facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None,
         )
 
     def _sitemap(self, url: str, body: bytes) -> Document:

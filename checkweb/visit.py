@@ -52,6 +52,7 @@ class Document(NamedTuple):
     source: bytes = b""  # compressed; only the pages with faults are ever unpacked, to find line numbers
     shell: bool = False  # it shows nothing until its scripts have run
     facts: Facts | None = None
+    forwards_to: str | None = None  # it only sends the visitor on, fragment and all
 
 
 class Raw(NamedTuple):

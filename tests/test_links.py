@@ -101,6 +101,14 @@ def test_fragments_by_the_html_standard(site):
     assert not check(site.url, no_fragments=True).findings
 
 
+def test_fragments_that_scripts_are_known_to_handle(site):
+    site["/"] = anchors("/stub#here", "/stub#not", "/bare-stub#here", "/page#12-20", "/page#L3-L9", "/page#99-100")
+    site["/bare-stub"] = "<meta http-equiv=refresh content='0;URL=page'>"
+    site["/stub"] = site.routes["/bare-stub"] + "<script>location.replace('page' + location.hash)</script>"
+    site["/page"] = "<p id=here><p id=12><p id=L3>"
+    assert set(faults(check(site.url), site)) == {"/stub#not", "/bare-stub#here", "/page#99-100"}
+
+
 def test_fragments_elsewhere_only_on_request(site, other):
     site["/"] = anchors(other.url + "/p#here", other.url + "/p#not", other.url + "/via#nor")
     other["/p"], other["/via"] = "<p id=here>" + anchors("/unseen"), redirect("/p")

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,13 +11,15 @@ from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from checkweb.markup.css import css_links
-from checkweb.markup.elements import OTHER_LINKING, Link, element_links
-from checkweb.rules.urls import without_userinfo
+from checkweb.markup.elements import OTHER_LINKING, Link, element_links, refresh_url
+from checkweb.rules.urls import resolve, without_userinfo
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
 _MAX_FRAME_DEPTH = 8
 _INVISIBLE = ["script", "style", "template", "noscript", "head"]
 _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
+_REFRESH = "meta[http-equiv=refresh i]"
+_STUB_SIZE = 4000  # characters
 _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
@@ -109,10 +112,18 @@ def visible_text(tree: LexborHTMLParser) -> str:
     return tree.text()
 
 
+def forwarding_address(tree: LexborHTMLParser, source: str, base: str) -> str | None:
+    """Where a stub leads that a site generator has left for a moved page, if its script keeps the fragment."""
+    if len(source) < _STUB_SIZE and "location.hash" in source and (refresh := tree.css_first(_REFRESH)):
+        with suppress(ValueError):
+            return (resolve(refresh_url(refresh.attrs.sget("content")), base) or "").partition("#")[0] or None
+    return None
+
+
 def is_empty_shell(tree: LexborHTMLParser) -> bool:
     """Whether a page without links is only where a script will put the real one. This takes the tree apart."""
     scripts = tree.tags("script")
-    if not scripts or tree.body is None or tree.css_first("frame, iframe, img, form, meta[http-equiv=refresh i]"):
+    if not scripts or tree.body is None or tree.css_first(f"frame, iframe, img, form, {_REFRESH}"):
         return False
     has_mount_point = any(element.id or "-" in (element.tag or "") for element in tree.body.css("div, main, body > *"))
     has_inline_script = any(script.text().strip() for script in scripts)

@@ -22,7 +22,7 @@ CREATE TABLE visits (
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL, anchors TEXT NOT NULL, kind TEXT NOT NULL, base TEXT NOT NULL,
     encoding TEXT NOT NULL, links TEXT NOT NULL, fragments TEXT NOT NULL, insecure TEXT NOT NULL, malformed TEXT,
-    shell INTEGER NOT NULL, facts TEXT, source BLOB NOT NULL
+    shell INTEGER NOT NULL, facts TEXT, forwards_to TEXT, source BLOB NOT NULL
 );
 
 CREATE TABLE findings (url TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL);

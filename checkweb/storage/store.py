@@ -13,7 +13,9 @@ Row = tuple[Any, ...]
 
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
-_WITHOUT_SOURCE = "id, url, anchors, kind, base, encoding, links, fragments, insecure, malformed, shell, facts, x''"
+_WITHOUT_SOURCE = (
+    "id, url, anchors, kind, base, encoding, links, fragments, insecure, malformed, shell, facts, forwards_to, x''"
+)
 
 
 class Store:
@@ -58,7 +60,7 @@ class Store:
             self._documents[key] = (
                 key, url, page.anchors, page.kind, page.base, page.encoding, page.links, page.fragments, page.insecure,
                 json.dumps(page.malformed) if page.malformed else None, page.shell,
-                json.dumps(page.facts) if page.facts else None, page.source,
+                json.dumps(page.facts) if page.facts else None, page.forwards_to, page.source,
             )  # fmt: skip
             self._unsaved_size += len(page.links) + len(page.fragments) + len(page.source)
             if self._unsaved_size > _SAVE_AT_SIZE:
@@ -127,7 +129,7 @@ class Store:
     def _write_batch(self) -> None:
         self._db.executemany(f"REPLACE INTO visits VALUES ({','.join('?' * 14)})", self._visits.values())
         documents = self._documents
-        self._db.executemany(f"REPLACE INTO documents VALUES ({','.join('?' * 13)})", filter(None, documents.values()))
+        self._db.executemany(f"REPLACE INTO documents VALUES ({','.join('?' * 14)})", filter(None, documents.values()))
         self._db.executemany("DELETE FROM documents WHERE id = ?", [(key,) for key in documents if not documents[key]])
 
     def _visit_row(self, url: str) -> Row | None:
@@ -152,7 +154,9 @@ def _visit_from(row: Row) -> Visit:
 
 
 def _document_from(row: Row) -> Document:
-    anchors, kind, base, encoding, links, fragments, insecure, malformed, shell, facts, source = row[2:]
+    anchors, kind, base, encoding, links, fragments, insecure, malformed, shell, facts, onward, source = row[2:]
     malformed = tuple(json.loads(malformed)) if malformed else ()
     facts = Facts(*json.loads(facts)) if facts else None
-    return Document(kind, base, encoding, links, fragments, insecure, malformed, anchors, source, bool(shell), facts)
+    return Document(
+        kind, base, encoding, links, fragments, insecure, malformed, anchors, source, bool(shell), facts, onward
+    )
