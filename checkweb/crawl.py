@@ -19,6 +19,7 @@ from checkweb.files import check_writable, replacing
 from checkweb.findings.assemble import assemble, changes
 from checkweb.findings.sources import Sources
 from checkweb.findings.warnings import add_warnings
+from checkweb.formats import BRIEF_FORMATS
 from checkweb.ledger import Ledger
 from checkweb.options import FilePath, Options
 from checkweb.report import Report
@@ -139,7 +140,7 @@ class Crawl:
 
     def _open_observers(self, stack: AsyncExitStack) -> Iterator[Callable[[str, Visit], None]]:
         options = self._options
-        if options.all or options.output or options.format != "text":  # the report will list every source
+        if options.all or options.output or options.format not in BRIEF_FORMATS:
             yield self._sources.look_ahead
         if options.warc:
             from checkweb.storage.warc import Archive

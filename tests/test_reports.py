@@ -134,3 +134,9 @@ def test_text_stays_text_in_each_format(hostile_report):
 def test_an_unfinished_check_looks_like_no_pass_in_any_format(site, format):
     site["/"] = reply(type="image/png")
     assert "not a web page" in written(check(site.url), format)
+
+
+@pytest.mark.parametrize("rubble", ['<a href="lost ', "<a lost", "<script "])
+def test_markup_that_never_closes_does_not_hang_the_report(tmp_path, rubble):
+    [finding] = check(write(tmp_path, {"index.html": anchors("lost", "lost") + rubble * 40_001})).findings
+    assert [source.line for source in finding.sources][:2] == [1, 2]

@@ -8,6 +8,7 @@ from checkweb.errors import CheckError
 from checkweb.options import FORMATS, FilePath
 from checkweb.report import Report
 
+BRIEF_FORMATS = ("text", "markdown", "github")  # the others list every source
 INVENTORY_FORMATS = ("text", "json", "csv", "html")
 EXTENSIONS = {
     ".txt": "text", ".json": "json", ".csv": "csv", ".xml": "junit", ".sarif": "sarif", ".sarif.json": "sarif",

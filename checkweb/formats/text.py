@@ -128,7 +128,9 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
 def _source(source: Source, finding: Finding) -> str:
     text = f'  "{source.text}"' if source.text else ""
     if source.fix and source.fix != finding.suggestion:
-        return f"{where(source)}{text}  change {source.written} to {source.fix}"
+        (page, _, old), (new_page, _, new) = source.written.partition("#"), source.fix.partition("#")
+        change = f"#{old} to #{new}" if page == new_page else f"{source.written} to {source.fix}"
+        return f"{where(source)}{text}  change {change}"
     return where(source) + text + (f"  written as {source.written}" if source.written != finding.url else "")
 
 

@@ -21,7 +21,7 @@ from checkweb.markup.tags import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
 from checkweb.rules.urls import resolve, without_userinfo
 from checkweb.visit import PAGE_KINDS, Document
 
-_START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})>", re.ASCII)
+_START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 _MARKUP = re.compile(rf"<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})", re.ASCII | re.DOTALL)
 _INERT = re.compile(rf"<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))", re.ASCII | re.DOTALL)
 _MAY_LINK = re.compile(r"(?:href|src|srcset|srcdoc|data|poster|background|content)\s*=|url\(|image-set", re.IGNORECASE)
@@ -93,7 +93,7 @@ def _tags_naming(source: str, targets: Collection[str]) -> list[int]:
             tag = _START_TAG.match(source, max(start, 0))
             if tag and (tag.end() > position or tag[1].lower() == "style"):
                 starts.add(start)
-            following = source.find("<", position)
+            following = source.find("<", max(position, tag.end() if tag else 0))
             position = source.find(needle, following) if following >= 0 else -1
     if len(starts) <= len(targets):  # each target is linked at least once, so none of these is a decoy
         return sorted(starts)
@@ -113,7 +113,7 @@ def _in_tags(source: str, starts: list[int]) -> Iterator[_Sighting]:
     for start in starts:
         tag = _START_TAG.match(source, start)
         name = tag[1].lower() if tag else ""
-        if not tag or not (name == "style" or _MAY_LINK.search(tag[2])):
+        if not tag or not tag[0].endswith(">") or not (name == "style" or _MAY_LINK.search(tag[2])):
             continue
         line += source.count("\n", counted, start)
         counted = start
@@ -139,7 +139,9 @@ def _lines_before(written: str, tag: str) -> int:
 @lru_cache(maxsize=4096)  # the same faulty tag tends to be on every page
 def _read_tag(name: str, attribute_source: str, content: str) -> tuple[list[Link], str]:
     # As an <a>, the tag is parsed whatever element it belongs inside.
-    element = parse_html(f"<a {attribute_source}>{content}").tags("a")[0]
+    element = parse_html(f"<a {attribute_source}>{content}").css_first("a")
+    if element is None:  # a quote is left open
+        return [], ""
     attributes = element.attributes
     links = list(element_links(name, attributes))
     if name == "iframe" and (srcdoc := attributes.get("srcdoc")):

@@ -62,7 +62,7 @@ class Credentials:
             if line.strip() and not line.startswith("#"):
                 try:
                     self.keep_cookies(*_as_set_cookie(line))
-                except ValueError:
+                except (ValueError, OverflowError):
                     raise CheckError(
                         f"Line {number} of {path} is not in the Netscape cookie format: "
                         "domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, between tabs."

@@ -10,6 +10,7 @@ from checkweb.rules.verdict import REASONS
 
 _NO_PAGE = ("not-found", "gone")
 _MANY_IN_A_FOLDER = 8
+_DEAD_FOLDER = "No link into"
 
 
 def name_causes(findings: Collection[Finding], working: Iterable[str]) -> dict[str, str]:
@@ -23,12 +24,24 @@ def name_causes(findings: Collection[Finding], working: Iterable[str]) -> dict[s
             groups[cause].append(finding)
     named: dict[str, str] = {}
     for cause, group in groups.items():
-        move, members = Counter(map(_move_of, group)).most_common(1)[0]
-        if len(group) > 1:  # if nearly all of a missing folder is found elsewhere, that says more
-            named |= dict.fromkeys(
-                (each.url for each in group), move if move and members >= 0.8 * len(group) else cause
-            )
+        if len(group) > 1:
+            named |= dict.fromkeys((finding.url for finding in group), _sharpened(cause, group))
     return named
+
+
+def _sharpened(cause: str, group: list[Finding]) -> str:
+    """For a missing folder: where nearly all of it has gone, or else the deepest folder that its links share."""
+    if not cause.startswith(_DEAD_FOLDER):
+        return cause
+    move, members = Counter(map(_move_of, group)).most_common(1)[0]
+    if move and members >= 0.8 * len(group):
+        return move
+    shared = (
+        above
+        for above in _folders_down_to(folder_of(group[0].url))
+        if all(each.url.startswith(above) for each in group)
+    )
+    return f"{_DEAD_FOLDER} {max(shared, key=len)} works"
 
 
 def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[tuple[str, int]]:
@@ -40,7 +53,7 @@ def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[tupl
         yield f"Sections are missing from {url.partition('#')[0]}", 3
     elif reason in _NO_PAGE:
         if dead := next((folder for folder in _folders_down_to(folder_of(url)) if folder not in living), None):
-            yield f"No link into {dead} works", 2
+            yield f"{_DEAD_FOLDER} {dead} works", 2
         if move := _move_of(finding):
             yield move, 3
         yield f"Pages are missing from {folder_of(url)}", _MANY_IN_A_FOLDER

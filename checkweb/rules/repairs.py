@@ -122,12 +122,12 @@ class RenamedAnchors:
             self._by_last_part[anchor.rpartition(".")[2]].append(anchor)
 
     def respelt(self, name: str) -> list[str]:
-        """Those that differ in case or punctuation, or whose dotted name has gained or lost a part."""
+        """Those that differ in case or punctuation, or whose dotted name has gained or lost parts."""
         if same := self._by_letters.get(_letters(name)):
             return same
         parts = name.split(".")
         relatives = self._by_last_part.get(parts[-1], []) if len(parts) > 1 else []
-        return [anchor for anchor in relatives[:100] if "." in anchor and _one_part_apart(parts, anchor.split("."))]
+        return [anchor for anchor in relatives[:100] if "." in anchor and _few_parts_apart(parts, anchor.split("."))]
 
     def has_stem_of(self, name: str) -> bool:
         """Whether the section may still be here under a shorter name, such as #varint for #varint-format."""
@@ -156,6 +156,7 @@ def _letters(anchor: str) -> str:
     return re.sub(r"(?<!\d)[\W_]+|[\W_]+(?!\d)", "", re.sub(r"(?<=\d)[\W_]+(?=\d)", ".", anchor.casefold())) or anchor
 
 
-def _one_part_apart(one: list[str], other: list[str]) -> bool:
+def _few_parts_apart(one: list[str], other: list[str]) -> bool:
     short, long = sorted((one, other), key=len)
-    return any(long[:index] + long[index + 1 :] == short for index in range(len(long) - 1))
+    extra = len(long) - len(short)
+    return extra <= 2 and any(long[:index] + long[index + extra :] == short for index in range(len(short)))
