@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CHECKWEB = str(Path(sys.executable).with_name("checkweb"))
+_LONG = 60  # seconds; such a run is made only once
 
 
 class Figures(NamedTuple):
@@ -26,7 +27,7 @@ def measure(command, output=None):
 
     def watch():
         nonlocal peak
-        while not done.wait(0.03):
+        while not done.wait(0.05):
             peak = max(peak, _resident(process.pid))
 
     with open(output or os.devnull, "wb") as out, tempfile.TemporaryFile() as errors:
@@ -51,7 +52,8 @@ def compare(title, contenders, runs):
     samples = {name: [] for name in contenders}
     for _ in range(runs):
         for name, contender in contenders.items():
-            samples[name].append(contender() if callable(contender) else measure(contender))
+            if not samples[name] or samples[name][0].wall < _LONG:
+                samples[name].append(contender() if callable(contender) else measure(contender))
     medians = {name: Figures(*map(statistics.median, zip(*each, strict=True))) for name, each in samples.items()}
     unit = next(iter(medians.values())).wall
     print(f"\n{title:<44}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'ratio':>8}")

@@ -30,8 +30,8 @@ from checkweb.rules.urls import origin_of
 from checkweb.rules.verdict import REASONS
 from checkweb.visit import PAGE_KINDS, Document, Method, Reading, Visit
 
-_TICK = 0.05  # seconds between progress events
-_TICKS_BETWEEN_FRAGMENT_CHECKS = 20
+_TICK = 0.02  # seconds between progress events
+_TICKS_BETWEEN_FRAGMENT_CHECKS = 50
 _RECALLS_AT_ONCE = 500
 
 

@@ -39,7 +39,7 @@ def test_the_option_reference_is_true():
 def test_each_reason_is_explained_under_its_verdict():
     documented = {}
     for section in page("verdicts.md").split("\n## "):
-        verdicts = re.findall("broken|unverified|warning", section.partition("\n")[0].lower())
+        verdicts = re.findall("broken|unverified|warning", section.partition("\n")[0].lower()) or [None]
         documented |= dict.fromkeys(re.findall(r"(?m)^\| `([\w-]+)`", section), (verdicts[0], verdicts[-1]))
     assert documented == {name: reason[:2] for name, reason in REASONS.items()}
 

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
 from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -84,13 +83,13 @@ def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Li
     return tuple(element_links(tag.lower(), dict(attributes)))
 
 
-def hrefs_in(tree: LexborHTMLParser) -> dict[Any, object]:
+def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
     """Where the <a> elements point, each once. They are nearly all links, so they skip the general walk."""
-    elements = tree.tags("a")
-    hrefs: dict[Any, object] = {element.attrs.get("href"): None for element in elements}
-    if hrefs.pop(None, False) is None:  # some have xlink:href, or an href without a value, or are only anchors
-        hrefs.update(links_of(element for element in elements if element.attrs.get("href") is None))
-    return hrefs
+    elements = select(tree, "a[href]")
+    try:
+        return {element.attrs["href"] or "": None for element in elements}
+    except KeyError:  # the selector also matches xlink:href
+        return dict(links_of(elements))
 
 
 def anchors_in(tree: LexborHTMLParser) -> set[str]:

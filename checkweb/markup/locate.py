@@ -22,8 +22,9 @@ from checkweb.rules.urls import resolve, without_userinfo
 from checkweb.visit import PAGE_KINDS, Document
 
 _START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
-_MARKUP = re.compile(rf"<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})", re.ASCII | re.DOTALL)
-_INERT = re.compile(rf"<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))", re.ASCII | re.DOTALL)
+# These two are slow to compile, and most runs need neither.
+_MARKUP = rf"(?as)<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})"
+_INERT = rf"(?as)<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))"
 _MAY_LINK = re.compile(r"(?:href|src|srcset|srcdoc|data|poster|background|content)\s*=|url\(|image-set", re.IGNORECASE)
 _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]{3,}", re.ASCII)
@@ -80,7 +81,7 @@ def _match(sightings: Iterable[_Sighting], document: Document, targets: Collecti
 
 def _all_tags(source: str) -> list[int]:
     """Where the start tags are, outside comments and scripts."""
-    return [match.start() for match in _MARKUP.finditer(source) if source[match.start() + 1] != "!"]
+    return [match.start() for match in re.finditer(_MARKUP, source) if source[match.start() + 1] != "!"]
 
 
 def _tags_naming(source: str, targets: Collection[str]) -> list[int]:
@@ -97,7 +98,7 @@ def _tags_naming(source: str, targets: Collection[str]) -> list[int]:
             position = source.find(needle, following) if following >= 0 else -1
     if len(starts) <= len(targets):  # each target is linked at least once, so none of these is a decoy
         return sorted(starts)
-    edges = [edge for match in _INERT.finditer(source) for edge in (match.start() + 1, match.end())]
+    edges = [edge for match in re.finditer(_INERT, source) for edge in (match.start() + 1, match.end())]
     return [start for start in sorted(starts) if bisect(edges, start) % 2 == 0]
 
 
@@ -117,7 +118,7 @@ def _in_tags(source: str, starts: list[int]) -> Iterator[_Sighting]:
             continue
         line += source.count("\n", counted, start)
         counted = start
-        if name == "style" and (element := _MARKUP.match(source, start)):
+        if name == "style" and (element := re.compile(_MARKUP).match(source, start)):
             for written, css_line in css_links(source[tag.end() : element.end()]):
                 yield _Sighting(Link(written, True), line + tag[0].count("\n") + css_line - 1, "")
         content = ""
