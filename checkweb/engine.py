@@ -22,7 +22,7 @@ from checkweb.errands import Step, Trail
 from checkweb.errors import CheckError
 from checkweb.events import Emit, Progress
 from checkweb.ledger import Ledger
-from checkweb.opening import Opening
+from checkweb.opening import Opening, loaded
 from checkweb.options import Options
 from checkweb.rules.redirects import Outcome, doubtful_hops
 from checkweb.rules.sites import Site, bare_host
@@ -124,24 +124,17 @@ class Engine:
 
     async def _open(self, host: str, sites: list[Site]) -> None:
         """Start the sites of one host. Its other URLs wait until we know where they live and what they allow."""
-        online = [site for site in sites if site.directory is None]
-        roots = await asyncio.gather(*map(self._opening.load_root, online))
-        loaded = {site: root for site, root in zip(online, roots, strict=True) if root and not site.problem}
-        for origin in {site.origin for site in loaded}:
-            await self._opening.obey_robots([site for site in loaded if site.origin == origin])
-        await asyncio.gather(*map(self._opening.run_root, loaded.values()))
+        roots = await self._opening.prepare(sites)
         for site in sites:
             if site.directory:
-                await self._opening.locate_folder(site)
                 self._start_at(pages_in(site.directory, site.folder))
-        for site, root in zip(online, roots, strict=True):
-            if root and not site.is_sitemap and (not site.problem or len(self._scope.sites) > 1):
-                self._start(root)
+            elif roots[site] and not site.is_sitemap and (not site.problem or len(self._scope.sites) > 1):
+                self._start(roots[site])  # among many, a root that cannot be loaded is a finding
         for url in self._unopened.pop(host):
             if url in self._asked:
                 self._ask(url, self._asked.pop(url))
         self._changed.set()
-        for site, root in loaded.items():
+        for site, root in loaded(roots).items():
             await self._opening.load_sitemaps(site, root, self._start)
             if site.is_sitemap:  # its home page shows which pages are linked, even if the sitemap omits it
                 self._ask(site.folder, 0)

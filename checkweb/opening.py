@@ -25,6 +25,11 @@ _MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of ind
 Start = Callable[[Trail], None]  # hands a loaded URL over to the crawl
 
 
+def loaded(roots: dict[Site, Trail]) -> dict[Site, Trail]:
+    """The roots that neither failed nor led away."""
+    return {site: root for site, root in roots.items() if root and not site.problem}
+
+
 class Opening:
     def __init__(self, ledger: Ledger, dispatcher: Dispatcher, options: Options) -> None:
         self._ledger, self._scope, self._dispatcher, self._options = ledger, ledger.scope, dispatcher, options
@@ -32,8 +37,18 @@ class Opening:
         self._sitemaps: dict[str, list[str]] = {}  # origin -> what its robots.txt names
         self._read_sitemaps: set[str] = set()
 
-    async def load_root(self, site: Site) -> Trail:
-        """Load the root, whatever robots.txt and the options say. Sets `site.problem` if that fails."""
+    async def prepare(self, sites: list[Site]) -> dict[Site, Trail]:
+        """Make the sites of one host ready to crawl, and return the root of each that is on the web."""
+        online = [site for site in sites if site.directory is None]
+        roots = dict(zip(online, await asyncio.gather(*map(self._load_root, online)), strict=True))
+        for origin in {site.origin for site in loaded(roots)}:
+            await self._obey_robots([site for site in loaded(roots) if site.origin == origin])
+        await asyncio.gather(*map(self._run_root, loaded(roots).values()))
+        await asyncio.gather(*(self._locate_folder(site) for site in sites if site.directory))
+        return roots
+
+    async def _load_root(self, site: Site) -> Trail:
+        """Load the root, whatever robots.txt and the options say. A failure sets `site.problem`."""
         self._scope.count_root()
         trail = await self._errands.load(site.root, "sitemap" if site.is_sitemap else "links", site, site.is_sitemap)
         url, visit = trail[-1]
@@ -52,7 +67,7 @@ class Opening:
             self._gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
         return trail
 
-    async def run_root(self, root: Trail) -> None:
+    async def _run_root(self, root: Trail) -> None:
         """Let the root's scripts run. That has to wait until the site's address and its robots.txt are known."""
         url, visit = root[-1]
         visit = await self._dispatcher.render(url, visit)
@@ -60,7 +75,7 @@ class Opening:
         if visit.document and visit.document.shell and not self._options.render:
             self._gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
 
-    async def locate_folder(self, site: Site) -> None:
+    async def _locate_folder(self, site: Site) -> None:
         """Find out whether a folder will be published at a public address."""
         if self._options.base_url and not self._options.no_external:
             try:
@@ -69,7 +84,7 @@ class Opening:
                 site.exposure = "public"
             self._scope.reindex()
 
-    async def obey_robots(self, sites: list[Site]) -> None:
+    async def _obey_robots(self, sites: list[Site]) -> None:
         """Load the robots.txt of these sites' common origin, and put it into force."""
         origin, ignored = sites[0].origin, self._options.ignore_robots
         if ignored and not self._options.sitemap:

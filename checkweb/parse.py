@@ -41,6 +41,8 @@ _HTML_START = re.compile(
 _MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
 _QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall the event loop for long
+_QUICK_CSS = 30_000  # its parser is far slower
+_LEAST_PATIENCE = 20  # seconds
 _VERY_LARGE = 2_000_000
 
 
@@ -81,12 +83,12 @@ class Parser:
 
     async def parse(self, url: str, content_type: str, body: bytes, reading: Reading = "links") -> Document:
         """Raises Unreadable."""
-        if len(body) < _QUICK_SIZE:
+        if len(body) < (_QUICK_CSS if media_type(content_type) == "text/css" else _QUICK_SIZE):
             return self._parse(url, content_type, body, reading)
         async with self._large_page:
             try:
                 # Markup that slips past the nesting guard cannot be stopped, but it can be left behind.
-                async with asyncio.timeout(max(self._options.timeout, len(body) / 500_000)):
+                async with asyncio.timeout(max(self._options.timeout, _LEAST_PATIENCE, len(body) / 500_000)):
                     return await in_thread(lambda: self._parse(url, content_type, body, reading))
             except TimeoutError:
                 raise Unreadable("too-nested", "") from None

@@ -58,7 +58,7 @@ def test_workers_die_with_their_parent(busy_crawl):
 
 
 def test_a_crawl_that_waits_for_the_network_starts_none(site):
-    site["/"], site.delay = anchors(*site.pages(150)), 0.2
+    site["/"], site.delay = anchors(*site.pages(600)), 0.15
     with subprocess.Popen([*COMMAND, site.url], stdout=subprocess.DEVNULL) as crawl:
-        wait_until(lambda: len(site.log) > 150)
+        wait_until(lambda: len(site.log) > 600)
         assert psutil.Process(crawl.pid).children() == []

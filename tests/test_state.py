@@ -153,3 +153,11 @@ def test_a_state_of_version_1_opens_whole(site):
     [finding] = check(site.url, state="s.db", resume=True).findings
     assert [source[:5] for source in finding.sources] == [(site.url + "/page", None, 2, "link", "/lost")]
     assert not site.methods("/page")
+
+
+def test_a_resumed_crawl_asks_again_where_the_failure_may_have_passed(site):
+    site["/"], site["/down"], site["/late"] = anchors("/down", "/lost", "/late"), reply(502), "<p>"
+    check(site.url, state="s.db", max_urls=3)
+    site["/down"] = "<p>"
+    assert list(faults(check(site.url, state="s.db", resume=True), site)) == ["/lost"]
+    assert site.methods("/lost") == ["GET"]

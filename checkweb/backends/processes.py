@@ -14,7 +14,7 @@ from checkweb.visit import Request, Visit
 
 _MOST_WORKERS = 7  # one engine cannot feed more
 _VISITS_TO_JUDGE_BY = 12
-_BUSY = 0.75  # of a core
+_BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _ENGINE_HANDICAP = 3  # this process also runs the engine, so it keeps fewer visits for itself
 
@@ -67,6 +67,7 @@ class ProcessPool:
         self._setup = setup
         self._local = LocalVisitor(setup)
         self._local_load = 0
+        self._latency = 0.0  # of the latest visit
         self._workers: dict[Worker, asyncio.Task[None]] = {}
         self._last_look = 0, time.monotonic(), time.process_time()
         self._add_workers((setup.options.processes or 1) - 1)
@@ -80,14 +81,18 @@ class ProcessPool:
             return visit
         self._local_load += 1
         try:
-            return await self._local.visit(request)
+            visit = await self._local.visit(request)
+            self._latency = visit.seconds
+            return visit
         finally:
             self._local_load -= 1
 
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
         done, then, cpu = self._last_look
-        if self._setup.options.processes or progress.done - done < _VISITS_TO_JUDGE_BY:
+        # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
+        too_soon = progress.done - done < _VISITS_TO_JUDGE_BY or time.monotonic() - then < 3 * self._latency
+        if self._setup.options.processes or too_soon:
             return
         self._last_look = progress.done, time.monotonic(), time.process_time()
         elapsed = self._last_look[1] - then

@@ -36,14 +36,15 @@ async def check_and_report(roots: list[str], options: Options, inventory: bool) 
 
 def _plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
     """Each file's format. Whatever could keep a report from being written fails now, before the crawl."""
-    kept = (options.baseline, options.state, options.warc, options.cookies, options.cacert, options.roots)
+    named = (options.baseline, options.state, options.warc, options.cookies, options.cacert, options.roots)
+    paths = [os.path.realpath(path) for path in (*named, *set(options.output)) if path]
+    if twice := next((path for path in paths if paths.count(path) > 1), None):
+        raise CheckError(f"Two options name {twice}, so one would overwrite the other.")
     files = {}
     for path in options.output:
         files[path] = format_of(path) or options.format
         if format_of(path) is None and options.format == "text":
             raise CheckError(f"Cannot tell the format of {path}. End it with {', '.join(EXTENSIONS)}, or add --format.")
-        if os.path.realpath(path) in map(os.path.realpath, filter(None, kept)):
-            raise CheckError(f"--output {path} would overwrite a file that another option names.")
         check_writable(path)
     for format in options.format, *files.values():
         if inventory and format not in INVENTORY_FORMATS:

@@ -19,7 +19,7 @@ from checkweb.report import Finding
 from checkweb.rules.sites import Site
 from checkweb.rules.verdict import reason_for
 from checkweb.storage.schema import APPLICATION_ID, SCHEMA, VERSION
-from checkweb.storage.store import Store
+from checkweb.storage.store import Store, visit_from
 from checkweb.version import __version__
 
 # The options that change which URLs belong to a crawl, or what a visit sees.
@@ -78,12 +78,11 @@ class State(Store):
         row = self._visit_row(url) if self.resumed or (may_trust and self._trusted_since) else None
         if row is None:
             return None
-        if row[2] == self._run:
-            return "resumed"
-        if may_trust and self._trusted_since and row[3] >= self._trusted_since:
-            visit = self.visit(url)
-            return "trusted" if visit and reason_for(visit) is None else None
-        return None
+        run, checked_at, reason = row[2], row[3], reason_for(visit_from(row))
+        if run == self._run:  # whatever broke the crawl off, such as a lost network, may have caused its last failures
+            return "resumed" if reason in (None, "not-found", "gone") else None
+        is_recent = self._trusted_since is not None and checked_at >= self._trusted_since
+        return "trusted" if may_trust and is_recent and reason is None else None
 
     @property
     def can_revalidate(self) -> bool:

@@ -41,8 +41,8 @@ class Store:
         assert row is not None
         if trusted:
             self._visits[row[0]] = (*row[:2], self._run, *row[3:])
-            return "HEAD", _visit_from(row)  # as for a HEAD, a failure further along is confirmed from the start
-        return row[4], _visit_from(row)._replace(document=self.document(url))
+            return "HEAD", visit_from(row)  # as for a HEAD, a failure further along is confirmed from the start
+        return row[4], visit_from(row)._replace(document=self.document(url))
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
         known = self._ids.get(url)
@@ -91,7 +91,7 @@ class Store:
     def visit(self, url: str) -> Visit | None:
         """Without its document."""
         row = self._visit_row(url)
-        return _visit_from(row) if row else None
+        return visit_from(row) if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
         key = self._ids.get(url, 0)
@@ -146,7 +146,7 @@ def _temporary_database() -> sqlite3.Connection:
     return db
 
 
-def _visit_from(row: Row) -> Visit:
+def visit_from(row: Row) -> Visit:
     status, fault, detail, location, content_type, size, seconds, validator, expires = row[5:]
     name, _, value = (validator or "").partition(": ")
     headers = ((name, value),) if name else ()

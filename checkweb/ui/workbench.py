@@ -23,6 +23,7 @@ from checkweb.rules.sites import Site
 from checkweb.ui import preview
 
 _DEFAULT_MAX_URLS = 100
+_BETWEEN_UPDATES = 0.15  # seconds
 _TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv", "data": "application/json"}
 
 
@@ -141,10 +142,12 @@ async def _form(request: web.Request) -> dict[str, str]:
 
 async def _relay(crawl: Crawl, response: web.StreamResponse) -> None:
     latest: deque[tuple[str, str]] = deque(maxlen=6)
+    next_at = 0.0
     async for event in crawl:
         if isinstance(event, Found):
             latest.appendleft((event.finding.verdict, plain(event.finding.url)))
-        elif isinstance(event, Progress):
+        elif isinstance(event, Progress) and event.seconds >= next_at:
+            next_at = event.seconds + _BETWEEN_UPDATES
             await _send(response, progress=event._asdict(), latest=list(latest))
 
 
