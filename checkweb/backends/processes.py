@@ -1,6 +1,7 @@
 """Spread visits over worker processes, once a crawl turns out to be short of CPU."""
 
 import asyncio
+import math
 import os
 import socket
 import time
@@ -67,7 +68,7 @@ class ProcessPool:
         self._setup = setup
         self._local = LocalVisitor(setup)
         self._local_load = 0
-        self._latency = 0.0  # of the latest visit
+        self._round_trip = math.inf  # the shortest so far
         self._workers: dict[Worker, asyncio.Task[None]] = {}
         self._last_look = 0, time.monotonic(), time.process_time()
         self._add_workers((setup.options.processes or 1) - 1)
@@ -82,7 +83,7 @@ class ProcessPool:
         self._local_load += 1
         try:
             visit = await self._local.visit(request)
-            self._latency = visit.seconds
+            self._round_trip = min(self._round_trip, visit.seconds)
             return visit
         finally:
             self._local_load -= 1
@@ -91,7 +92,7 @@ class ProcessPool:
         """Add workers if visits keep this process busy, and much is left to do."""
         done, then, cpu = self._last_look
         # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
-        too_soon = progress.done - done < _VISITS_TO_JUDGE_BY or time.monotonic() - then < 3 * self._latency
+        too_soon = progress.done - done < _VISITS_TO_JUDGE_BY or time.monotonic() - then < 3 * self._round_trip
         if self._setup.options.processes or too_soon:
             return
         self._last_look = progress.done, time.monotonic(), time.process_time()
