@@ -65,7 +65,7 @@ class Frontier:
     def put(self, job: Job) -> None:
         (job.host.urgent if job.reply else job.host.queue).append(job)
         self._own_jobs += job.host.own
-        if self._schedule(job.host):
+        if self._schedule(job.host) and self._idle_workers:
             self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
 
     def put_back(self, job: Job, wait: float) -> None:

@@ -6,6 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 from w3lib.encoding import html_to_unicode
 
@@ -50,6 +51,7 @@ class Unreadable(Exception):
     """A body that cannot be searched. The arguments are a reason from the verdict table, and a detail."""
 
 
+@lru_cache(maxsize=64)
 def media_type(content_type: str) -> str:
     match = _MEDIA_TYPE.match(content_type)
     return match[1].lower() if match else ""
