@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import tempfile
+import threading
 import webbrowser
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -15,7 +16,6 @@ from aiohttp import web
 
 from checkweb.errors import CheckError
 from checkweb.options import Options
-from checkweb.threads import in_thread
 from checkweb.ui.workbench import Workbench
 
 _HEADERS = {
@@ -42,7 +42,9 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     runner = web.AppRunner(_application(workbench, port, token), handler_cancellation=True, shutdown_timeout=0.2)
     await runner.setup()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the files below are removed
+    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
     try:
         await web.SockSite(runner, listener).start()
         url = f"http://127.0.0.1:{port}/{token}/"
@@ -52,12 +54,13 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
             if open_browser:  # through a file, since other users can read a browser's command line
                 door = Path(private, "checkweb.html")
                 door.write_text(f'<meta http-equiv="refresh" content="0; url={url}">')
-                await in_thread(lambda: webbrowser.open(door.as_uri()))
-            await asyncio.Event().wait()
+                # A browser in the terminal would not return until it is closed.
+                threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
+            await stopped.wait()
     finally:
         await runner.cleanup()
         await workbench.close()
-    return 0
+    return 130
 
 
 def _application(workbench: Workbench, port: int, token: str) -> web.Application:

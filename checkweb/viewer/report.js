@@ -5,18 +5,19 @@ function showReport(container, report) {
   report.short = (url) => (origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url);
   const pages = faultsByPage(report);
   const views = {
-    ...(report.statistics && { Pages: () => inventoryView(report, pages) }),
+    ...(report.pages.length && { Pages: () => inventoryView(report, pages) }),
     ...(report.findings.length && { "Faults by target": () => targetsView(report, pages), "Faults by page": () => sourcesView(pages) }),
     ...(report.sites.length > 1 && { Sites: () => sitesView(report) }),
   };
   const allClear = el("p.empty.card", report.exitCode ? "No faults were found in the part that was checked." : "Every link that was checked works.");
-  container.replaceChildren(el(".report", heading(report), notices(report), report.statistics && charts(report), Object.keys(views).length ? tabs(views) : allClear));
+  container.replaceChildren(el(".report", heading(report), notices(report), report.pages.length > 0 && charts(report), Object.keys(views).length ? tabs(views) : allClear));
 }
 
 function heading({ roots, outcome, exitCode, summary }) {
+  const tone = { 0: summary.broken ? "known" : "passed", 1: "broken" }[exitCode] ?? "unverified";
   const tile = (name, value, verdict) => el(verdict && value ? `.${verdict}` : "", el("dd", number(value)), el("dt", name));
   return el("header",
-    el("", el("h1", roots.length > 1 ? count(roots.length, "site") : roots[0]), el(`p.outcome.${{ 0: "passed", 1: "broken" }[exitCode] ?? "unverified"}`, outcome)),
+    el("", el("h1", roots.length > 1 ? count(roots.length, "site") : roots[0]), el(`p.outcome.${tone}`, outcome)),
     el("dl.figures.tiles", tile("pages", summary.pages), tile("broken", summary.broken, "broken"), tile("unverified", summary.unverified, "unverified"), tile("warnings", summary.warning, "warning")),
   );
 }
