@@ -10,8 +10,7 @@ from checkweb.frontier import Frontier, Job
 from checkweb.network.credentials import Credentials
 from checkweb.network.sockets import socket_budget
 from checkweb.options import Options
-from checkweb.rules.pacing import REFUSALS
-from checkweb.rules.retry import Retry, next_try
+from checkweb.rules.retry import REFUSALS, Retry, next_try
 from checkweb.rules.scope import Scope
 from checkweb.rules.urls import origin_of
 from checkweb.rules.verdict import reason_for

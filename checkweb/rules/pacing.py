@@ -9,10 +9,9 @@ each refusal lowers it and each answer raises it, so that it stays just under th
 
 import math
 
-from checkweb.rules.retry import LONGEST_WAIT
+from checkweb.rules.retry import LONGEST_WAIT, REFUSALS
 from checkweb.visit import Visit
 
-REFUSALS = ("rate-limited", "unavailable")
 _OVERLOAD = ("timeout", "reset")
 
 _FIRST_WINDOW = 6  # as many connections as a browser opens

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from checkweb.visit import Method, Visit
 
 LONGEST_WAIT = 60.0  # seconds; a server that asks for more has said no
+REFUSALS = ("rate-limited", "unavailable")
 _FIRST_WAIT = 0.5
 _TRIES_TO_FIND_THE_PACE = 4
 _PASSING = frozenset(
@@ -32,7 +33,10 @@ def next_try(
     if method == "HEAD" and reason != "rate-limited" and reason not in _BEFORE_ANY_METHOD:
         return Retry("GET", 0, counts=False)
     if retries < allowed and (reason in _PASSING or visit.status == 408):
-        return Retry(method, min(_FIRST_WAIT * 2**retries, LONGEST_WAIT), counts=True)
+        wait = _FIRST_WAIT * 2**retries
+        if reason in REFUSALS:  # the host's pace spaces out the first try; a second refusal calls for more patience
+            wait *= 1.5 if retries else 0.2
+        return Retry(method, min(wait, LONGEST_WAIT), counts=True)
     if only_the_pace and retries < allowed + _TRIES_TO_FIND_THE_PACE:
         return Retry(method, 2 * _FIRST_WAIT, counts=True)
     return None
