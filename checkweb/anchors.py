@@ -66,4 +66,6 @@ class AnchorChecks:
         if stub is None or stub.forwards_to is None:
             return lacking
         urls, end, _ = self._ledger.chain(stub.forwards_to)
-        return None if end is None else self._lacking(urls[-1], lacking, forwarded=True) if end.was_read else []
+        if end is None:
+            return None
+        return self._lacking(urls[-1], lacking, forwarded=True) if end.was_read else []

@@ -27,14 +27,16 @@ class Process(Protocol):
     def wait(self) -> object: ...
 
 
-def can_fork() -> bool:
+def can_fork(setup: Setup) -> bool:
+    if sys.platform != "linux" or not tuning.process_is_ours or setup.options.render:
+        return False
     # The kernel's list also has the threads of C libraries, whose locks a fork would inherit for ever.
-    return sys.platform == "linux" and tuning.process_is_ours and len(glob.glob("/proc/self/task/*")) == 1
+    return len(glob.glob("/proc/self/task/*")) == 1
 
 
 def launch(connection: socket.socket, setup: Setup) -> Process:
     """Start a worker that serves this end of a connection."""
-    return _Fork(connection, setup) if can_fork() and not setup.options.render else _spawn(connection, setup)
+    return _Fork(connection, setup) if can_fork(setup) else _spawn(connection, setup)
 
 
 def _spawn(connection: socket.socket, setup: Setup) -> Process:

@@ -100,9 +100,9 @@ class ProcessPool:
         is_busy = self._last_look[2] - cpu > _BUSY * elapsed
         seconds_left = (progress.known - progress.done) * elapsed / (progress.done - done)
         room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
-        if room and is_busy and all(worker.has_started for worker in self._workers):
-            worth_it = seconds_left > (_WORTH_A_FORK if can_fork() else _WORTH_A_SPAWN)
-            self._add_workers(min(room, len(self._workers) + 1) if worth_it else 0)
+        could_grow = room and is_busy and all(worker.has_started for worker in self._workers)
+        if could_grow and seconds_left > (_WORTH_A_FORK if can_fork(self._setup) else _WORTH_A_SPAWN):
+            self._add_workers(min(room, len(self._workers) + 1))
 
     async def close(self) -> None:
         for task in self._workers.values():

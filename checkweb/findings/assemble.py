@@ -7,7 +7,7 @@ from checkweb.findings.coverage import coverage
 from checkweb.findings.suggestions import MISSING, suggest, working_urls
 from checkweb.ledger import Ledger
 from checkweb.options import Options
-from checkweb.report import Changes, Finding, Gap, Report, SiteResult, Summary
+from checkweb.report import Changes, Finding, Report, SiteResult, Summary
 from checkweb.rules.causes import name_causes
 from checkweb.rules.scope import LEFT_OUT, LIMITS
 from checkweb.rules.sites import Site
@@ -23,16 +23,13 @@ def assemble(ledger: Ledger, options: Options, ran_out: bool, interrupted: bool)
             del ledger.findings[url]  # only the root as it was typed: there is no link to mend
     findings = sorted(ledger.findings.values(), key=lambda finding: (VERDICTS.index(finding.verdict), finding.url))
     _explain(ledger, findings)
-    gaps, skipped = coverage(ledger, options)
-    pages = sum(site.pages for site in ledger.scope.sites)
-    if ran_out and not pages and not gaps:
-        gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
+    gaps, skipped = coverage(ledger, options, ran_out)
     notes = sorted(ledger.notes)
     if not (ran_out or interrupted or ledger.store.failure):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     verdicts = Counter(finding.verdict for finding in findings)
     summary = Summary(
-        pages,
+        sum(site.pages for site in ledger.scope.sites),
         sum(outcome.reason not in _NEVER_REQUESTED for outcome in ledger.outcomes.values()),
         ledger.links,
         verdicts["broken"],

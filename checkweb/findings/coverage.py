@@ -10,7 +10,7 @@ from checkweb.rules.sites import looks_like_a_page
 from checkweb.rules.verdict import REASONS
 
 
-def coverage(ledger: Ledger, options: Options) -> tuple[list[Gap], Counter[str]]:
+def coverage(ledger: Ledger, options: Options, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     """The gaps, and the number of URLs that were skipped at the user's wish, by reason."""
     guards = {
         "max-repeats": f"repeat one path segment more than {options.max_repeats} times",
@@ -41,6 +41,8 @@ def coverage(ledger: Ledger, options: Options) -> tuple[list[Gap], Counter[str]]
     if failure := ledger.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
+    if ran_out and not gaps and not any(site.pages for site in ledger.scope.sites):
+        gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     return gaps, skipped
 
 

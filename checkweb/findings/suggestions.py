@@ -54,8 +54,8 @@ def _suggest_anchors(ledger: Ledger, findings: list[Finding]) -> None:
     elsewhere = _pages_with(ledger, {name for wanted in by_page.values() for _, name in wanted})
     for page, wanted in by_page.items():
         anchors = repairs.RenamedAnchors(ledger.store.anchors_of(page) if ledger.was_read(page) else ())
+        site = ledger.scope.site_of(page)
         for finding, name in wanted:
-            site = ledger.scope.site_of(page)
             moved = [] if anchors.has_stem_of(name) else elsewhere[name]
             candidates = [(page, anchor) for anchor in anchors.respelt(name)] or [
                 *((page, anchor) for anchor in anchors.mistyped(name)),

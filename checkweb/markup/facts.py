@@ -37,9 +37,8 @@ def facts_of(tree: LexborHTMLParser, source: str, base: str, encoding: str, term
 def _terms_in(tree: LexborHTMLParser, terms: Sequence[str]) -> dict[str, int]:
     """Telling visible words apart takes longer than parsing, so first see whether any term can be there."""
     letters = tree.text().casefold() if terms else ""
-    return count_terms(
-        visible_text(tree) if any(term.casefold().split()[0] in letters for term in terms) else "", terms
-    )
+    may_occur = any(term.casefold().split()[0] in letters for term in terms)
+    return count_terms(visible_text(tree) if may_occur else "", terms)
 
 
 def count_terms(text: str, terms: Sequence[str]) -> dict[str, int]:

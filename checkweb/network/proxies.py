@@ -27,9 +27,10 @@ class Proxies:
             if proxy_bypass_environment(f"{origin.host}:{origin.port}", self._variables):
                 return None
         address = self._chosen or self._variables.get(origin.scheme) or self._variables.get("all")
-        if address and not _parse(address):
+        proxy = _parse(address) if address else None
+        if address and proxy is None:
             raise NoRoute("proxy-failed", "only http and https proxies work")
-        return _parse(address) if address else None
+        return proxy
 
 
 def _parse(address: str) -> URL | None:
