@@ -117,11 +117,14 @@ def scale(runs, peers):
 
 
 def million(runs, peers):
-    with generated(5) as small, generated(6) as large, generated(6, "/gone.html") as faulty:
+    with generated(5) as small, generated(6) as large:
         contenders = {"100,000 pages": checkweb(small), "1,000,000 pages": checkweb(large)}
         contenders["1,000,000 pages, --state"] = with_new_state(large)
-        contenders["each with a broken link, as JSON"] = lambda: measure(checkweb(faulty, "--format", "json"), OUTPUT)
         compare("generated site", contenders, runs=1)
+    with generated(5, "/gone.html") as small, generated(6, "/gone.html") as large:
+        contenders = {"100,000 pages": checkweb(small, "--format", "json")}
+        contenders["1,000,000 pages"] = lambda: measure(checkweb(large, "--format", "json"), OUTPUT)
+        compare("each page with a broken link, as JSON", contenders, runs=1)
     report = json.loads(OUTPUT.read_text())
     print(f"  it names {len(report['findings'][0]['sources']):,} sources on {report['summary']['pages']:,} pages")
 
