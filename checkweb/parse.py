@@ -6,10 +6,11 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from w3lib.encoding import html_to_unicode
 
+from checkweb.batches import Batches
 from checkweb.markup.css import css_links
 from checkweb.markup.elements import OTHER_LINKING
 from checkweb.markup.facts import facts_of
@@ -43,6 +44,7 @@ _MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
 _QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall the event loop for long
 _QUICK_CSS = 30_000  # its parser is far slower
+_HEAD_START = 0.1  # seconds, in which most large pages are done
 _LEAST_PATIENCE = 20  # seconds
 _VERY_LARGE = 2_000_000
 
@@ -81,17 +83,19 @@ class Parser:
         self._options = options
         self._inventory, self._keeps_source = inventory, keeps_source
         self._resolver = Resolver()
+        self._small_pages: Batches[Document] = Batches()
         self._large_page = asyncio.Lock()  # a tree takes some twenty times the memory of its source
 
     async def parse(self, url: str, content_type: str, body: bytes, reading: Reading = "links") -> Document:
         """Raises Unreadable."""
+        work = partial(self._parse, url, content_type, body, reading)
         if len(body) < (_QUICK_CSS if media_type(content_type) == "text/css" else _QUICK_SIZE):
-            return self._parse(url, content_type, body, reading)
+            return await self._small_pages.run(work)
         async with self._large_page:
             try:
                 # Markup that slips past the nesting guard cannot be stopped, but it can be left behind.
                 async with asyncio.timeout(max(self._options.timeout, _LEAST_PATIENCE, len(body) / 500_000)):
-                    return await in_thread(lambda: self._parse(url, content_type, body, reading))
+                    return await in_thread(work, _HEAD_START)
             except TimeoutError:
                 raise Unreadable("too-nested", "") from None
             finally:

@@ -3,14 +3,17 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 T = TypeVar("T")
 
 
-async def in_thread(work: Callable[[], T]) -> T:
-    """Unlike asyncio.to_thread, stuck work here holds up neither other work nor the end of the program."""
+async def in_thread(work: Callable[[], T], head_start: float = 0) -> T:
+    """Unlike asyncio.to_thread, stuck work here holds up neither other work nor the end of the program.
+
+    The event loop stands still for up to `head_start` seconds. Work that needs the interpreter lock ends sooner so.
+    """
     future: Future[T] = Future()
 
     def run() -> None:
@@ -21,4 +24,5 @@ async def in_thread(work: Callable[[], T]) -> T:
                 future.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
+    wait([future], head_start)
     return await asyncio.wrap_future(future)

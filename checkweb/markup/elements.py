@@ -36,7 +36,7 @@ _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitt
 # Elements that may link, apart from <a href>. Each alternative costs a pass over the page, so the commonest
 # elements are turned away before the long list is tried.
 OTHER_LINKING = (
-    "[style], :not(div,a,span,code,li,p,dd,dt,section,ul,dl,em,pre,h2,h3):is("
+    "[style*='('], :not(div,a,span,code,li,p,dd,dt,wbr,br,section,ul,dl,em,pre,h2,h3):is("
     "[href],[src],[srcset],[imagesrcset],[background],[poster],[srcdoc],[shadowrootmode],object,style,"
     "meta:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
 )

@@ -69,7 +69,7 @@ def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
         tag, attributes = element.tag or "", element.attributes
         yield from _remembered_links(tag, *attributes.items())
         if tag == "style":
-            yield from (Link(written, True) for written, _ in css_links(element.text()))
+            yield from _style_links(element.text())
         elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
             # A bare fragment there names a part of the frame, not of the page around it.
             yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
@@ -81,6 +81,11 @@ def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
 @lru_cache(maxsize=256)  # every page of a site has the same scripts and styles
 def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Link, ...]:
     return tuple(element_links(tag.lower(), dict(attributes)))
+
+
+@lru_cache(maxsize=8)  # and many sites put one sheet into every page
+def _style_links(css: str) -> tuple[Link, ...]:
+    return tuple(Link(written, True) for written, _ in css_links(css))
 
 
 def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
