@@ -27,6 +27,7 @@ from checkweb.markup.html import (
 )
 from checkweb.markup.nesting import nests_deeper
 from checkweb.markup.packing import pack
+from checkweb.markup.thinning import thinned
 from checkweb.options import Options
 from checkweb.rules.urls import Resolver
 from checkweb.threads import in_thread
@@ -114,7 +115,7 @@ class Parser:
         source = text.encode()
         if nests_deeper(source, self._options.max_nesting):
             raise Unreadable("too-nested", "")
-        tree = parse_html(source)
+        tree = parse_html(source if self._inventory else thinned(source))
         anchors = anchors_in(tree)
         if reading == "anchors":
             return Document("html", url, encoding, "", anchors="\0".join(anchors))

@@ -23,8 +23,8 @@ from checkweb.visit import PAGE_KINDS, Document
 
 _START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 # These two are slow to compile, and most runs need neither.
-_MARKUP = rf"(?as)<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})"
-_INERT = rf"(?as)<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))"
+_MARKUP = rf"(?a)<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})"
+_INERT = rf"(?a)<(?:{COMMENT}|(?=[sStT])(?:{RAW_TEXT}))"
 _MAY_LINK = re.compile(r"(?:href|src|srcset|srcdoc|data|poster|background|content)\s*=|url\(|image-set", re.IGNORECASE)
 _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]{3,}", re.ASCII)

@@ -5,8 +5,7 @@ ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
 _RAW_TEXT_NAMES = "script", "style", "title", "textarea", "iframe", "xmp", "noembed", "noframes"
 
 # Each starts after its "<", and runs to the end if it is left open: failing there would make a search quadratic.
-# Compile them with DOTALL.
-COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))"
+COMMENT = r"!--(?:-?!>)?(?:[^>]*+(?<!--)(?<!--!)>)*+[^>]*+>?"
 TAG = rf"[a-zA-Z/][^\s/>]*+{ATTRIBUTES}(?:>|\Z)"
 RAW_TEXT = "|".join(
     rf"(?i:{name})(?=[\s/>]){ATTRIBUTES}(?:>|\Z)[^<]*+(?:<(?!/(?i:{name})[\s/>])[^<]*+)*+(?:<{TAG})?"

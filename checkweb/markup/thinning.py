@@ -1,0 +1,65 @@
+"""Spare the HTML parser the markup that can neither link nor name anything.
+
+Most of a large page is text, end tags and tags such as <div class="x">, and building and searching their tree
+would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
+reads each link. It finds all that it would in the whole page, and more only where it would have thrown away a
+misplaced tag. Whenever that is in doubt, it gets the whole page.
+"""
+
+import re
+from functools import cache
+
+from checkweb.markup.tags import ATTRIBUTES, COMMENT
+
+_WORTH_THINNING = 32_000  # bytes; a smaller tree stays in the CPU's caches, and is as quick to build as to avoid
+
+# What these elements hold is read by rules of their own, so each is kept whole.
+_KEPT_WHOLE = "script", "style", "title", "textarea", "iframe", "select", "template", "svg", "math"
+# With these, it matters where on the page a tag stands.
+_ORDER_MATTERS = "base", "head(?!>)", "frameset", "noframes", "noembed", "xmp", "plaintext"
+
+# Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
+_IDLE = r'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="[^"]*+">)'  # div, code, span, wbr, section, li, p…
+_ORDINARY = "(?<=[acdeloquv])"  # no name in the lists above starts so
+# A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
+_REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
+# …unless both are inside single quotes.
+_CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
+
+_FORM = re.compile(rb"<(?i:form)")
+_TAGS_IN_A_CELL = 16
+
+
+def thinned(html: bytes) -> bytes:
+    """Markup with the same links and anchors."""
+    found = _piece().findall(html) if len(html) >= _WORTH_THINNING else None
+    if not found or html.endswith(found[-1]):
+        return html
+    # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.
+    pieces = list(dict.fromkeys(found))
+    cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
+    table = b"<table><td>" + b"<td>".join(cells)
+    return html if _CUT_SHORT.search(table) else _FORM.sub(b"</form><form", table)
+
+
+@cache
+def _piece() -> re.Pattern[bytes]:
+    """What is kept. A piece that cannot be cut out with certainty runs to the end of the page."""
+    whole = "|".join(map(_whole_element, _KEPT_WHOLE))
+    kinds = (
+        _ORDINARY + _REST_OF_TAG,
+        "(?<=!)" + COMMENT.removeprefix("!"),
+        "(?<=[!?])[^>]*+>?",  # a doctype, or what browsers take for a comment
+        f"{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)",
+        "(?<=[a-zA-Z])" + _REST_OF_TAG,
+    )
+    return re.compile(f"<[^/](?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
+
+
+def _named(*names: str) -> str:
+    return rf"(?<=(?=(?i:{'|'.join(names)})[\s/>]).)"
+
+
+def _whole_element(name: str) -> str:
+    """Up to its end tag. If another start tag of its name comes first, that end tag may be the other's."""
+    return rf"{_named(name)}[^<]*+(?:<(?!/?(?i:{name})[\s/>])[^<]*+)*+</[a-zA-Z]++\s*+>"
