@@ -14,7 +14,7 @@ from checkweb.rules.addresses import exposure_of
 from checkweb.rules.retry import LONGEST_WAIT
 from checkweb.rules.robots import forbid_all, read_robots
 from checkweb.rules.sites import Site
-from checkweb.rules.urls import Resolver, host_of
+from checkweb.rules.urls import host_of, resolve_all
 from checkweb.rules.verdict import REASONS, describe, describe_root, verdict_for
 from checkweb.visit import HTML_TYPES
 
@@ -92,7 +92,7 @@ class Opening:
         url = f"{origin}/robots.txt"
         visit = (await self._errands.load(url, "bytes"))[-1].visit
         robots = read_robots(visit)
-        self._sitemaps[origin] = list(Resolver().resolve_all(robots.sitemaps, url)[0])
+        self._sitemaps[origin] = list(resolve_all(robots.sitemaps, url)[0])
         if ignored:
             return
         allow, problem = robots.allow, ""

@@ -29,7 +29,7 @@ from checkweb.markup.nesting import nests_deeper
 from checkweb.markup.packing import pack
 from checkweb.markup.thinning import thinned
 from checkweb.options import Options
-from checkweb.rules.urls import Resolver
+from checkweb.rules.urls import resolve_all
 from checkweb.threads import in_thread
 from checkweb.tuning import release_freed_memory
 from checkweb.visit import HTML_TYPES, Document, Kind, Reading
@@ -83,7 +83,6 @@ class Parser:
         self.size_limit = int(options.max_page_size * 1_000_000)
         self._options = options
         self._inventory, self._keeps_source = inventory, keeps_source
-        self._resolver = Resolver()
         self._small_pages: Batches[Document] = Batches()
         self._large_page = asyncio.Lock()  # a tree takes some twenty times the memory of its source
 
@@ -125,7 +124,7 @@ class Parser:
         base = base_of(elements, url)
         others = list(links_of(elements))
         written.update(others)
-        urls, fragments, malformed = self._resolver.resolve_all(written, base, encoding, anchors if base == url else ())
+        urls, fragments, malformed = resolve_all(written, base, encoding, anchors if base == url else ())
         return Document(
             "html",
             base,
@@ -156,11 +155,11 @@ class Parser:
         return self._list(kind, url, "utf-8", text, entries)
 
     def _list(self, kind: Kind, url: str, encoding: str, text: str, links: list[tuple[str, int]]) -> Document:
-        urls, _, malformed = self._resolver.resolve_all(dict(links), url, encoding)
+        urls, _, malformed = resolve_all(dict(links), url, encoding)
         insecure = self._insecure(url, urls, url, encoding) if kind == "css" else ""
         return Document(kind, url, encoding, " ".join(urls), "", insecure, tuple(malformed), source=pack(text.encode()))
 
     def _insecure(self, url: str, loaded: Iterable[str], base: str, encoding: str) -> str:
         """Those of an https document's resources that are loaded over http."""
-        resources = self._resolver.resolve_all(loaded, base, encoding).urls if url.startswith("https:") else ()
+        resources = resolve_all(loaded, base, encoding).urls if url.startswith("https:") else ()
         return " ".join(link for link in resources if link.startswith("http:"))

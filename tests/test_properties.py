@@ -13,7 +13,7 @@ from checkweb.markup.locate import locate
 from checkweb.options import Options
 from checkweb.parse import Parser
 from checkweb.rules.repairs import rewritten
-from checkweb.rules.urls import Resolver, resolve, without_userinfo
+from checkweb.rules.urls import resolve, resolve_all, without_userinfo
 from tests.conftest import check, faults
 from tests.random_site import random_site
 
@@ -43,7 +43,6 @@ links = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 bases = st.sampled_from(
     ["http://h/", "http://h/a/b?q=/x#f", "http://h/a/", "https://h/a//b/c", "http://h/a/c", "file:///a/"]
 )
-REUSED = Resolver()
 
 
 @given(st.lists(links, max_size=8), bases)
@@ -55,7 +54,7 @@ def test_shortcuts_and_memory_never_change_what_a_link_means(written, base):
         except ValueError:
             malformed.append(without_userinfo(link))
     whole = list(filter(None, whole))
-    found = REUSED.resolve_all(written, base)
+    found = resolve_all(written, base)
     assert found.urls.keys() == {url.partition("#")[0] for url in whole}
     assert set(found.fragments) == {url for url in whole if url.partition("#")[2]}
     assert found.malformed == malformed

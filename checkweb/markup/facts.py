@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from checkweb.markup.elements import srcset_urls
 from checkweb.markup.html import visible_text
-from checkweb.rules.urls import Resolver
+from checkweb.rules.urls import resolve_all
 from checkweb.visit import Facts
 
 _BUTTON_TYPES = ("submit", "reset", "button", "image")
@@ -22,7 +22,7 @@ def facts_of(tree: LexborHTMLParser, source: str, base: str, encoding: str, term
     return Facts(
         title=" ".join(title.text().split()) if title else "",
         type="media" if images or tree.tags("video") else "interactive" if tree.tags("form") else "textual",
-        images=list(Resolver().resolve_all(filter(None, addresses), base, encoding)[0]),
+        images=list(resolve_all(filter(None, addresses), base, encoding)[0]),
         controls={
             "input": len(inputs),
             "select": len(tree.tags("select")),

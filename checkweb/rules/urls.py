@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -11,14 +12,18 @@ WEB_SCHEMES = ("http://", "https://")
 
 # Most links are plain paths that the standard leaves as they are. Joining those is several times quicker than
 # parsing them. Dot segments, colons, backslashes and whatever needs escaping are left to the parser.
-_SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*"
-_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/)*)((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
+_SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*+"
+_MOST_STEPS_UP = 12
+_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}}+)((?:{_SEGMENT}/)*+(?:{_SEGMENT})?)", re.ASCII)
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
 _USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
-_CACHE_LIMIT = 70_000
+# Most paths recur from page to page. A shortcut starts so many folders up, or else from one of these.
+_FROM_ROOT, _FROM_NOWHERE, _FROM_ITSELF = -3, -2, -1
+_MOST_SHORTCUTS, _LONGEST_PATH = 50_000, 500
+_shortcuts: dict[str, tuple[int, str]] = {}
 
 
 def origin_of(url: str) -> str:
@@ -78,56 +83,60 @@ class Resolved(NamedTuple):
     malformed: list[str]  # as written, but for a password
 
 
-class Resolver:
-    """Resolves a page's links at once. Most links recur from page to page, so it remembers them."""
-
-    def __init__(self) -> None:
-        self._memory: dict[str, dict[str, str]] = {}  # a folder or an origin -> link as written -> URL
-        self._remembered = 0
-
-    def resolve_all(
-        self, links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()
-    ) -> Resolved:
-        """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
-        if self._remembered > _CACHE_LIMIT:
-            self._memory.clear()
-            self._remembered = 0
-        origin, folder, itself = "", "", None
-        if base.startswith(WEB_SCHEMES):  # under <base href="file:///">, no shortcut holds
-            origin, folder, itself = origin_of(base), folder_of(base), base.partition("#")[0]
-        in_folder, in_origin = self._memory.get(folder, {}).get, self._memory.get(origin, {}).get
-        found = urls, fragments, malformed = Resolved({}, [], [])
-        for written in links:
+def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()) -> Resolved:
+    """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
+    found = urls, fragments, malformed = Resolved({}, [], [])
+    itself = base.partition("#")[0]
+    # Under <base href="file:///">, no shortcut holds.
+    starts = (*_starts_from(folder_of(base)), itself) if base.startswith(WEB_SCHEMES) else ()
+    for written in links:
+        path, fragment = written, ""
+        if "#" in written:
             path, _, fragment = written.partition("#")
-            url = in_folder(path) or in_origin(path) or (self._join(path, folder, origin) if path else itself)
-            if url is None:
-                try:
-                    url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
-                except ValueError:
-                    malformed.append(without_userinfo(written))
-                if not url:
-                    continue
-                if url == path:
-                    self._remember(origin, path, url)
-            urls[url] = None
-            if fragment and not (fragment in anchors and url == itself):
-                fragments.append(f"{url}#{fragment}")
-        if _needs_escaping("".join(fragments)):
-            escaped = (join_url(link, link) if _needs_escaping(link) else link for link in fragments)
-            fragments[:] = [link for link in escaped if link.partition("#")[2]]
-        return found
+        if starts and (shortcut := _shortcuts.get(path) or _shortcut_for(path)):
+            url = starts[shortcut[0]] + shortcut[1]
+        else:
+            try:
+                url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
+            except ValueError:
+                malformed.append(without_userinfo(written))
+                continue
+            if not url:
+                continue
+        urls[url] = None
+        if fragment and not (url == itself and fragment in anchors):
+            fragments.append(f"{url}#{fragment}")
+    if _needs_escaping("".join(fragments)):
+        escaped = (join_url(link, link) if _needs_escaping(link) else link for link in fragments)
+        fragments[:] = [link for link in escaped if link.partition("#")[2]]
+    return found
 
-    def _join(self, path: str, folder: str, origin: str) -> str | None:
-        plain = _PLAIN_PATH.fullmatch(path)
-        if plain is None or not origin:
-            return None
+
+def _shortcut_for(path: str) -> tuple[int, str] | None:
+    """Where a path starts from and what follows, if that is the same on every page."""
+    if len(path) > _LONGEST_PATH:
+        return None
+    if plain := _PLAIN_PATH.fullmatch(path):
         start, rest = plain.groups()
-        if start == "/":
-            return self._remember(origin, path, origin + path)
-        above = origin + folder[len(origin) :].rsplit("/", start.count("..") + 1)[0] if start else folder[:-1]
-        return self._remember(folder, path, f"{above}/{rest}")
+        shortcut = _FROM_ROOT if start == "/" else start.count("..") if path else _FROM_ITSELF, rest
+    elif path.startswith(WEB_SCHEMES) and path.isascii() and path[-1] > " ":
+        try:
+            shortcut = _FROM_NOWHERE, without_userinfo(join_url(path, path))
+        except ValueError:
+            return None
+    else:
+        return None
+    if len(_shortcuts) > _MOST_SHORTCUTS:
+        _shortcuts.clear()
+    _shortcuts[path] = shortcut
+    return shortcut
 
-    def _remember(self, context: str, written: str, url: str) -> str:
-        self._remembered += 1
-        self._memory.setdefault(context, {})[written] = url
-        return url
+
+@lru_cache(maxsize=1024)
+def _starts_from(folder: str) -> tuple[str, ...]:
+    """The folder and those above it, then the starts for `_FROM_ROOT` and `_FROM_NOWHERE`."""
+    root = origin_of(folder) + "/"
+    above = [folder]
+    while above[-1] != root and len(above) <= _MOST_STEPS_UP:
+        above.append(folder_of(above[-1][:-1]))
+    return *above, *[root] * (_MOST_STEPS_UP + 2 - len(above)), ""
