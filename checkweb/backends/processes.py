@@ -14,7 +14,7 @@ from checkweb.events import Progress
 from checkweb.visit import Request, Visit
 
 _MOST_WORKERS = 7  # one engine cannot feed more
-_VISITS_TO_JUDGE_BY = 12
+_VISITS_TO_JUDGE_BY, _CPU_TO_JUDGE_BY = 12, 0.05  # either is enough; the second is in seconds
 _BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _ENGINE_HANDICAP = 3  # this process also runs the engine, so it keeps fewer visits for itself
@@ -91,9 +91,11 @@ class ProcessPool:
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
         done, then, cpu = self._last_look
+        has_seen_enough = progress.done - done >= (
+            1 if time.process_time() - cpu > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
+        )
         # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
-        too_soon = progress.done - done < _VISITS_TO_JUDGE_BY or time.monotonic() - then < 3 * self._round_trip
-        if self._setup.options.processes or too_soon:
+        if self._setup.options.processes or not has_seen_enough or time.monotonic() - then < 3 * self._round_trip:
             return
         self._last_look = progress.done, time.monotonic(), time.process_time()
         elapsed = self._last_look[1] - then

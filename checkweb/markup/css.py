@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 _MAY_LINK = re.compile(r"url\(|@import|image-set\(|\\", re.IGNORECASE)
 _TAKES_STRINGS = frozenset({"url", "src", "image-set", "-webkit-image-set"})
 _NAMES_NO_RESOURCE = frozenset({"namespace", "supports", "document", "-moz-document"})  # in its prelude
+_LARGEST_REMEMBERED = 500_000  # characters
 
 
 def css_links(css: str) -> list[tuple[str, int]]:
     """Each link as written, with its line."""
     if not _MAY_LINK.search(css):  # most inline styles; the parser is slow to load and to run
         return []
+    return _parsed_links(css) if len(css) > _LARGEST_REMEMBERED else _remembered_links(css)
+
+
+def _parsed_links(css: str) -> list[tuple[str, int]]:
     from tinycss2 import parse_component_value_list
 
     tokens = sorted(_link_tokens(parse_component_value_list(css, skip_comments=True)), key=_position)
     # url(#id) names an element of the page that uses the sheet, and an empty URL loads nothing.
     return [(token.value, token.source_line) for token in tokens if token.value.strip()[:1] not in ("", "#")]
+
+
+# Many sites put one sheet into every page, and a sheet with a fault is read again for the report.
+_remembered_links = lru_cache(maxsize=32)(_parsed_links)
 
 
 def _position(token: Any) -> tuple[int, int]:

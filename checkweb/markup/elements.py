@@ -33,12 +33,11 @@ _NOT_FETCHED = frozenset(
 _LOADED_RELATIONS = frozenset({"stylesheet", "icon", "preload", "modulepreload", "prefetch", "manifest"})
 _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})
 
-# Elements that may link, apart from <a href>. Each alternative costs a pass over the page, so the commonest
-# elements are turned away before the long list is tried.
+# Elements that may link, apart from <a href>. Each alternative is tried on every element, so the commonest elements
+# are turned away before the long list.
 OTHER_LINKING = (
-    "[style*='('], :not(div,a,span,code,li,p,dd,dt,wbr,br,section,ul,dl,em,pre,h2,h3):is("
-    "[href],[src],[srcset],[imagesrcset],[background],[poster],[srcdoc],[shadowrootmode],object,style,"
-    "meta:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
+    "[style*='('], :not(a,div,span,code,li,p):is([href],[src],[srcset],[background],link,video,iframe,template,"
+    "object,style,[content]:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
 )
 
 _SPACE = " \t\n\f\r"

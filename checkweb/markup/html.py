@@ -14,6 +14,7 @@ from checkweb.markup.elements import OTHER_LINKING, Link, element_links, refresh
 from checkweb.rules.urls import resolve, without_userinfo
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
+_NO_HREF = "\0"  # the parser lets this into no attribute
 _MAX_FRAME_DEPTH = 8
 _INVISIBLE = ["script", "style", "template", "noscript", "head"]
 _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
@@ -69,7 +70,7 @@ def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
         tag, attributes = element.tag or "", element.attributes
         yield from _remembered_links(tag, *attributes.items())
         if tag == "style":
-            yield from _style_links(element.text())
+            yield from (Link(written, True) for written, _ in css_links(element.text()))
         elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
             # A bare fragment there names a part of the frame, not of the page around it.
             yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
@@ -83,25 +84,21 @@ def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Li
     return tuple(element_links(tag.lower(), dict(attributes)))
 
 
-@lru_cache(maxsize=8)  # and many sites put one sheet into every page
-def _style_links(css: str) -> tuple[Link, ...]:
-    return tuple(Link(written, True) for written, _ in css_links(css))
-
-
 def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
     """Where the <a> elements point, each once. They are nearly all links, so they skip the general walk."""
-    elements = select(tree, "a[href]")
-    try:
-        return {element.attrs["href"] or "": None for element in elements}
-    except KeyError:  # the selector also matches xlink:href
+    elements = tree.tags("a")
+    hrefs: dict[str, object] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
+    if hrefs.pop(_NO_HREF, False) and tree.tags("svg"):  # there it may be xlink:href
         return dict(links_of(elements))
+    return hrefs
 
 
 def anchors_in(tree: LexborHTMLParser) -> set[str]:
     elements = select(tree, "[id], a[name]")
-    anchors = {element.id for element in elements}
+    anchors = {element.id or "" for element in elements}
     anchors.update([element.attrs.sget("name") for element in elements if element.tag == "a"])
-    return set(filter(None, anchors))
+    anchors.discard("")
+    return anchors
 
 
 def visible_text(tree: LexborHTMLParser) -> str:
