@@ -1,6 +1,6 @@
 """What a crawl knows so far: the links it has seen, what each URL answered, and what is wrong.
 
-This is all that stays in memory, about 250 bytes a URL. Who links what is in the store, on disk.
+This is all that must stay in memory, about 250 bytes a URL. Who links what is in the store.
 """
 
 from collections import Counter, deque
@@ -45,7 +45,7 @@ class Ledger:
         return follow(link, self.outcomes)
 
     def documents(self) -> Iterator[tuple[str, Document]]:
-        """This crawl's documents, without their sources."""
+        """This crawl's documents, perhaps without their sources."""
         return ((url, document) for url, document in self.store.documents() if self.was_read(url))
 
     def was_read(self, url: str) -> bool:

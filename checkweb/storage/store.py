@@ -1,4 +1,4 @@
-"""Every visit of a crawl, on disk: what each URL answered, and each page's links, anchors and source."""
+"""Every visit of a crawl: what each URL answered, and each page's links, anchors and source."""
 
 import json
 import sqlite3
@@ -13,17 +13,24 @@ Row = tuple[Any, ...]
 
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
+_HELD_IN_MEMORY = 128_000_000  # bytes
+_DOCUMENT_OVERHEAD = 600  # bytes
 _WITHOUT_SOURCE = (
     "id, url, anchors, kind, base, encoding, links, fragments, insecure, malformed, shell, facts, forwards_to, x''"
 )
 
 
 class Store:
-    """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read."""
+    """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read.
+
+    A temporary store holds its first documents in memory, so only a very large site pays for writing and reading them.
+    """
 
     def __init__(self, db: sqlite3.Connection | None = None) -> None:
         self.failure: str | None = None
         self._db = db or _temporary_database()
+        self._held: dict[str, Document] = {}
+        self._room = 0 if db else _HELD_IN_MEMORY
         self._run = 1
         self._ids: dict[str, int] = {}
         self._last_id = 0
@@ -56,13 +63,18 @@ class Store:
         )  # fmt: skip
         if visit.unchanged:
             return
-        if page := visit.document:
+        page = visit.document
+        self._held.pop(url, None)
+        if page and self._room > 0:  # then no document has been written yet
+            self._held[url] = page
+            self._room -= _size_of(page)
+        elif page:
             self._documents[key] = (
                 key, url, page.anchors, page.kind, page.base, page.encoding, page.links, page.fragments, page.insecure,
                 json.dumps(page.malformed) if page.malformed else None, page.shell,
                 json.dumps(page.facts) if page.facts else None, page.forwards_to, page.source,
             )  # fmt: skip
-            self._unsaved_size += len(page.links) + len(page.fragments) + len(page.source)
+            self._unsaved_size += _size_of(page)
             if self._unsaved_size > _SAVE_AT_SIZE:
                 self.flush()
         elif known:
@@ -94,6 +106,8 @@ class Store:
         return visit_from(row) if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
+        if url in self._held:
+            return self._held[url]
         key = self._ids.get(url, 0)
         if key in self._documents:
             row = self._documents[key]
@@ -104,21 +118,27 @@ class Store:
 
     def anchors_of(self, url: str) -> set[str]:
         key = self._ids[url]
-        row = self._documents.get(key)
-        anchors = row[2] if row else self._db.execute("SELECT anchors FROM documents WHERE id=?", (key,)).fetchone()[0]
+        if page := self._held.get(url):
+            anchors = page.anchors
+        elif row := self._documents.get(key):
+            anchors = row[2]
+        else:
+            [anchors] = self._db.execute("SELECT anchors FROM documents WHERE id = ?", (key,)).fetchone()
         return set(anchors.split("\0"))
 
     def all_anchors(self) -> Iterator[tuple[str, list[str]]]:
         """Each stored page and its anchors."""
-        return ((row[1], row[2].split("\0")) for row in self._document_rows("id, url, anchors"))
+        yield from ((url, page.anchors.split("\0")) for url, page in self._held.items())
+        yield from ((row[1], row[2].split("\0")) for row in self._document_rows("id, url, anchors"))
 
     def links_of(self, url: str) -> list[str]:
         document = self.document(url)
         return document.links.split() if document else []
 
     def documents(self) -> Iterator[tuple[str, Document]]:
-        """All of them, without sources. A state file may also hold some from an earlier run."""
-        return ((row[1], _document_from(row)) for row in self._document_rows(_WITHOUT_SOURCE))
+        """All of them, perhaps without sources. A state file may also hold some from an earlier run."""
+        yield from self._held.items()
+        yield from ((row[1], _document_from(row)) for row in self._document_rows(_WITHOUT_SOURCE))
 
     def _document_rows(self, columns: str) -> Iterator[Row]:
         for row in self._db.execute(f"SELECT {columns} FROM documents"):
@@ -144,6 +164,10 @@ def _temporary_database() -> sqlite3.Connection:
     db = sqlite3.connect("", check_same_thread=False)
     db.executescript(f"{SCHEMA} PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000;")
     return db
+
+
+def _size_of(page: Document) -> int:
+    return _DOCUMENT_OVERHEAD + len(page.links) + len(page.fragments) + len(page.anchors) + len(page.source)
 
 
 def visit_from(row: Row) -> Visit:
