@@ -44,7 +44,8 @@ def rewritten(written: str, base: str, suggestion: str) -> str:
     if not (url.startswith(WEB_SCHEMES) and base.startswith(origin_of(url + "/") + "/")) or "//" in written:
         return url + ending
     if written.lstrip(_STRAY).startswith("/"):
-        return url.removeprefix(origin_of(url)) + ending
+        path = url.removeprefix(origin_of(url))
+        return (url if path.startswith("//") else path) + ending  # which would name a host
     if ending and url == base.partition("#")[0]:
         return ending
     folder, steps = folder_of(base), ""
