@@ -5,7 +5,7 @@ import random
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from checkweb.markup.elements import refresh_url, srcset_urls
@@ -14,6 +14,7 @@ from checkweb.options import Options
 from checkweb.parse import Parser
 from checkweb.rules.repairs import rewritten
 from checkweb.rules.urls import resolve, resolve_all, without_userinfo
+from checkweb.storage import store
 from tests.conftest import check, faults
 from tests.random_site import random_site
 
@@ -38,10 +39,19 @@ PIECES = [
     "@",
     "\t",
     "`",
+    "../" * 6,
 ]
 links = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 bases = st.sampled_from(
-    ["http://h/", "http://h/a/b?q=/x#f", "http://h/a/", "https://h/a//b/c", "http://h/a/c", "file:///a/"]
+    [
+        "http://h/",
+        "http://h/a/b?q=/x#f",
+        "http://h/a/",
+        "https://h/a//b/c",
+        "http://h/a/c",
+        "http://h" + "/a" * 15,
+        "file:///a/",
+    ]
 )
 
 
@@ -61,6 +71,7 @@ def test_shortcuts_and_memory_never_change_what_a_link_means(written, base):
 
 
 @given(links, bases.filter(lambda base: base.startswith("http")), links)
+@example("/", "http://h/", "/.//a")
 def test_a_fix_leads_to_its_suggestion(written, base, target):
     with suppress(ValueError):
         if suggestion := resolve(target, base):
@@ -125,9 +136,11 @@ def test_every_place_of_a_link_is_found_on_its_line(lines, line_end):
 
 
 @pytest.mark.parametrize(
-    ("seed", "concurrency", "processes"), [(1, 1, 1), (2, 5, 1), (3, 64, 1), (4, 3, 2), (5, 64, 3)]
+    ("seed", "concurrency", "processes", "memory"),
+    [(1, 1, 1, 0), (2, 5, 1, 50_000), (3, 64, 1, 10**8), (4, 3, 2, 10**8), (5, 64, 3, 50_000)],
 )
-def test_the_findings_equal_the_truth(site, other, seed, concurrency, processes):
+def test_the_findings_equal_the_truth(site, other, monkeypatch, seed, concurrency, processes, memory):
+    monkeypatch.setattr(store, "_HELD_IN_MEMORY", memory)  # none of the pages, some, or all
     truth = random_site(site, other, random.Random(seed))
     site.delay = 0.1 * (processes > 1) * concurrency / 64  # long enough for the workers to join in
     report = check(site.url, concurrency=concurrency, processes=processes)

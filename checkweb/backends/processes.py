@@ -91,11 +91,10 @@ class ProcessPool:
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
         done, then, cpu = self._last_look
-        has_seen_enough = progress.done - done >= (
-            1 if time.process_time() - cpu > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
-        )
+        enough = 1 if time.process_time() - cpu > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
         # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
-        if self._setup.options.processes or not has_seen_enough or time.monotonic() - then < 3 * self._round_trip:
+        too_soon = progress.done - done < enough or time.monotonic() - then < 3 * self._round_trip
+        if self._setup.options.processes or too_soon:
             return
         self._last_look = progress.done, time.monotonic(), time.process_time()
         elapsed = self._last_look[1] - then

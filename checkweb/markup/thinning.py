@@ -2,8 +2,8 @@
 
 Most of a large page is text, end tags and tags such as <div class="x">, and building and searching their tree
 would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
-reads each link. It finds all that it would in the whole page, and more only where it would have thrown away a
-misplaced tag. Whenever that is in doubt, it gets the whole page.
+reads each link. It finds what it would in the whole page, except that a misplaced tag, such as a <td id="x">
+outside any table, counts. Where a cut is in doubt, it gets the whole page.
 """
 
 import re
@@ -16,7 +16,7 @@ _WORTH_THINNING = 32_000  # bytes; a smaller tree stays in the CPU's caches, and
 # What these elements hold is read by rules of their own, so each is kept whole.
 _KEPT_WHOLE = "script", "style", "title", "textarea", "iframe", "select", "template", "svg", "math"
 # With these, it matters where on the page a tag stands.
-_ORDER_MATTERS = "base", "head(?!>)", "frameset", "noframes", "noembed", "xmp", "plaintext"
+_ORDER_MATTERS = "base", "head(?!>)", "image", "frameset", "noframes", "noembed", "xmp", "plaintext"
 
 # Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
 _IDLE = r'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="[^"]*+">)'  # div, code, span, wbr, section, li, p…
@@ -62,4 +62,5 @@ def _named(*names: str) -> str:
 
 def _whole_element(name: str) -> str:
     """Up to its end tag. If another start tag of its name comes first, that end tag may be the other's."""
-    return rf"{_named(name)}[^<]*+(?:<(?!/?(?i:{name})[\s/>])[^<]*+)*+</[a-zA-Z]++\s*+>"
+    content = rf"[^<]*+(?:<(?:{COMMENT}|(?!/?(?i:{name})[\s/>]))[^<]*+)*+"
+    return rf"{_named(name)}{content}</[a-zA-Z]++\s*+>"
