@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_LARGEST = 16  # a longer batch keeps the other processes waiting for this one
+_LARGEST = 24  # a longer batch keeps the other processes waiting for this one
 _QUIET_TURNS = 3  # of the event loop; a reply that is already on its way needs no more
 
 
