@@ -96,7 +96,7 @@ def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
 def anchors_in(tree: LexborHTMLParser) -> set[str]:
     elements = select(tree, "[id], a[name]")
     anchors = {element.id or "" for element in elements}
-    anchors.update([element.attrs.sget("name") for element in elements if element.tag == "a"])
+    anchors.update([element.attributes.get("name") or "" for element in elements if element.tag == "a"])
     anchors.discard("")
     return anchors
 
