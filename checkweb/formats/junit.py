@@ -12,9 +12,11 @@ def write(report: Report, out: TextIO) -> None:
     unfinished = report.interrupted or bool(report.gaps)
     totals = (
         f'name="checkweb" tests="{len(report.findings) + 1}" failures="{failures}" errors="{int(unfinished)}" '
-        f'skipped="{len(report.findings) - failures}" time="{report.summary.seconds}"'
+        f'time="{report.summary.seconds}"'
     )
-    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n')
+    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {totals}>\n')
+    # Jenkins's schema allows this count on a suite only.
+    out.write(f'  <testsuite {totals} skipped="{len(report.findings) - failures}">\n')
     out.write('    <testcase classname="checkweb" name="The site was covered">')
     if unfinished:
         out.write(f'<error message="{_xml(outcome(report))}">')
