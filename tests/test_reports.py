@@ -111,6 +111,12 @@ def test_no_format_passes_control_characters_on(hostile_report, format):
     assert not re.search("[\x1b\u202e]", written(hostile_report, format))
 
 
+def test_junit_counts_stand_where_its_schema_allows_them(hostile_report):
+    suites = ElementTree.fromstring(written(hostile_report, "junit"))
+    assert suites.attrib.keys() == {"name", "tests", "failures", "errors", "time"}
+    assert suites[0].attrib == suites.attrib | {"tests": "3", "failures": "2", "errors": "0", "skipped": "0"}
+
+
 def test_text_stays_text_in_each_format(hostile_report):
     assert json.loads(written(hostile_report, "json"))["findings"][1]["sources"][0]["text"] == HOSTILE
     assert list(csv.DictReader(io.StringIO(written(hostile_report, "csv"))))[1]["text"].startswith("'=1+1")
