@@ -42,7 +42,7 @@ OTHER_LINKING = (
 
 _SPACE = " \t\n\f\r"
 _SRCSET_CANDIDATE = re.compile(rf"[{_SPACE},]*+([^{_SPACE}]+)")
-_SRCSET_DESCRIPTORS = re.compile(r"(?:[^,(]+|\([^)]*\)?)*+")
+_SRCSET_DESCRIPTORS = re.compile(r"(?>[^,(]+|\([^)]*\)?)*+")
 _REFRESH = re.compile(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPACE}]*(?:url\s*=\s*)?(.*)", re.I | re.S)
 
 

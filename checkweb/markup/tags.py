@@ -1,13 +1,16 @@
-"""Where a tag, a comment or a raw-text element ends, as patterns. Reading them is left to the HTML parser."""
+"""Where a tag, a comment or a raw-text element ends, as patterns. Reading them is left to the HTML parser.
+
+Write a possessive group as (?>…)*+. Before Python 3.11.5, (?:…)*+ keeps what its last, failed round has consumed.
+"""
 
 # A quote opens a value only after "=", and hides any ">" in it.
-ATTRIBUTES = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
+ATTRIBUTES = r"""[^>=]*+(?>=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
 _RAW_TEXT_NAMES = "script", "style", "title", "textarea", "iframe", "xmp", "noembed", "noframes"
 
 # Each starts after its "<", and runs to the end if it is left open: failing there would make a search quadratic.
-COMMENT = r"!--(?:-?!>)?(?:[^>]*+(?<!--)(?<!--!)>)*+[^>]*+>?"
+COMMENT = r"!--(?:-?!>)?(?>[^>]*+(?<!--)(?<!--!)>)*+[^>]*+>?"
 TAG = rf"[a-zA-Z/][^\s/>]*+{ATTRIBUTES}(?:>|\Z)"
 RAW_TEXT = "|".join(
-    rf"(?i:{name})(?=[\s/>]){ATTRIBUTES}(?:>|\Z)[^<]*+(?:<(?!/(?i:{name})[\s/>])[^<]*+)*+(?:<{TAG})?"
+    rf"(?i:{name})(?=[\s/>]){ATTRIBUTES}(?:>|\Z)[^<]*+(?><(?!/(?i:{name})[\s/>])[^<]*+)*+(?:<{TAG})?"
     for name in _RAW_TEXT_NAMES
 )

@@ -50,8 +50,7 @@ def _piece() -> re.Pattern[bytes]:
         _ORDINARY + _REST_OF_TAG,
         "(?<=!)" + COMMENT.removeprefix("!"),
         "(?<=[!?])[^>]*+>?",  # a doctype, or what browsers take for a comment
-        f"{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)",
-        "(?<=[a-zA-Z])" + _REST_OF_TAG,
+        f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|{_REST_OF_TAG})",
     )
     return re.compile(f"<[^/](?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
 
@@ -62,5 +61,5 @@ def _named(*names: str) -> str:
 
 def _whole_element(name: str) -> str:
     """Up to its end tag. If another start tag of its name comes first, that end tag may be the other's."""
-    content = rf"[^<]*+(?:<(?:{COMMENT}|(?!/?(?i:{name})[\s/>]))[^<]*+)*+"
+    content = rf"[^<]*+(?><(?:{COMMENT}|(?!/?(?i:{name})[\s/>]))[^<]*+)*+"
     return rf"{_named(name)}{content}</[a-zA-Z]++\s*+>"

@@ -14,7 +14,7 @@ WEB_SCHEMES = ("http://", "https://")
 # parsing them. Dot segments, colons, backslashes and whatever needs escaping are left to the parser.
 _SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*+"
 _MOST_STEPS_UP = 12
-_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}}+)((?:{_SEGMENT}/)*+(?:{_SEGMENT})?)", re.ASCII)
+_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}})((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
 _USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
