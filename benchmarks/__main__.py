@@ -146,7 +146,7 @@ SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)} (all but the last three)")
-parser.add_argument("--runs", type=int, default=3, help="for each median (3)")
+parser.add_argument("--runs", type=int, default=5, help="for each median (5)")
 parser.add_argument("--no-peers", action="store_true", help="leave out the other checkers on PATH")
 given = parser.parse_args()
 if unknown := set(given.suites) - SUITES.keys():
