@@ -47,7 +47,7 @@ _QUICK_SIZE = 200_000  # bytes; even the worst markup of this size cannot stall 
 _QUICK_CSS = 30_000  # its parser is far slower
 _HEAD_START = 0.1  # seconds, in which most large pages are done
 _LEAST_PATIENCE = 20  # seconds
-_VERY_LARGE = 2_000_000
+_VERY_LARGE = 8_000_000
 
 
 class Unreadable(Exception):
