@@ -1,15 +1,16 @@
 """Do work of one kind in a row.
 
-Parsing a page pushes the networking code out of the CPU's caches, and the other way round. Taking turns by the
-batch, and not by the page, saves a tenth of a crawl's time.
+Building a page's tree pushes all other code and data out of the CPU's caches. So pages wait for each other, and then
+go through each stage of their work together. That saves an eighth of a crawl's time.
 """
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
-from typing import Generic, TypeVar
+from collections.abc import Generator
+from typing import Generic, TypeVar, cast
 
 T = TypeVar("T")
+Stages = Generator[None, None, T]  # work that yields between its stages, and returns its result
 
 _LARGEST = 24  # a longer batch keeps the other processes waiting for this one
 _QUIET_TURNS = 3  # of the event loop; a reply that is already on its way needs no more
@@ -17,15 +18,15 @@ _QUIET_TURNS = 3  # of the event loop; a reply that is already on its way needs 
 
 class Batches(Generic[T]):
     def __init__(self) -> None:
-        self._waiting: deque[tuple[Callable[[], T], asyncio.Future[T]]] = deque()
+        self._waiting: deque[tuple[Stages[T], asyncio.Future[T]]] = deque()
 
-    def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
+    def run(self, stages: Stages[T]) -> asyncio.Future[T]:
         """Do the work once a batch is full, or no more is coming. No time is spent idle."""
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._gather, 1, 0)
         result: asyncio.Future[T] = loop.create_future()
-        self._waiting.append((work, result))
+        self._waiting.append((stages, result))
         return result
 
     def _gather(self, size_before: int, quiet_turns: int) -> None:
@@ -37,10 +38,24 @@ class Batches(Generic[T]):
             asyncio.get_running_loop().call_soon(self._gather, len(self._waiting), quiet_turns)
 
     def _work_off(self) -> None:
-        for _ in range(min(len(self._waiting), _LARGEST)):
-            work, result = self._waiting.popleft()
-            if not result.cancelled():
-                try:
-                    result.set_result(work())
-                except Exception as error:
-                    result.set_exception(error)
+        batch = deque(self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST)))
+        while batch:
+            stages, result = entry = batch.popleft()
+            if result.cancelled():
+                continue
+            try:
+                next(stages)
+            except StopIteration as end:
+                result.set_result(end.value)
+            except Exception as error:
+                result.set_exception(error)
+            else:
+                batch.append(entry)
+
+
+def run_alone(stages: Stages[T]) -> T:
+    try:
+        while True:
+            next(stages)
+    except StopIteration as end:
+        return cast(T, end.value)

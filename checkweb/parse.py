@@ -6,11 +6,11 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from w3lib.encoding import html_to_unicode
 
-from checkweb.batches import Batches
+from checkweb.batches import Batches, Stages, run_alone
 from checkweb.markup.css import css_links
 from checkweb.markup.elements import OTHER_LINKING
 from checkweb.markup.facts import facts_of
@@ -88,33 +88,37 @@ class Parser:
 
     async def parse(self, url: str, content_type: str, body: bytes, reading: Reading = "links") -> Document:
         """Raises Unreadable."""
-        work = partial(self._parse, url, content_type, body, reading)
+        stages = self._stages(url, content_type, body, reading)
         if len(body) < (_QUICK_CSS if media_type(content_type) == "text/css" else _QUICK_SIZE):
-            return await self._small_pages.run(work)
+            return await self._small_pages.run(stages)
         async with self._large_page:
             try:
                 # Markup that slips past the nesting guard cannot be stopped, but it can be left behind.
                 async with asyncio.timeout(max(self._options.timeout, _LEAST_PATIENCE, len(body) / 500_000)):
-                    return await in_thread(work, _HEAD_START)
+                    return await in_thread(lambda: run_alone(stages), _HEAD_START)
             except TimeoutError:
                 raise Unreadable("too-nested", "") from None
             finally:
                 if len(body) > _VERY_LARGE:
                     release_freed_memory()
 
-    def _parse(self, url: str, content_type: str, body: bytes, reading: Reading) -> Document:
+    def _stages(self, url: str, content_type: str, body: bytes, reading: Reading) -> Stages[Document]:
         if reading == "sitemap":
             return self._sitemap(url, body)
         encoding, text = decode(content_type, body)
         if media_type(content_type) == "text/css":
             return self._list("css", url, encoding, text, css_links(text))
-        return self._page(url, encoding, text, reading)
+        return (yield from self._page(url, encoding, text, reading))
 
-    def _page(self, url: str, encoding: str, text: str, reading: Reading) -> Document:
+    def _page(self, url: str, encoding: str, text: str, reading: Reading) -> Stages[Document]:
         source = text.encode()
         if nests_deeper(source, self._options.max_nesting):
             raise Unreadable("too-nested", "")
-        tree = parse_html(source if self._inventory else thinned(source))
+        packed = pack(source) if self._keeps_source else b""
+        markup = source if self._inventory else thinned(source)
+        yield
+
+        tree = parse_html(markup)
         anchors = anchors_in(tree)
         if reading == "anchors":
             return Document("html", url, encoding, "", anchors="\0".join(anchors))
@@ -123,6 +127,11 @@ class Parser:
         elements = select(tree, OTHER_LINKING)
         base = base_of(elements, url)
         others = list(links_of(elements))
+        forwards_to = forwarding_address(tree, text, base)
+        facts = facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None
+        del tree, elements  # the next page's tree can use the same memory
+        yield
+
         written.update(others)
         urls, fragments, malformed = resolve_all(written, base, encoding, anchors if base == url else ())
         return Document(
@@ -134,10 +143,10 @@ class Parser:
             self._insecure(url, (link for link, loaded in others if loaded), base, encoding),
             tuple(malformed),
             "\0".join(anchors),
-            pack(source) if self._keeps_source else b"",
+            packed,
             shell,
-            forwards_to=forwarding_address(tree, text, base),
-            facts=facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None,
+            facts,
+            forwards_to,
         )
 
     def _sitemap(self, url: str, body: bytes) -> Document:

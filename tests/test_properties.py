@@ -1,5 +1,6 @@
 """Seeded properties of our own parsers and rules, and of the crawl as a whole."""
 
+import asyncio
 import html
 import random
 from contextlib import suppress
@@ -127,7 +128,7 @@ TAGS = [
 )
 def test_every_place_of_a_link_is_found_on_its_line(lines, line_end):
     source = line_end.join(decoy + tag.format(html.escape(link)) for decoy, tag, link in lines)
-    document = Parser(Options())._parse("http://h/a/b", "text/html", source.encode(), "links")
+    document = asyncio.run(Parser(Options()).parse("http://h/a/b", "text/html", source.encode()))
     for url in document.links.split():
         expected = [
             (number, link) for number, (*_, link) in enumerate(lines, 1) if resolve(link, "http://h/a/b") == url
