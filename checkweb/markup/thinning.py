@@ -11,7 +11,7 @@ from functools import cache
 
 from checkweb.markup.tags import ATTRIBUTES, COMMENT
 
-_WORTH_THINNING = 32_000  # bytes; a smaller tree stays in the CPU's caches, and is as quick to build as to avoid
+_WORTH_THINNING = 16_000  # bytes; a smaller tree stays in the CPU's caches, and is as quick to build as to avoid
 
 # What these elements hold is read by rules of their own, so each is kept whole.
 _KEPT_WHOLE = "script", "style", "title", "textarea", "iframe", "select", "template", "svg", "math"
