@@ -1,10 +1,11 @@
 """Do work of one kind in a row.
 
 Building a page's tree pushes all other code and data out of the CPU's caches. So pages wait for each other, and then
-go through each stage of their work together. That saves an eighth of a crawl's time.
+go through each stage of their work together. That saves about a tenth of a crawl's time.
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Generator
 from typing import Generic, TypeVar, cast
@@ -14,20 +15,33 @@ Stages = Generator[None, None, T]  # work that yields between its stages, and re
 
 _LARGEST = 24  # a longer batch keeps the other processes waiting for this one
 _QUIET_TURNS = 3  # of the event loop; a reply that is already on its way needs no more
+_BUSY = 0.7  # of a core
+_LOOK_EVERY = 0.1  # seconds
 
 
 class Batches(Generic[T]):
     def __init__(self) -> None:
         self._waiting: deque[tuple[Stages[T], asyncio.Future[T]]] = deque()
+        self._last_look = time.monotonic(), time.process_time()
+        self._was_busy = False
 
-    def run(self, stages: Stages[T]) -> asyncio.Future[T]:
-        """Do the work once a batch is full, or no more is coming. No time is spent idle."""
+    async def run(self, stages: Stages[T]) -> T:
+        """Do the work once a batch is full, or no more is coming."""
+        if not self._is_busy():  # with CPU to spare, a batch would only hold up the next requests
+            return run_alone(stages)
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._gather, 1, 0)
         result: asyncio.Future[T] = loop.create_future()
         self._waiting.append((stages, result))
-        return result
+        return await result
+
+    def _is_busy(self) -> bool:
+        then, cpu = self._last_look
+        if (elapsed := time.monotonic() - then) > _LOOK_EVERY:
+            self._last_look = time.monotonic(), time.process_time()
+            self._was_busy = self._last_look[1] - cpu > _BUSY * elapsed
+        return self._was_busy
 
     def _gather(self, size_before: int, quiet_turns: int) -> None:
         quiet_turns = quiet_turns + 1 if len(self._waiting) == size_before else 0
