@@ -151,8 +151,8 @@ def test_giants_end_and_are_named(site):
 
 
 def test_a_fault_of_ours_costs_one_url_and_is_no_pass(site, monkeypatch):
-    parse = Parser._parse
-    monkeypatch.setattr(Parser, "_parse", lambda self, url, *rest: 1 / 0 if "bad" in url else parse(self, url, *rest))
+    parse = Parser._stages
+    monkeypatch.setattr(Parser, "_stages", lambda self, url, *rest: 1 / 0 if "bad" in url else parse(self, url, *rest))
     site["/"], site["/bad"], site["/good"] = anchors("/bad", "/good"), "<p>", "<p>"
     report = check(site.url)
     assert (faults(report, site), report.summary.pages, report.exit_code) == (
