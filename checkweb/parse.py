@@ -114,7 +114,7 @@ class Parser:
         source = text.encode()
         if nests_deeper(source, self._options.max_nesting):
             raise Unreadable("too-nested", "")
-        packed = pack(source) if self._keeps_source else b""
+        packed = pack(source) if self._keeps_source and reading != "anchors" else b""
         markup = source if self._inventory else thinned(source)
         yield
 
