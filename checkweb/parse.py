@@ -12,19 +12,8 @@ from w3lib.encoding import html_to_unicode
 
 from checkweb.batches import Batches, Stages, run_alone
 from checkweb.markup.css import css_links
-from checkweb.markup.elements import OTHER_LINKING
 from checkweb.markup.facts import facts_of
-from checkweb.markup.html import (
-    anchors_in,
-    base_of,
-    forwarding_address,
-    hrefs_in,
-    is_empty_shell,
-    links_of,
-    parse_html,
-    select,
-    xhtml_as_html,
-)
+from checkweb.markup.html import base_url, contents_of, forwarding_address, is_empty_shell, parse_html, xhtml_as_html
 from checkweb.markup.nesting import nests_deeper
 from checkweb.markup.packing import pack
 from checkweb.markup.thinning import thinned
@@ -115,21 +104,18 @@ class Parser:
         if nests_deeper(source, self._options.max_nesting):
             raise Unreadable("too-nested", "")
         packed = pack(source) if self._keeps_source and reading != "anchors" else b""
-        markup = source if self._inventory else thinned(source)
+        markup, shared = (source, None) if self._inventory else thinned(source, url)
         yield
 
         tree = parse_html(markup)
-        anchors = anchors_in(tree)
+        written, others, anchors, written_base = contents_of(tree, shared)
         if reading == "anchors":
             return Document("html", url, encoding, "", anchors="\0".join(anchors))
-        written = hrefs_in(tree)
+        base = base_url(written_base, url)
         shell = not written and is_empty_shell(parse_html(source))
-        elements = select(tree, OTHER_LINKING)
-        base = base_of(elements, url)
-        others = list(links_of(elements))
-        forwards_to = forwarding_address(tree, text, base)
+        forwards_to = forwarding_address(text, base)
         facts = facts_of(tree, text, base, encoding, self._options.term) if self._inventory else None
-        del tree, elements  # the next page's tree can use the same memory
+        del tree  # the next page's tree can use the same memory
         yield
 
         written.update(others)

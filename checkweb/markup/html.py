@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -21,6 +22,13 @@ _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp sm
 _REFRESH = "meta[http-equiv=refresh i]"
 _STUB_SIZE = 4000  # characters
 _SHELL_TEXT = 60  # characters, as in "Loading…"
+
+
+class Contents(NamedTuple):
+    hrefs: dict[str, object]  # of the <a> elements, as written and each once
+    others: list[Link]
+    anchors: set[str]
+    base: str | None  # as written
 
 
 class _Selecting(threading.local):
@@ -47,15 +55,29 @@ def xhtml_as_html(xhtml: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
-def base_of(elements: Iterable[LexborNode], url: str) -> str:
-    """What a page's links resolve against. `elements` are those that may link, which include <base href>."""
+def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Contents:
+    elements = select(tree, OTHER_LINKING)
+    hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
+    if besides:
+        hrefs.update(besides.hrefs)
+        others.extend(besides.others)
+        anchors.update(besides.anchors)
+    return Contents(hrefs, others, anchors, _base_among(elements))
+
+
+def _base_among(elements: Iterable[LexborNode]) -> str | None:
     for element in elements:
         if element.tag == "base" and "href" in element.attrs:
-            try:
-                base = join_url(url, element.attrs.sget("href"))
-            except ValueError:
-                break
-            return url if base.startswith(("data:", "javascript:")) else without_userinfo(base)
+            return element.attrs.sget("href")
+    return None
+
+
+def base_url(written: str | None, url: str) -> str:
+    """What a page's links resolve against."""
+    if written is not None:
+        with suppress(ValueError):
+            if not (base := join_url(url, written)).startswith(("data:", "javascript:")):
+                return without_userinfo(base)
     return url
 
 
@@ -84,8 +106,8 @@ def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Li
     return tuple(element_links(tag.lower(), dict(attributes)))
 
 
-def hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
-    """Where the <a> elements point, each once. They are nearly all links, so they skip the general walk."""
+def _hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
+    """<a> elements are nearly all links, so they skip the general walk."""
     elements = tree.tags("a")
     hrefs: dict[str, object] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
     if hrefs.pop(_NO_HREF, False) and tree.tags("svg"):  # there it may be xlink:href
@@ -113,9 +135,9 @@ def visible_text(tree: LexborHTMLParser) -> str:
     return tree.text()
 
 
-def forwarding_address(tree: LexborHTMLParser, source: str, base: str) -> str | None:
+def forwarding_address(source: str, base: str) -> str | None:
     """Where a stub leads that a site generator has left for a moved page, if its script keeps the fragment."""
-    if len(source) < _STUB_SIZE and "location.hash" in source and (refresh := tree.css_first(_REFRESH)):
+    if len(source) < _STUB_SIZE and "location.hash" in source and (refresh := parse_html(source).css_first(_REFRESH)):
         with suppress(ValueError):
             return (resolve(refresh_url(refresh.attrs.sget("content")), base) or "").partition("#")[0] or None
     return None

@@ -1,20 +1,25 @@
 """Spare the HTML parser the markup that can neither link nor name anything.
 
-Most of a large page is text, end tags and tags such as <div class="x">, and building and searching their tree
+Most of a page is text, end tags and tags such as <div class="x">, and building and searching their tree
 would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
 reads each link. It finds what it would in the whole page, except that a misplaced tag, such as a <td id="x">
 outside any table, counts. Where a cut is in doubt, it gets the whole page.
 """
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
+from checkweb.markup.boilerplate import boilerplate_near
+from checkweb.markup.html import Contents, contents_of, parse_html
 from checkweb.markup.tags import ATTRIBUTES, COMMENT
 
-_WORTH_THINNING = 16_000  # bytes; a smaller tree stays in the CPU's caches, and is as quick to build as to avoid
+_WORTH_THINNING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
 
 # What these elements hold is read by rules of their own, so each is kept whole.
-_KEPT_WHOLE = "script", "style", "title", "textarea", "iframe", "select", "template", "svg", "math"
+_RAW_TEXT = "script", "style", "title", "textarea", "iframe"
+_KEPT_WHOLE = *_RAW_TEXT, "select", "template", "svg", "math"
+_AT_HOME_IN = {"svg": {"title", "style", "image"}}  # where they are ordinary elements
 # With these, it matters where on the page a tag stands.
 _ORDER_MATTERS = "base", "head(?!>)", "image", "frameset", "noframes", "noembed", "xmp", "plaintext"
 
@@ -30,16 +35,29 @@ _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
 
 
-def thinned(html: bytes) -> bytes:
-    """Markup with the same links and anchors."""
+def thinned(html: bytes, url: str) -> tuple[bytes, Contents | None]:
+    """The markup that is left to parse, and the links and anchors of what the page shares with its neighbours."""
     found = _piece().findall(html) if len(html) >= _WORTH_THINNING else None
     if not found or html.endswith(found[-1]):
-        return html
-    # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.
-    pieces = list(dict.fromkeys(found))
+        return html, None
+    pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
+    shared = boilerplate.take_from(pieces)
+    markup = _as_markup(list(pieces))
+    if _CUT_SHORT.search(markup):
+        return html, None
+    boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
+    return markup, _contents_of_shared(shared)
+
+
+@lru_cache(maxsize=32)
+def _contents_of_shared(pieces: tuple[bytes, ...]) -> Contents:
+    return contents_of(parse_html(_as_markup(pieces)))
+
+
+def _as_markup(pieces: Sequence[bytes]) -> bytes:
+    """The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open."""
     cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
-    table = b"<table><td>" + b"<td>".join(cells)
-    return html if _CUT_SHORT.search(table) else _FORM.sub(b"</form><form", table)
+    return _FORM.sub(b"</form><form", b"<table><td>" + b"<td>".join(cells))
 
 
 @cache
@@ -60,6 +78,7 @@ def _named(*names: str) -> str:
 
 
 def _whole_element(name: str) -> str:
-    """Up to its end tag. If another start tag of its name comes first, that end tag may be the other's."""
-    content = rf"[^<]*+(?><(?:{COMMENT}|(?!/?(?i:{name})[\s/>]))[^<]*+)*+"
+    """Up to its end tag, unless that may be another element's, or only part of some raw text."""
+    doubts = {name} if name in _RAW_TEXT else {name, *_RAW_TEXT, *_ORDER_MATTERS} - _AT_HOME_IN.get(name, set())
+    content = rf"[^<]*+(?><(?:{COMMENT}|(?!(?i:/{name}|{'|'.join(sorted(doubts))})[\s/>]))[^<]*+)*+"
     return rf"{_named(name)}{content}</[a-zA-Z]++\s*+>"
