@@ -19,6 +19,7 @@ from checkweb.visit import Visit
 
 TABS = 6
 _NAMES = (
+    "chromium-headless-shell", "chrome-headless-shell",  # with no windows to set up, these open a tab far sooner
     "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
