@@ -5,10 +5,11 @@ go through each stage of their work together. That saves about a tenth of a craw
 """
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Generator
 from typing import Generic, TypeVar, cast
+
+from checkweb.stopwatch import Stopwatch
 
 T = TypeVar("T")
 Stages = Generator[None, None, T]  # work that yields between its stages, and returns its result
@@ -22,8 +23,8 @@ _LOOK_EVERY = 0.1  # seconds
 class Batches(Generic[T]):
     def __init__(self) -> None:
         self._waiting: deque[tuple[Stages[T], asyncio.Future[T]]] = deque()
-        self._last_look = time.monotonic(), time.process_time()
-        self._was_busy = False
+        self._since_last_look = Stopwatch()
+        self._was_busy = True  # as a new worker process will be
 
     async def run(self, stages: Stages[T]) -> T:
         """Do the work once a batch is full, or no more is coming."""
@@ -37,10 +38,9 @@ class Batches(Generic[T]):
         return await result
 
     def _is_busy(self) -> bool:
-        then, cpu = self._last_look
-        if (elapsed := time.monotonic() - then) > _LOOK_EVERY:
-            self._last_look = time.monotonic(), time.process_time()
-            self._was_busy = self._last_look[1] - cpu > _BUSY * elapsed
+        if self._since_last_look.seconds > _LOOK_EVERY:
+            self._was_busy = self._since_last_look.used_more_than(_BUSY)
+            self._since_last_look = Stopwatch()
         return self._was_busy
 
     def _gather(self, size_before: int, quiet_turns: int) -> None:

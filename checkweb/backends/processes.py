@@ -4,13 +4,13 @@ import asyncio
 import math
 import os
 import socket
-import time
 from itertools import count
 
 from checkweb.backends.channel import Channel
 from checkweb.backends.launch import can_fork, launch
 from checkweb.backends.local import LocalVisitor, Setup
 from checkweb.events import Progress
+from checkweb.stopwatch import Stopwatch
 from checkweb.visit import Request, Visit
 
 _MOST_WORKERS = 7  # one engine cannot feed more
@@ -70,7 +70,7 @@ class ProcessPool:
         self._local_load = 0
         self._round_trip = math.inf  # the shortest so far
         self._workers: dict[Worker, asyncio.Task[None]] = {}
-        self._last_look = 0, time.monotonic(), time.process_time()
+        self._done_at_last_look, self._since_last_look = 0, Stopwatch()
         self._add_workers((setup.options.processes or 1) - 1)
 
     async def visit(self, request: Request) -> Visit:
@@ -90,16 +90,15 @@ class ProcessPool:
 
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
-        done, then, cpu = self._last_look
-        enough = 1 if time.process_time() - cpu > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
+        visits, span = progress.done - self._done_at_last_look, self._since_last_look
+        enough = 1 if span.cpu_seconds > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
         # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
-        too_soon = progress.done - done < enough or time.monotonic() - then < 3 * self._round_trip
+        too_soon = visits < enough or span.seconds < 3 * self._round_trip
         if self._setup.options.processes or too_soon:
             return
-        self._last_look = progress.done, time.monotonic(), time.process_time()
-        elapsed = self._last_look[1] - then
-        is_busy = self._last_look[2] - cpu > _BUSY * elapsed
-        seconds_left = (progress.known - progress.done) * elapsed / (progress.done - done)
+        self._done_at_last_look, self._since_last_look = progress.done, Stopwatch()
+        is_busy = span.used_more_than(_BUSY)
+        seconds_left = (progress.known - progress.done) * span.seconds / visits
         room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
         could_grow = room and is_busy and all(worker.has_started for worker in self._workers)
         if could_grow and seconds_left > (_WORTH_A_FORK if can_fork(self._setup) else _WORTH_A_SPAWN):
