@@ -1,12 +1,9 @@
 """`checkweb ROOT` and `checkweb inventory ROOT`: crawl, show the progress, and write the reports."""
 
-import asyncio
 import io
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, redirect_stdout
 from dataclasses import replace
 
 from checkweb.cli.progress import Display
@@ -18,6 +15,7 @@ from checkweb.formats import EXTENSIONS, INVENTORY_FORMATS, format_of, write_rep
 from checkweb.formats.wording import outcome, plain, remarks
 from checkweb.options import FilePath, Options
 from checkweb.report import Report
+from checkweb.signals import stopping_on_signals
 
 
 async def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
@@ -26,7 +24,7 @@ async def check_and_report(roots: list[str], options: Options, inventory: bool) 
     files = _plan_outputs(options, inventory)
     async with Crawl(roots, options, inventory=inventory) as crawl:
         # Ray prints its troubles to stdout, which is for the report alone.
-        with _stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
+        with stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
             async for event in crawl:
                 display.show(event)
         report = await crawl.report()
@@ -70,21 +68,3 @@ def _write_reports(report: Report, options: Options, files: dict[FilePath, str])
             print(plain(line), file=sys.stderr)
     if failures:
         raise CheckError("\n".join(failures))
-
-
-@contextmanager
-def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    """The first Ctrl-C or SIGTERM ends the crawl and keeps its report. The second ends the program."""
-    loop = asyncio.get_running_loop()
-
-    def on_signal(*_: object) -> None:
-        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-        loop.call_soon_threadsafe(stop)
-
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, on_signal)
-    try:
-        yield
-    finally:
-        for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, signal.default_int_handler)

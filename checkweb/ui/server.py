@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import secrets
-import signal
 import socket
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from aiohttp import web
 
 from checkweb.errors import CheckError
 from checkweb.options import Options
+from checkweb.signals import stopping_on_signals
 from checkweb.ui.workbench import Workbench
 
 _HEADERS = {
@@ -42,25 +42,27 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     runner = web.AppRunner(_application(workbench, port, token), handler_cancellation=True, shutdown_timeout=0.2)
     await runner.setup()
-    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
-    try:
-        await web.SockSite(runner, listener).start()
-        url = f"http://127.0.0.1:{port}/{token}/"
-        print(url, flush=True)
-        print("checkweb is at the address above. Keep it to yourself. Ctrl-C stops it.", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as private:
-            if open_browser:  # through a file, since other users can read a browser's command line
-                door = Path(private, "checkweb.html")
-                door.write_text(f'<meta http-equiv="refresh" content="0; url={url}">')
-                # A browser in the terminal would not return until it is closed.
-                threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
+    stopped = asyncio.Event()
+    with stopping_on_signals(stopped.set), tempfile.TemporaryDirectory() as private:
+        try:
+            await web.SockSite(runner, listener).start()
+            url = f"http://127.0.0.1:{port}/{token}/"
+            print(url, flush=True)
+            print("checkweb is at the address above. Keep it to yourself. Ctrl-C stops it.", file=sys.stderr)
+            if open_browser:
+                _open_in_browser(url, Path(private, "checkweb.html"))
             await stopped.wait()
-    finally:
-        await runner.cleanup()
-        await workbench.close()
+        finally:
+            await runner.cleanup()
+            await workbench.close()
     return 130
+
+
+def _open_in_browser(url: str, door: Path) -> None:
+    """Through a private file, since other users can read a browser's command line."""
+    door.write_text(f'<meta http-equiv="refresh" content="0; url={url}">')
+    # A browser in the terminal would not return until it is closed.
+    threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
 
 
 def _application(workbench: Workbench, port: int, token: str) -> web.Application:
