@@ -10,6 +10,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from checkweb.markup.css import css_links
@@ -18,8 +19,8 @@ from checkweb.markup.html import links_in, parse_html
 from checkweb.markup.packing import SCRIPTS_RAN
 from checkweb.markup.sitemap import sitemap_entries
 from checkweb.markup.tags import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
-from checkweb.rules.urls import resolve, without_userinfo
-from checkweb.visit import PAGE_KINDS, Document
+from checkweb.rules.urls import resolve_all, without_userinfo
+from checkweb.visit import Document
 
 _START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 # These two are slow to compile, and most runs need neither.
@@ -48,10 +49,12 @@ def locate(source: str, document: Document, targets: Collection[str]) -> dict[st
     """Every place where the document links each target: a URL, a URL with a fragment, or a malformed link."""
     if "\r" in source:
         source = source.replace("\r\n", "\n").replace("\r", "\n")
-    if document.kind in PAGE_KINDS:
+    if document.kind == "html":
+        places = _in_page(source, document, targets)
+    elif document.kind == "rendered":
         as_sent, _, as_rendered = source.partition(SCRIPTS_RAN)
         places = _in_page(as_sent, document, targets)
-        if as_rendered and (scripted := set(targets) - places.keys()):
+        if scripted := set(targets) - places.keys():
             for target, found in _in_page(as_rendered, document, scripted).items():
                 places[target] = list(dict.fromkeys(place._replace(line=None) for place in found))  # in no file
     else:
@@ -68,12 +71,7 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> dict[
 def _match(sightings: Iterable[_Sighting], document: Document, targets: Collection[str]) -> dict[str, list[Place]]:
     places = defaultdict(list)
     for (written, _), line, text in sightings:
-        try:
-            url = resolve(written, document.base, document.encoding) or ""
-            names = {url, url.partition("#")[0]}
-        except ValueError:
-            names = {without_userinfo(written)}
-        for name in names:
+        for name in chain.from_iterable(resolve_all([written], document.base, document.encoding)):
             if name in targets:
                 places[name].append(Place(line, text, without_userinfo(written)))
     return {name: list(dict.fromkeys(found)) for name, found in places.items()}
