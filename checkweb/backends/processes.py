@@ -17,7 +17,9 @@ _MOST_WORKERS = 7  # one engine cannot feed more
 _VISITS_TO_JUDGE_BY, _CPU_TO_JUDGE_BY = 12, 0.05  # either is enough; the second is in seconds
 _BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
-_ENGINE_HANDICAP = 3  # this process also runs the engine, so it keeps fewer visits for itself
+# This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
+# that of an unchanged page, is less work than the engine has with it.
+_HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
 
 
 class Worker:
@@ -67,26 +69,20 @@ class ProcessPool:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._local = LocalVisitor(setup)
-        self._local_load = 0
+        self._local_load, self._handicap = 0, _HANDICAP_WHILE_PARSING
         self._round_trip = math.inf  # the shortest so far
         self._workers: dict[Worker, asyncio.Task[None]] = {}
         self._done_at_last_look, self._since_last_look = 0, Stopwatch()
         self._add_workers((setup.options.processes or 1) - 1)
 
     async def visit(self, request: Request) -> Visit:
-        chosen, load = None, self._local_load * _ENGINE_HANDICAP + 1
+        chosen, load = None, self._local_load * self._handicap + 1
         for worker in self._workers:
             if worker.channel and len(worker.unanswered) < load:
                 chosen, load = worker, len(worker.unanswered)
-        if chosen and (visit := await chosen.visit(request)):
-            return visit
-        self._local_load += 1
-        try:
-            visit = await self._local.visit(request)
-            self._round_trip = min(self._round_trip, visit.seconds)
-            return visit
-        finally:
-            self._local_load -= 1
+        visit = (chosen and await chosen.visit(request)) or await self._visit_here(request)
+        self._handicap = _HANDICAP_WHILE_PARSING if visit.document else _HANDICAP_OTHERWISE
+        return visit
 
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
@@ -109,6 +105,15 @@ class ProcessPool:
             task.cancel()
         await asyncio.gather(*self._workers.values(), return_exceptions=True)
         await self._local.close()
+
+    async def _visit_here(self, request: Request) -> Visit:
+        self._local_load += 1
+        try:
+            visit = await self._local.visit(request)
+            self._round_trip = min(self._round_trip, visit.seconds)
+            return visit
+        finally:
+            self._local_load -= 1
 
     def _add_workers(self, number: int) -> None:
         for _ in range(number):
