@@ -17,6 +17,7 @@ MAY_BE_MISTYPED = re.compile(
 )
 
 _PAGE_ENDING = re.compile(r"(/index\.html?|\.html?|/)$")
+_PUNCTUATION, _BETWEEN_DIGITS = re.compile(r"[\W_]+"), re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _LONGEST_TAIL = 4  # segments
 _MOST_NAMESAKES = 20
 _SHARED_BY_MANY = 3
@@ -154,7 +155,7 @@ def could_have_moved(name: str) -> bool:
 
 def _letters(anchor: str) -> str:
     """Punctuation between digits stays, since 1.12 is not 11.2."""
-    return re.sub(r"(?<!\d)[\W_]+|[\W_]+(?!\d)", "", re.sub(r"(?<=\d)[\W_]+(?=\d)", ".", anchor.casefold())) or anchor
+    return ".".join([_PUNCTUATION.sub("", part) for part in _BETWEEN_DIGITS.split(anchor.casefold())]) or anchor
 
 
 def _few_parts_apart(one: list[str], other: list[str]) -> bool:
