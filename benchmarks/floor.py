@@ -6,7 +6,7 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from checkweb.tuning import keep_freed_memory
+from checkweb.runtime.process import keep_freed_memory
 
 keep_freed_memory()  # the floor gets the same allocator settings as checkweb
 pages = [path.read_bytes() for path in Path(sys.argv[1]).rglob("*.html") if path.is_file()]

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from checkweb.version import __version__
 
 if TYPE_CHECKING:
-    from checkweb.crawl import Crawl, check, check_async
+    from checkweb.api import Crawl, check, check_async
     from checkweb.errors import CheckError
     from checkweb.events import Event, Found, Progress, Requested
-    from checkweb.formats import write_report
     from checkweb.options import Options
+    from checkweb.output import write_report
     from checkweb.report import Finding, Page, Report, Source
 
 __all__ = [
@@ -24,7 +24,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that --help and the worker processes start quickly."""
-    for module in ("errors", "options", "report", "events", "formats", "crawl") if name in __all__ else ():
+    for module in ("errors", "options", "report", "events", "output", "api") if name in __all__ else ():
         if hasattr(found := import_module(f"checkweb.{module}"), name):
             return getattr(found, name)
     raise AttributeError(f"module 'checkweb' has no attribute {name!r}")

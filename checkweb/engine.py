@@ -14,21 +14,21 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import count, filterfalse
 
-from checkweb.anchors import AnchorChecks
-from checkweb.backends.choice import BackEnds
-from checkweb.backends.folder import pages_in
-from checkweb.dispatch import Dispatcher
-from checkweb.errands import Step, Trail
+from checkweb.backends.disk import pages_in
+from checkweb.backends.selection import BackEnds
+from checkweb.crawl.dispatch import Dispatcher
+from checkweb.crawl.errands import Step, Trail
+from checkweb.crawl.fragments import FragmentChecks
+from checkweb.crawl.results import Results
+from checkweb.crawl.seeds import Opening, loaded
 from checkweb.errors import CheckError
 from checkweb.events import Emit, Progress
-from checkweb.ledger import Ledger
-from checkweb.opening import Opening, loaded
+from checkweb.model.redirects import Outcome, doubtful_hops
+from checkweb.model.sites import Site, bare_host
+from checkweb.model.urls import origin_of
+from checkweb.model.verdict import REASONS
+from checkweb.model.visit import PAGE_KINDS, Document, Method, Reading, Visit
 from checkweb.options import Options
-from checkweb.rules.redirects import Outcome, doubtful_hops
-from checkweb.rules.sites import Site, bare_host
-from checkweb.rules.urls import origin_of
-from checkweb.rules.verdict import REASONS
-from checkweb.visit import PAGE_KINDS, Document, Method, Reading, Visit
 
 _TICK = 0.02  # seconds between progress events
 _TICKS_BETWEEN_FRAGMENT_CHECKS = 50
@@ -38,7 +38,7 @@ _RECALLS_AT_ONCE = 500
 class Engine:
     def __init__(
         self,
-        ledger: Ledger,
+        results: Results,
         options: Options,
         back_ends: BackEnds,
         observers: Sequence[Callable[[str, Visit], None]],
@@ -47,11 +47,11 @@ class Engine:
         """`observers` see each final visit, with its body."""
         self.probes: dict[Site, Step] = {}  # what each site says of an address that cannot exist
         self.finished = False
-        self._ledger, self._scope, self._store = ledger, ledger.scope, ledger.store
+        self._results, self._scope, self._store = results, results.scope, results.store
         self._options, self._observers, self._emit = options, observers, emit
-        self._dispatcher = Dispatcher(ledger.scope, options, back_ends, emit, self._answered)
-        self._opening = Opening(ledger, self._dispatcher, options)
-        self._anchors = AnchorChecks(ledger)
+        self._dispatcher = Dispatcher(results.scope, options, back_ends, emit, self._answered)
+        self._opening = Opening(results, self._dispatcher, options)
+        self._anchors = FragmentChecks(results)
         self._asked: dict[str, int] = {}  # the URLs without an answer yet, and their depths
         self._followers: dict[str, list[str]] = {}  # such a URL -> the links that redirect to it
         self._repeats: Counter[str] = Counter()
@@ -91,7 +91,7 @@ class Engine:
             await self._work_off()
             self._anchors.look_at_all()
             self._check_fragments()
-            for link in () if self._asked else self._ledger.reopen_shallow_links():
+            for link in () if self._asked else self._results.reopen_shallow_links():
                 self._turned_away -= 1
                 self._pursue(link)
             if not self._asked:
@@ -104,7 +104,7 @@ class Engine:
             for _ in range(min(len(self._recalled), _RECALLS_AT_ONCE)):
                 url, trusted = self._recalled.popleft()
                 if url in self._asked and not self._stopping.is_set():
-                    self._ledger.trusted += trusted
+                    self._results.trusted += trusted
                     self._settle(url, *self._store.recall(url, trusted))
             if self._recalled or not (self._asked or self._unopened):
                 await asyncio.sleep(0)
@@ -144,41 +144,41 @@ class Engine:
     def _start(self, trail: Trail) -> None:
         """Take in a URL that was loaded outside the queue."""
         last_visits = dict(trail)  # a cookie gate passes through a URL twice
-        news = [url for url in last_visits if not self._ledger.was_read(url)]
+        news = [url for url in last_visits if not self._results.was_read(url)]
         self._asked.update(dict.fromkeys(news, 0))
         self._start_at([trail[0].url])
         for url in news:
             self._answered(url, "GET", last_visits[url])
 
     def _start_at(self, links: list[str]) -> None:
-        self._ledger.starts += links
+        self._results.starts += links
         self._link(links, 0)
 
     def _link(self, links: list[str], depth: int) -> None:
-        depths = self._ledger.depths
+        depths = self._results.depths
         for link in filterfalse(depths.__contains__, links):
             depths[link] = depth
             self._pursue(link)
 
     def _pursue(self, link: str) -> None:
         """Follow a link as far as is known. Then ask for what is missing, or judge it."""
-        ledger = self._ledger
-        chain = ledger.chain(link)
+        results = self._results
+        chain = results.chain(link)
         if chain.end is None:
             if len(chain.urls) > 1:
                 self._followers.setdefault(chain.urls[-1], []).append(link)
-            self._ask(chain.urls[-1], ledger.depths[link])
-        elif chain.end.reason in REASONS and (doubtful := doubtful_hops(chain, ledger.outcomes, self._repeats)):
+            self._ask(chain.urls[-1], results.depths[link])
+        elif chain.end.reason in REASONS and (doubtful := doubtful_hops(chain, results.outcomes, self._repeats)):
             for url in doubtful:
-                self._ask_again(url, "links" if self._scope.site_of(url) else "nothing", ledger.depths[link])
+                self._ask_again(url, "links" if self._scope.site_of(url) else "nothing", results.depths[link])
             self._pursue(link)
         elif not self._stopping.is_set():
-            ledger.judge(chain, chain.end)
+            results.judge(chain, chain.end)
             self._anchors.concluded(link)
             self._heed_max_broken()
 
     def _ask(self, url: str, depth: int) -> None:
-        if url in self._asked or url in self._ledger.outcomes:
+        if url in self._asked or url in self._results.outcomes:
             return
         self._asked[url] = depth
         if self._unopened and bare_host(url) in self._unopened:
@@ -197,7 +197,7 @@ class Engine:
             self._dispatcher.submit(url, "HEAD", "nothing")
 
     def _ask_again(self, url: str, reading: Reading, depth: int) -> None:
-        if self._ledger.outcomes.pop(url, None):
+        if self._results.outcomes.pop(url, None):
             self._asked[url] = depth
             self._repeats[url] += 1
             self._dispatcher.submit(url, "GET", reading)
@@ -211,12 +211,12 @@ class Engine:
 
     def _settle(self, url: str, method: Method, visit: Visit) -> None:
         depth = self._asked.pop(url)
-        self._ledger.record(url, Outcome.of(visit, method))
+        self._results.record(url, Outcome.of(visit, method))
         if visit.certificate_expires:
-            self._ledger.certificates[origin_of(url)] = visit.certificate_expires
+            self._results.certificates[origin_of(url)] = visit.certificate_expires
         if visit.document:
             self._take_in(url, visit.document, depth)
-        if url in self._ledger.depths:
+        if url in self._results.depths:
             self._pursue(url)
         for link in self._followers.pop(url, ()):
             self._pursue(link)
@@ -224,20 +224,20 @@ class Engine:
             self._changed.set()
 
     def _take_in(self, url: str, document: Document, depth: int) -> None:
-        ledger, links = self._ledger, document.links.split()
+        results, links = self._results, document.links.split()
         if document.kind in PAGE_KINDS and (site := self._scope.site_of(url)):
             site.pages += 1
-        ledger.links += len(links) + len(document.malformed)
+        results.links += len(links) + len(document.malformed)
         self._link(links, depth + 1)
         if document.insecure:
-            ledger.insecure.update(document.insecure.split())
+            results.insecure.update(document.insecure.split())
         if document.fragments and not self._options.no_fragments:
             self._anchors.want(document.fragments.split())
         for written in document.malformed:
             if self._scope.excludes(written):
-                ledger.excluded_malformed.add(written)
+                results.excluded_malformed.add(written)
             elif not self._stopping.is_set():
-                ledger.add(written, "malformed-url", None)
+                results.add(written, "malformed-url", None)
                 self._heed_max_broken()
         if self._options.max_broken:
             self._check_fragments()
@@ -246,22 +246,22 @@ class Engine:
         unread: list[tuple[str, str]] = []
         for link in self._anchors.missing(unread):
             if not self._at_max_broken() and not self._scope.excludes(link):
-                self._ledger.add(link, "missing-fragment", self._ledger.chain(link.partition("#")[0]))
+                self._results.add(link, "missing-fragment", self._results.chain(link.partition("#")[0]))
                 self._heed_max_broken()
         if self._options.external_fragments and not self._stopping.is_set():
             for link, page in unread:
-                self._ask_again(page, "anchors", self._ledger.depths[link])
+                self._ask_again(page, "anchors", self._results.depths[link])
                 self._pursue(link)
 
     def _at_max_broken(self) -> bool:
-        return self._ledger.newly_broken == self._options.max_broken
+        return self._results.newly_broken == self._options.max_broken
 
     def _heed_max_broken(self) -> None:
         if self._at_max_broken():
             self.stop()
 
     def _progress(self) -> Progress:
-        done, verdicts = len(self._ledger.outcomes) - self._turned_away, self._ledger.verdicts
+        done, verdicts = len(self._results.outcomes) - self._turned_away, self._results.verdicts
         return Progress(
             done,
             done + len(self._asked),

@@ -7,13 +7,13 @@ from contextlib import suppress
 from aiohttp import ClientError, ClientSession
 from aiohttp.http_exceptions import HttpProcessingError
 
-from checkweb.network import replies
-from checkweb.network.connections import Connections, Reply, Route
-from checkweb.network.names import NoRoute
+from checkweb.http import responses
+from checkweb.http.connections import Connections, Response, Route
+from checkweb.http.dns import NoRoute
+from checkweb.model.urls import origin_of
+from checkweb.model.visit import REDIRECTS, Raw, Request, Visit
 from checkweb.options import Options
 from checkweb.parse import SNIFF_SIZE, UNTYPED, Parser, Unreadable, is_searched, media_type, sniff
-from checkweb.rules.urls import origin_of
-from checkweb.visit import REDIRECTS, Raw, Request, Visit
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
@@ -65,17 +65,17 @@ class HttpVisitor:
                     request.method, url, headers=request.headers, proxy=route.proxy, allow_redirects=False
                 ) as reply,
             ):
-                assert isinstance(reply, Reply)
+                assert isinstance(reply, Response)
                 route.has_answered, status = True, reply.status
                 content_type, body = await self._download(request, reply, deadline)
             return await self._describe(request, route, reply, content_type, body, time.monotonic() - started)
         except Unreadable as failure:
             fault, detail = failure.args
         except Exception as error:
-            fault, detail = replies.name_error(error)
+            fault, detail = responses.name_error(error)
         return Visit(status, fault, detail, seconds=time.monotonic() - started)
 
-    async def _download(self, request: Request, reply: Reply, deadline: asyncio.Timeout) -> tuple[str, bytes | None]:
+    async def _download(self, request: Request, reply: Response, deadline: asyncio.Timeout) -> tuple[str, bytes | None]:
         """The reply's type, and its body if that is wanted."""
         content_type = reply.headers.get("Content-Type", "")
         if request.reading == "bytes":
@@ -93,7 +93,7 @@ class HttpVisitor:
             await _drain(reply)
         return content_type, None
 
-    async def _read(self, reply: Reply, deadline: asyncio.Timeout) -> bytes:
+    async def _read(self, reply: Response, deadline: asyncio.Timeout) -> bytes:
         limit = self._parser.size_limit
         chunks: list[bytes] = []
         size = await _read_up_to(reply, min(limit, _LARGE_BODY), chunks)
@@ -107,15 +107,15 @@ class HttpVisitor:
         return b"".join(chunks)
 
     async def _describe(
-        self, request: Request, route: Route, reply: Reply, content_type: str, body: bytes | None, seconds: float
+        self, request: Request, route: Route, reply: Response, content_type: str, body: bytes | None, seconds: float
     ) -> Visit:
         status, headers = reply.status, reply.headers
         fault = location = document = raw = None
-        if replies.is_challenge(status, headers):
+        if responses.is_challenge(status, headers):
             fault = "bot-challenge"
         elif status in REDIRECTS and "Location" in headers:
             try:
-                location = replies.redirect_target(request.url, headers["Location"])
+                location = responses.redirect_target(request.url, headers["Location"])
                 fault = None if location else "other-scheme"
             except ValueError:
                 fault = "redirect-to-nowhere"
@@ -131,9 +131,9 @@ class HttpVisitor:
             content_type=media_type(content_type),
             size=reply.content_length or 0 if body is None else len(body),
             seconds=seconds,
-            validator=replies.validator(headers) if request.reading == "links" and status in (200, 203) else (),
+            validator=responses.validator(headers) if request.reading == "links" and status in (200, 203) else (),
             document=document,
-            retry_after=replies.retry_after(headers) if status in (429, 503) else None,
+            retry_after=responses.retry_after(headers) if status in (429, 503) else None,
             cookies=tuple(headers.getall("Set-Cookie", ())),
             certificate_expires=reply.certificate_expires,
             exposure=route.exposure,
@@ -141,7 +141,7 @@ class HttpVisitor:
         )
 
 
-async def _read_up_to(reply: Reply, limit: int, chunks: list[bytes]) -> int:
+async def _read_up_to(reply: Response, limit: int, chunks: list[bytes]) -> int:
     """Read until the body ends or passes the limit. In pieces, so that a compressed giant is never unpacked whole."""
     size = 0
     while size <= limit and not reply.content.at_eof():
@@ -150,7 +150,7 @@ async def _read_up_to(reply: Reply, limit: int, chunks: list[bytes]) -> int:
     return size
 
 
-async def _drain(reply: Reply) -> None:
+async def _drain(reply: Response) -> None:
     """Leaving a body unread closes its connection. Whatever goes wrong here costs only that."""
     with suppress(ClientError, HttpProcessingError, OSError):
         async with asyncio.timeout(_DRAIN_SECONDS):

@@ -10,18 +10,25 @@ from functools import lru_cache
 
 from w3lib.encoding import html_to_unicode
 
-from checkweb.batches import Batches, Stages, run_alone
-from checkweb.markup.css import css_links
-from checkweb.markup.facts import facts_of
-from checkweb.markup.html import base_url, contents_of, forwarding_address, is_empty_shell, parse_html, xhtml_as_html
-from checkweb.markup.nesting import nests_deeper
-from checkweb.markup.packing import pack
-from checkweb.markup.thinning import thinned
+from checkweb.documents.css import css_links
+from checkweb.documents.html.facts import facts_of
+from checkweb.documents.html.nesting import nests_deeper
+from checkweb.documents.html.prefilter import prefilter
+from checkweb.documents.html.tree import (
+    base_url,
+    contents_of,
+    forwarding_address,
+    is_empty_shell,
+    parse_html,
+    xhtml_as_html,
+)
+from checkweb.model.compression import compress
+from checkweb.model.urls import resolve_all
+from checkweb.model.visit import HTML_TYPES, Document, Kind, Reading
 from checkweb.options import Options
-from checkweb.rules.urls import resolve_all
-from checkweb.threads import in_thread
-from checkweb.tuning import release_freed_memory
-from checkweb.visit import HTML_TYPES, Document, Kind, Reading
+from checkweb.runtime.batches import Batches, Stages, run_alone
+from checkweb.runtime.process import release_freed_memory
+from checkweb.runtime.threads import in_thread
 
 UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
 SNIFF_SIZE = 1445
@@ -103,8 +110,8 @@ class Parser:
         source = text.encode()
         if nests_deeper(source, self._options.max_nesting):
             raise Unreadable("too-nested", "")
-        packed = pack(source) if self._keeps_source and reading != "anchors" else b""
-        markup, shared = (source, None) if self._inventory else thinned(source, url)
+        packed = compress(source) if self._keeps_source and reading != "anchors" else b""
+        markup, shared = (source, None) if self._inventory else prefilter(source, url)
         yield
 
         tree = parse_html(markup)
@@ -136,7 +143,7 @@ class Parser:
         )
 
     def _sitemap(self, url: str, body: bytes) -> Document:
-        from checkweb.markup.sitemap import sitemap_entries
+        from checkweb.documents.sitemap import sitemap_entries
 
         try:
             if body.startswith(b"\x1f\x8b"):
@@ -152,7 +159,9 @@ class Parser:
     def _list(self, kind: Kind, url: str, encoding: str, text: str, links: list[tuple[str, int]]) -> Document:
         urls, _, malformed = resolve_all(dict(links), url, encoding)
         insecure = self._insecure(url, urls, url, encoding) if kind == "css" else ""
-        return Document(kind, url, encoding, " ".join(urls), "", insecure, tuple(malformed), source=pack(text.encode()))
+        return Document(
+            kind, url, encoding, " ".join(urls), "", insecure, tuple(malformed), source=compress(text.encode())
+        )
 
     def _insecure(self, url: str, loaded: Iterable[str], base: str, encoding: str) -> str:
         """Those of an https document's resources that are loaded over http."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from checkweb.rules.verdict import Verdict, at_least
+from checkweb.model.verdict import Verdict, at_least
 
 
 class Source(NamedTuple):

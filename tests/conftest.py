@@ -14,7 +14,7 @@ import trustme
 from hypothesis import settings
 
 import checkweb
-from checkweb.rules import retry
+from checkweb.crawl import retry
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from checkweb import batches
+from checkweb.runtime import batches
 
 
 def work(name, log):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from checkweb.cli.arguments import parse_arguments
+from checkweb.model.verdict import REASONS
 from checkweb.options import SPECS, Options, flag_of
-from checkweb.rules.verdict import REASONS
 from tests.conftest import run
 
 PROJECT = Path(__file__).parent.parent

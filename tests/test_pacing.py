@@ -6,9 +6,9 @@ import random
 
 import pytest
 
-from checkweb.rules.pacing import Pace
-from checkweb.rules.verdict import reason_for
-from checkweb.visit import Visit
+from checkweb.crawl.pacing import Pace
+from checkweb.model.verdict import reason_for
+from checkweb.model.visit import Visit
 
 
 def crawl(host, pages, pace=None):

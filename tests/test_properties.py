@@ -9,12 +9,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checkweb.markup.elements import refresh_url, srcset_urls
-from checkweb.markup.locate import locate
+from checkweb.analysis.repairs import rewritten
+from checkweb.documents.html.elements import refresh_url, srcset_urls
+from checkweb.documents.html.locate import locate
+from checkweb.model.urls import resolve, resolve_all, without_userinfo
 from checkweb.options import Options
 from checkweb.parse import Parser
-from checkweb.rules.repairs import rewritten
-from checkweb.rules.urls import resolve, resolve_all, without_userinfo
 from checkweb.storage import store
 from tests.conftest import check, faults
 from tests.random_site import random_site

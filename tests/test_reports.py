@@ -10,8 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import checkweb
+from checkweb.analysis.repairs import moved_pages
 from checkweb.options import FORMATS
-from checkweb.rules.repairs import moved_pages
 from tests.conftest import check, write
 from tests.server import anchors, reply
 

@@ -5,8 +5,8 @@ from itertools import count, islice
 
 import pytest
 
-from checkweb.markup.html import anchors_in, contents_of, links_in, parse_html
-from checkweb.markup.thinning import thinned
+from checkweb.documents.html.prefilter import prefilter
+from checkweb.documents.html.tree import anchors_in, contents_of, links_in, parse_html
 from tests.conftest import check, faults
 from tests.server import anchors
 
@@ -38,7 +38,7 @@ def contents(html):
 
 
 def contents_when_thinned(html, url):
-    markup, shared = thinned(html, url)
+    markup, shared = prefilter(html, url)
     found = contents_of(parse_html(markup), shared)
     return {*found.hrefs, *(link.written for link in found.others), *found.anchors}
 
@@ -59,7 +59,7 @@ def test_it_changes_no_link_or_anchor(seed):
     site = pages(TAGS, seed)
     for page in site:
         assert contents_when_thinned(page, "http://h/") == contents(page), page[: -len(FILLER)]
-    assert sum(len(thinned(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
+    assert sum(len(prefilter(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
 
 
 def test_tags_that_pages_share_count_only_where_they_stand():
@@ -70,7 +70,7 @@ def test_tags_that_pages_share_count_only_where_they_stand():
             parts = [part for part in (header, f"<a href=/own{number}>", footer) if number < 6 or chance.random() < 0.6]
             page = ("".join(parts) + FILLER).encode()
             assert contents_when_thinned(page, url) == contents(page), parts
-        shared = thinned((header + footer + FILLER).encode(), url)[1]
+        shared = prefilter((header + footer + FILLER).encode(), url)[1]
         spared += bool(shared and (shared.hrefs or shared.others or shared.anchors))
     assert spared > 5
 

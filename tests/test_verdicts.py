@@ -10,8 +10,8 @@ import subprocess
 import pytest
 from aiohttp import web
 
+from checkweb.model import addresses
 from checkweb.parse import Parser
-from checkweb.rules import addresses
 from tests.conftest import check, faults, need
 from tests.server import anchors, in_turn, raw, redirect, reply, silence
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checkweb.backends.folder import FolderVisitor
+from checkweb.backends.disk import DiskVisitor
+from checkweb.model.sites import Site
+from checkweb.model.visit import Request, Visit, Visitor
 from checkweb.options import Options
 from checkweb.parse import Parser
-from checkweb.rules.sites import Site
-from checkweb.tuning import keep_freed_memory, no_certificates_loaded
-from checkweb.visit import Request, Visit, Visitor
+from checkweb.runtime.process import keep_freed_memory, no_certificates_loaded
 
 
 class Setup(NamedTuple):
@@ -24,7 +24,7 @@ class LocalVisitor:
         keep_freed_memory()
         self._options = setup.options
         self._parser = Parser(setup.options, setup.inventory)
-        self._folders = {site: FolderVisitor(site, setup.options, setup.inventory) for site in setup.folders}
+        self._folders = {site: DiskVisitor(site, setup.options, setup.inventory) for site in setup.folders}
         # A folder may never need the slow import. But a bad option must fail before the crawl.
         is_needed = not setup.folders or setup.options.proxy or setup.options.cacert
         self._http = self._open_http() if is_needed else None

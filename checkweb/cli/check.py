@@ -6,16 +6,16 @@ import sys
 from contextlib import closing, redirect_stdout
 from dataclasses import replace
 
+from checkweb.api import Crawl
 from checkweb.cli.progress import Display
 from checkweb.cli.terminal import standard_output, wants_colour
-from checkweb.crawl import Crawl
 from checkweb.errors import CheckError
 from checkweb.files import check_writable, replacing
-from checkweb.formats import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
-from checkweb.formats.wording import outcome, plain, remarks
 from checkweb.options import FilePath, Options
+from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
+from checkweb.output.wording import outcome, plain, remarks
 from checkweb.report import Report
-from checkweb.signals import stopping_on_signals
+from checkweb.runtime.signals import stopping_on_signals
 
 
 async def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:

@@ -4,11 +4,11 @@ import sys
 from contextlib import redirect_stdout
 
 from checkweb.cli.terminal import standard_output
+from checkweb.crawl.lone_page import load_page
 from checkweb.errors import CheckError
-from checkweb.formats.wording import count
 from checkweb.options import Options
-from checkweb.page import load_page
-from checkweb.tuning import run
+from checkweb.output.wording import count
+from checkweb.runtime.process import run
 
 
 def print_links(addresses: list[str], options: Options) -> int:

@@ -9,8 +9,8 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from checkweb.events import Progress
-from checkweb.formats.text import COLOURS
-from checkweb.formats.wording import count, plain
+from checkweb.output.text import COLOURS
+from checkweb.output.wording import count, plain
 from checkweb.report import Finding
 
 _FRAMES_FOR_THE_RATE = 10

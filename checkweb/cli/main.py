@@ -17,7 +17,7 @@ def main() -> NoReturn:
     try:
         code = _run(sys.argv[1:])
     except CheckError as error:
-        from checkweb.formats.wording import plain
+        from checkweb.output.wording import plain
 
         print(*map(plain, str(error).split("\n")), sep="\n", file=sys.stderr)
         code = 2
@@ -32,7 +32,7 @@ def main() -> NoReturn:
 def _run(arguments: list[str]) -> int:
     invocation = parse_arguments(arguments)
 
-    from checkweb.tuning import run, tune_process
+    from checkweb.runtime.process import run, tune_process
 
     tune_process()
 

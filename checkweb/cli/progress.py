@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from checkweb.cli.terminal import is_terminal
 from checkweb.events import Event, Found, Progress, Requested
-from checkweb.formats.wording import count, plain
 from checkweb.options import Options
+from checkweb.output.wording import count, plain
 from checkweb.report import Finding
 
 if TYPE_CHECKING:

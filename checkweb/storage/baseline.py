@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checkweb.errors import CheckError
 from checkweb.files import read_text, replacing
+from checkweb.model.sites import Site
+from checkweb.model.verdict import VERDICTS, Verdict, at_least
 from checkweb.options import FilePath
 from checkweb.report import Finding
-from checkweb.rules.sites import Site
-from checkweb.rules.verdict import VERDICTS, Verdict, at_least
 
 VERSION = 1
 _KEY = "checkweb-baseline"

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from checkweb.errors import CheckError
+from checkweb.model.sites import Site
+from checkweb.model.verdict import reason_for
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
-from checkweb.rules.sites import Site
-from checkweb.rules.verdict import reason_for
 from checkweb.storage.schema import APPLICATION_ID, SCHEMA, VERSION
 from checkweb.storage.store import Store, visit_from
 from checkweb.version import __version__

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from checkweb.model.visit import Document, Facts, Method, Visit
 from checkweb.storage.schema import SCHEMA
-from checkweb.visit import Document, Facts, Method, Visit
 
 Row = tuple[Any, ...]
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import BufferWARCWriter
 
-from checkweb.visit import Visit
+from checkweb.model.visit import Visit
 
 # Naming what to keep means that no cookie or token can slip in. Bodies are stored unpacked.
 _KEPT_HEADERS = frozenset({"content-type", "content-language", "date", "etag", "last-modified", "server"})

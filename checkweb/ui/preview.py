@@ -11,11 +11,11 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborNode
 
-from checkweb.markup.css import css_links
-from checkweb.markup.elements import srcset_urls
-from checkweb.page import LoadedPage
+from checkweb.crawl.lone_page import LoadedPage
+from checkweb.documents.css import css_links
+from checkweb.documents.html.elements import srcset_urls
+from checkweb.model.urls import resolve
 from checkweb.parse import decode
-from checkweb.rules.urls import resolve
 
 POLICY = (
     "sandbox; default-src 'none'; img-src data:; font-src data:; style-src data: 'unsafe-inline'; "

@@ -15,8 +15,8 @@ from aiohttp import web
 
 from checkweb.errors import CheckError
 from checkweb.options import Options
-from checkweb.signals import stopping_on_signals
-from checkweb.ui.workbench import Workbench
+from checkweb.runtime.signals import stopping_on_signals
+from checkweb.ui.routes import Routes
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -34,13 +34,13 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
     """Run until interrupted."""
     if addresses[1:]:
         raise CheckError("checkweb ui takes one URL at most.")
-    workbench = Workbench(options, addresses[0] if addresses else "")
+    routes = Routes(options, addresses[0] if addresses else "")
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:
         raise CheckError(f"Cannot listen on port {port}: {error}") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    runner = web.AppRunner(_application(workbench, port, token), handler_cancellation=True, shutdown_timeout=0.2)
+    runner = web.AppRunner(_application(routes, port, token), handler_cancellation=True, shutdown_timeout=0.2)
     await runner.setup()
     stopped = asyncio.Event()
     with stopping_on_signals(stopped.set), tempfile.TemporaryDirectory() as private:
@@ -54,7 +54,7 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
             await stopped.wait()
         finally:
             await runner.cleanup()
-            await workbench.close()
+            await routes.close()
     return 130
 
 
@@ -65,7 +65,7 @@ def _open_in_browser(url: str, door: Path) -> None:
     threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
 
 
-def _application(workbench: Workbench, port: int, token: str) -> web.Application:
+def _application(routes: Routes, port: int, token: str) -> web.Application:
     hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
 
     @web.middleware
@@ -88,5 +88,5 @@ def _application(workbench: Workbench, port: int, token: str) -> web.Application
 
     application = web.Application(middlewares=[guard])
     application.on_response_prepare.append(add_headers)
-    application.add_routes(workbench.routes(f"/{token}/"))
+    application.add_routes(routes.routes(f"/{token}/"))
     return application

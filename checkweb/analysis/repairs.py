@@ -1,0 +1,164 @@
+"""What a broken link was meant to be. A wrong suggestion is worse than none, so each rule wants one clear answer."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterable
+from string import ascii_lowercase
+from urllib.parse import unquote
+
+from checkweb.model.urls import WEB_SCHEMES, folder_of, origin_of, resolve
+
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
+_FILE = re.compile(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
+_BARE_HOST = re.compile(r"(www\.[\w-]+(\.[\w-]+)+|([\w-]+\.)+(com|org|net|edu|gov|io))(?=[/?#]|$)", re.IGNORECASE)
+_STRAY = "\"'`<>()[] \t\n\u201c\u201d\u2018\u2019\u00a0"
+MAY_BE_MISTYPED = re.compile(
+    r"@|/www\.|\.(com|org|net|edu|gov|io)(/|\?|$)|%22|%27|%3[CE]|%E2%80|%20|['()\[\]]|[.,;:!]$"
+)
+
+_PAGE_ENDING = re.compile(r"(/index\.html?|\.html?|/)$")
+_PUNCTUATION, _BETWEEN_DIGITS = re.compile(r"[\W_]+"), re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_LONGEST_TAIL = 4  # segments
+_MOST_NAMESAKES = 20
+_SHARED_BY_MANY = 3
+
+
+def retyped(written: str, page: str, working: Container[str]) -> str | None:
+    """The link without stray quotes or punctuation, or with a forgotten mailto: or https://."""
+    link = unquote(written).lstrip(_STRAY).rstrip(_STRAY + ".,;:!")
+    try:
+        url = resolve(link, page) if link and link != written else None
+    except ValueError:
+        url = None
+    if url and url in working:
+        return url
+    if _EMAIL.fullmatch(link) and not _FILE.search(link):
+        return f"mailto:{link}"
+    host = _BARE_HOST.match(link)
+    return f"https://{written.strip(_STRAY)}" if host and not _FILE.search(host[0]) else None
+
+
+def rewritten(written: str, base: str, suggestion: str) -> str:
+    """A suggestion in the style of the link that it replaces: absolute, from the root, or relative."""
+    url, hash_sign, fragment = suggestion.partition("#")
+    ending = hash_sign + fragment or "".join(written.strip(_STRAY).partition("#")[1:])
+    if not (url.startswith(WEB_SCHEMES) and base.startswith(origin_of(url + "/") + "/")) or "//" in written:
+        return url + ending
+    if written.lstrip(_STRAY).startswith("/"):
+        path = url.removeprefix(origin_of(url))
+        return (url if path.startswith("//") else path) + ending  # which would name a host
+    if ending and url == base.partition("#")[0]:
+        return ending
+    folder, steps = folder_of(base), ""
+    while not url.startswith(folder):
+        folder, steps = folder_of(folder[:-1]), steps + "../"
+    rest = url.removeprefix(folder)
+    return (steps or "./" * (not re.match(r"[^:/?]+(/|\?|$)", rest))) + rest + ending
+
+
+def moved_pages(missing: Collection[str], working: Iterable[str]) -> dict[str, str]:
+    """For the missing URLs that have one, the working URL that differs only in spelling or in its folder."""
+    spellings: dict[str, list[str]] = {_spelling(url): [] for url in missing}
+    tails: dict[str, list[str]] = {tail: [] for url in missing for tail in _tails(url)}
+    names = {_name(url) for url in missing}
+    for url in working:
+        if _name(url) in names:
+            spellings.get(_spelling(url), []).append(url)
+            for tail in _tails(url):
+                tails.get(tail, []).append(url)
+    found = {url: same[0] for url in missing if len(same := spellings[_spelling(url)]) == 1}
+    namesakes = {
+        url: next(filter(None, map(tails.get, _tails(url))), [])[: _MOST_NAMESAKES + 1]
+        for url in missing
+        if not spellings[_spelling(url)]
+    }
+    votes = Counter(prefix_change(url, other) for url, others in namesakes.items() for other in others)
+    neighbours = Counter(map(folder_of, missing))
+    for url, others in namesakes.items():
+        support = sorted(((votes[prefix_change(url, other)], other) for other in others), reverse=True)
+        if not 0 < len(support) <= _MOST_NAMESAKES:
+            continue
+        (best, other), runner_up = support[0], support[1][0] if support[1:] else 0
+        # Where a whole folder is missing, one namesake elsewhere is a coincidence.
+        explains_its_folder = neighbours[folder_of(url)] < 5 or 2 * best >= neighbours[folder_of(url)]
+        stands_out = best >= max(_SHARED_BY_MANY, 2 * runner_up) or (not runner_up and _is_telling(_name(url)))
+        if stands_out and explains_its_folder:
+            found[url] = other
+    return found
+
+
+def prefix_change(old: str, new: str) -> tuple[str, str]:
+    """The starts by which two URLs differ, in whole segments."""
+    before, after = old.split("/"), new.split("/")
+    while len(before) > 3 and len(after) > 3 and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    return "/".join(before) + "/", "/".join(after) + "/"
+
+
+def _spelling(url: str) -> str:
+    return _PAGE_ENDING.sub("", url.lower())
+
+
+def _name(url: str) -> str:
+    return _spelling(url).rpartition("/")[2]
+
+
+def _tails(url: str) -> list[str]:
+    """The ends of its path, the longest first, each tied to its origin."""
+    segments = _spelling(url).split("/")[3:][-_LONGEST_TAIL:]
+    return [f"{origin_of(url)} {'/'.join(segments[start:])}" for start in range(len(segments))]
+
+
+def _is_telling(name: str) -> bool:
+    return len(re.findall("[a-z]", name.partition(".")[0])) >= 3 and not name.startswith(("index", "default", "readme"))
+
+
+class RenamedAnchors:
+    """Finds, among one page's anchors, the one that a missing fragment meant."""
+
+    def __init__(self, anchors: Iterable[str]) -> None:
+        self._by_letters = defaultdict(list)
+        self._by_last_part = defaultdict(list)
+        for anchor in filter(None, anchors):
+            self._by_letters[_letters(anchor)].append(anchor)
+            self._by_last_part[anchor.rpartition(".")[2]].append(anchor)
+
+    def respelt(self, name: str) -> list[str]:
+        """Those that differ in case or punctuation, or whose dotted name has gained or lost parts."""
+        if same := self._by_letters.get(_letters(name)):
+            return same
+        parts = name.split(".")
+        relatives = self._by_last_part.get(parts[-1], []) if len(parts) > 1 else []
+        return [anchor for anchor in relatives[:100] if "." in anchor and _few_parts_apart(parts, anchor.split("."))]
+
+    def has_stem_of(self, name: str) -> bool:
+        """Whether the section may still be here under a shorter name, such as #varint for #varint-format."""
+        word = _letters(name)[:80]
+        return any(word[:end] in self._by_letters for end in range(max(5, len(word) // 2), len(word)))
+
+    def mistyped(self, name: str) -> list[str]:
+        """Those with a letter more or less, or two swapped. A changed letter or digit usually means another thing."""
+        word = _letters(name)
+        if not 7 <= len(word) <= 80 or "(" in name:
+            return []
+        cuts = [(word[:index], word[index:]) for index in range(len(word) + 1)]
+        variants = {head + tail[1:] for head, tail in cuts if tail[:1].isalpha()}
+        variants |= {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if tail[1:] and tail[:2].isalpha()}
+        variants |= {head + letter + tail for head, tail in cuts for letter in ascii_lowercase}
+        return [anchor for variant in variants & self._by_letters.keys() for anchor in self._by_letters[variant]]
+
+
+def could_have_moved(name: str) -> bool:
+    """Whether an anchor's name is particular enough to mean the same thing on another page."""
+    return len(name) >= 5 and not re.fullmatch(r"[A-Za-z]*[\W_]*[\d\W_]+", name)
+
+
+def _letters(anchor: str) -> str:
+    """Punctuation between digits stays, since 1.12 is not 11.2."""
+    return ".".join([_PUNCTUATION.sub("", part) for part in _BETWEEN_DIGITS.split(anchor.casefold())]) or anchor
+
+
+def _few_parts_apart(one: list[str], other: list[str]) -> bool:
+    short, long = sorted((one, other), key=len)
+    extra = len(long) - len(short)
+    return extra <= 2 and any(long[:index] + long[index + extra :] == short for index in range(len(short)))

@@ -1,0 +1,191 @@
+"""The library's interface, which the command uses too. It wires the engine to its back ends and its files."""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import Self
+
+from checkweb.analysis.assemble import assemble, changes
+from checkweb.analysis.sources import Sources
+from checkweb.analysis.warnings import add_warnings
+from checkweb.backends.local import Setup
+from checkweb.backends.processes.pool import ProcessPool
+from checkweb.backends.selection import BackEnds, open_back_ends
+from checkweb.crawl.results import Results
+from checkweb.crawl.roots import sites_for
+from checkweb.crawl.scope import Scope
+from checkweb.engine import Engine
+from checkweb.events import Event, Progress
+from checkweb.files import check_writable, replacing
+from checkweb.model.visit import Visit
+from checkweb.options import FilePath, Options
+from checkweb.output import BRIEF_FORMATS
+from checkweb.report import Report
+from checkweb.runtime.process import run
+from checkweb.storage.baseline import Baseline
+from checkweb.storage.revalidation import Revalidating
+from checkweb.storage.state import State
+from checkweb.storage.store import Store
+
+Roots = FilePath | Iterable[FilePath]
+
+
+def check(roots: Roots, options: Options | None = None, *, inventory: bool = False) -> Report:
+    """Check sites and return the report. Raises CheckError if the check cannot run."""
+    work = check_async(roots, options, inventory=inventory)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:  # as in a notebook, whose loop cannot be entered a second time
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(run, work).result()
+    return run(work)
+
+
+async def check_async(roots: Roots, options: Options | None = None, *, inventory: bool = False) -> Report:
+    """`check`, for a coroutine."""
+    async with Crawl(roots, replace(options or Options(), all=True), inventory=inventory) as crawl:
+        report = await crawl.report()
+        for finding in report.findings:
+            finding.sources = tuple(finding.sources)
+        if report.inventory:
+            report.inventory = report.inventory._replace(pages=tuple(report.inventory.pages))
+        return report
+
+
+class Crawl:
+    """One crawl, as a stream of events and then a report.
+
+        async with Crawl("https://example.org/") as crawl:
+            async for event in crawl:
+                ...
+            report = await crawl.report()
+
+    The report reads its sources and pages from disk as they are needed, so use them inside the block.
+    """
+
+    def __init__(self, roots: Roots, options: Options | None = None, *, inventory: bool = False) -> None:
+        self._options = options or Options()
+        self._sites = sites_for([roots] if isinstance(roots, str | os.PathLike) else list(roots), self._options)
+        self._inventory = inventory
+        self._events: list[Event] = []
+        self._news = asyncio.Event()
+        self._engine: Engine | None = None
+        self._pool: ProcessPool | None = None
+        self._interrupted = False
+
+    async def __aenter__(self) -> Self:
+        options = self._options
+        baseline = Baseline(self._sites)
+        if options.baseline and options.update_baseline:
+            check_writable(options.baseline)
+        if options.baseline and (os.path.exists(options.baseline) or not options.update_baseline):
+            baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
+        store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
+        self._results = Results(Scope(self._sites, options), store, baseline, self._emit)
+        self._sources = Sources(self._results)
+        self._task = asyncio.create_task(self._run())
+        self._task.add_done_callback(lambda _: self._news.set())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._task.cancel()
+        await asyncio.gather(self._task, return_exceptions=True)
+        self._results.store.flush()
+        self._results.store.close()
+
+    async def __aiter__(self) -> AsyncIterator[Event]:
+        while self._events or not self._task.done():
+            await self._news.wait()
+            self._news.clear()
+            events, self._events = self._events, []
+            for event in events:
+                yield event
+        self._task.result()
+
+    async def report(self) -> Report:
+        """Wait for the end of the crawl. Raises CheckError if it could not run."""
+        async for _ in self:
+            pass
+        return self._task.result()
+
+    def stop(self) -> None:
+        """End the crawl at once. The report has what was found so far."""
+        self._interrupted = True
+        if self._engine:
+            self._engine.stop()
+
+    def _emit(self, event: Event) -> None:
+        self._events.append(event)
+        self._news.set()
+        if self._pool and isinstance(event, Progress):
+            self._pool.watch(event)
+
+    async def _run(self) -> Report:
+        started = time.monotonic()
+        async with AsyncExitStack() as stack:
+            observers = list(self._open_observers(stack))
+            back_ends = await self._open_back_ends(stack)
+            engine = self._engine = Engine(self._results, self._options, back_ends, observers, self._emit)
+            if self._interrupted:
+                engine.stop()
+            await engine.run()
+            self._results.notes += back_ends.rendering.notes() if back_ends.rendering else []
+        return self._conclude(engine, started)
+
+    def _open_observers(self, stack: AsyncExitStack) -> Iterator[Callable[[str, Visit], None]]:
+        options = self._options
+        if options.all or options.output or options.format not in BRIEF_FORMATS:
+            yield self._sources.look_ahead
+        if options.warc:
+            from checkweb.storage.warc import Archive
+
+            check_writable(options.warc)
+            yield Archive(stack.enter_context(replacing(options.warc)), str(options.warc).endswith(".gz")).add
+
+    async def _open_back_ends(self, stack: AsyncExitStack) -> BackEnds:
+        options, store = self._options, self._results.store
+        setup = Setup(options, [site for site in self._sites if site.directory], self._inventory)
+        back_ends = await stack.enter_async_context(open_back_ends(self._results.scope, setup))
+        self._pool = back_ends.pool
+        if isinstance(store, State) and store.can_revalidate and not options.keeps_bodies:
+            return back_ends._replace(visitor=Revalidating(back_ends.visitor, store))
+        return back_ends
+
+    def _conclude(self, engine: Engine, started: float) -> Report:
+        results, options, store = self._results, self._options, self._results.store
+        ran_out, interrupted = engine.finished, self._interrupted and not engine.finished
+        cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
+        add_warnings(results, {} if interrupted else engine.probes, saw_everything=ran_out and not cut_short)
+        if isinstance(store, State):
+            store.finish(
+                results.findings.values(), ran_out, cut_by_limit=not interrupted and (cut_short or not ran_out)
+            )
+        self._sources.attach()
+        report = assemble(results, options, ran_out, interrupted)
+        if isinstance(store, State) and (before := store.broken_before) is not None:
+            new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
+            report.since_last_run = changes(report, results, options, new, ((url, "broken") for url in before))
+        if options.baseline:
+            self._apply_baseline(report, options.baseline)
+        if self._inventory:
+            from checkweb.analysis.inventory import take_inventory
+
+            report.inventory = take_inventory(results, tuple(options.term))
+        report.summary = report.summary._replace(seconds=round(time.monotonic() - started, 2))
+        return report
+
+    def _apply_baseline(self, report: Report, path: FilePath) -> None:
+        baseline = self._results.baseline
+        report.recording = self._options.update_baseline
+        if report.recording and report.complete:
+            baseline.save(path, report.findings)
+        for finding in report.findings:
+            finding.known = baseline.covers(finding)
+        new = (finding for finding in report.findings if not finding.known)
+        report.since_baseline = changes(report, self._results, self._options, new, baseline.targets())

@@ -1,0 +1,1 @@
+"""Pages run in Chromium, for --render."""

@@ -1,0 +1,114 @@
+"""Run fetched pages in a small pool of Chromium tabs, and parse what they become."""
+
+import asyncio
+import os
+import shutil
+from contextlib import suppress
+
+from playwright.async_api import Browser as Chromium
+from playwright.async_api import Error, Playwright, async_playwright
+
+from checkweb.backends.browser.tab import PageFailed, Tab
+from checkweb.backends.local import Setup
+from checkweb.crawl.rendering import Serve
+from checkweb.errors import CheckError
+from checkweb.model.compression import SCRIPTS_RAN, compress, decompress
+from checkweb.model.visit import Visit
+from checkweb.options import FilePath
+from checkweb.parse import Parser, Unreadable
+
+TABS = 6
+_NAMES = (
+    "chromium-headless-shell", "chrome-headless-shell",  # with no windows to set up, these open a tab far sooner
+    "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)  # fmt: skip
+# Whatever gets past the tabs' interception, such as a preconnect hint or a worker's socket, finds no network.
+_NO_NETWORK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+]
+
+
+class Browser:
+    tabs = TABS
+
+    def __init__(self, setup: Setup) -> None:
+        self._options = setup.options
+        self._program = _find_browser(setup.options.browser)
+        self._parser = Parser(setup.options, setup.inventory)
+        self._playwright: Playwright | None = None
+        self._chromium: Chromium | None = None
+        self._launching = asyncio.Lock()
+        self._turn = asyncio.Semaphore(TABS)
+        self._idle: list[Tab] = []
+
+    async def start(self) -> None:
+        self._playwright = await async_playwright().start()
+        try:
+            await self._running()
+        except Error as error:
+            cause = (
+                "its sandbox cannot start here" if "sandbox" in error.message.lower() else error.message.split("\n")[0]
+            )
+            raise CheckError(f"Cannot start the browser {self._program}: {cause}") from None
+
+    async def close(self) -> None:
+        with suppress(Exception):  # Ctrl-C has reached Playwright's own process too
+            if self._chromium:
+                await self._chromium.close()
+            if self._playwright:
+                await self._playwright.stop()
+
+    async def render(self, url: str, visit: Visit, serve: Serve) -> Visit:
+        assert visit.document is not None
+        try:
+            async with self._turn:
+                html = (await self._run(url, visit, serve)).encode(errors="replace")
+            if len(html) > self._parser.size_limit:
+                raise Unreadable("too-large", "")
+            document = await self._parser.parse(url, "text/html; charset=utf-8", html)
+        except PageFailed as failure:
+            return visit._replace(fault="render-failed", detail=str(failure))
+        except Unreadable as failure:
+            return visit._replace(fault=failure.args[0])
+        source = compress((decompress(visit.document.source) + SCRIPTS_RAN).encode() + html)
+        return visit._replace(document=document._replace(kind="rendered", source=source, shell=False))
+
+    async def _run(self, url: str, visit: Visit, serve: Serve) -> str:
+        tab = None
+        try:
+            chromium = await self._running()
+            tab = self._idle.pop() if self._idle else await Tab.open(chromium, self._options)
+            html = await tab.run(url, visit, serve)
+        except (Error, PageFailed) as error:
+            if tab:
+                await tab.close()
+            raise error if isinstance(error, PageFailed) else PageFailed("its tab crashed") from None
+        self._idle.append(tab)
+        return html
+
+    async def _running(self) -> Chromium:
+        """The browser, started anew if a page has brought it down."""
+        assert self._playwright is not None
+        async with self._launching:
+            if self._chromium is None or not self._chromium.is_connected():
+                self._idle.clear()
+                self._chromium = await self._playwright.chromium.launch(
+                    executable_path=self._program,
+                    args=_NO_NETWORK,
+                    chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),  # it cannot start as root
+                    handle_sigint=False,
+                )
+            return self._chromium
+
+
+def _find_browser(chosen: FilePath | None) -> str:
+    program = next(filter(None, map(shutil.which, [os.fspath(chosen)] if chosen else _NAMES)), None)
+    if program is None:
+        problem = f"{chosen} is not a program" if chosen else "found neither on PATH"
+        raise CheckError(f"--render needs Chromium or Chrome, and {problem}. Install one, or name it with --browser.")
+    return program

@@ -1,0 +1,1 @@
+"""Visits made by Ray actors, for --cluster."""

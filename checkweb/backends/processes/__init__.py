@@ -1,0 +1,1 @@
+"""Visits made by worker processes on this machine."""

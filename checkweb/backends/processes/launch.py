@@ -1,0 +1,93 @@
+"""Starting a worker process.
+
+A fork is ready at once, but is safe only on Linux, in a process that is ours and has no other thread. Otherwise
+the worker is a fresh interpreter. multiprocessing is of no use for that: it would run the calling script again.
+"""
+
+import asyncio
+import gc
+import glob
+import os
+import pickle
+import signal
+import socket
+import stat
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Protocol
+
+from checkweb.backends.local import Setup
+from checkweb.backends.processes.worker import serve
+from checkweb.runtime import process as runtime
+
+
+class Process(Protocol):
+    def kill(self) -> None: ...
+    def wait(self) -> object: ...
+
+
+def can_fork(setup: Setup) -> bool:
+    if sys.platform != "linux" or not runtime.process_is_ours or setup.options.render:
+        return False
+    # The kernel's list also has the threads of C libraries, whose locks a fork would inherit for ever.
+    return len(glob.glob("/proc/self/task/*")) == 1
+
+
+def launch(connection: socket.socket, setup: Setup) -> Process:
+    """Start a worker that serves this end of a connection."""
+    return _Fork(connection, setup) if can_fork(setup) else _spawn(connection, setup)
+
+
+def _spawn(connection: socket.socket, setup: Setup) -> Process:
+    on_windows = sys.platform == "win32"
+    # There, a virtual environment's python is a launcher, and a socket must be shared with the real process.
+    python = getattr(sys, "_base_executable", sys.executable) if on_windows else sys.executable
+    process = subprocess.Popen(
+        [python, "-P", "-m", "checkweb.backends.processes.worker"],
+        stdin=subprocess.PIPE,  # the options may hold secrets, which a command line would show
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        pass_fds=[] if on_windows else [connection.fileno()],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        start_new_session=True,  # Ctrl-C is for the engine to handle
+    )
+    assert process.stdin is not None
+    with process.stdin:
+        if sys.platform == "win32":
+            pickle.dump((connection.share(process.pid), setup), process.stdin)
+        else:
+            pickle.dump((connection.fileno(), setup), process.stdin)
+    return process
+
+
+class _Fork:
+    def __init__(self, connection: socket.socket, setup: Setup) -> None:
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                _leave_the_parent(keep=connection.fileno())
+                runtime.run(serve(connection, setup))
+            finally:
+                os._exit(1)  # never return into the parent's code
+
+    def kill(self) -> None:
+        os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        with suppress(ChildProcessError):
+            os.waitpid(self._pid, 0)
+
+
+def _leave_the_parent(keep: int) -> None:
+    """Let go of its connections and its terminal. The numbers stay taken, since its objects still hold them."""
+    gc.freeze()
+    os.setsid()
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    asyncio.events._set_running_loop(None)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in set(map(int, os.listdir("/proc/self/fd"))) - {keep}:
+        with suppress(OSError):  # one of them was the listing's own
+            if descriptor <= 2 or stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                os.dup2(nothing, descriptor)

@@ -1,0 +1,86 @@
+"""The headers that say who is asking. They live with the engine, so every back end shares one login."""
+
+import base64
+import re
+import time
+from typing import TYPE_CHECKING
+
+from checkweb.crawl.scope import Scope
+from checkweb.errors import CheckError
+from checkweb.files import read_text
+from checkweb.model.visit import Headers
+from checkweb.options import FilePath, Options
+
+if TYPE_CHECKING:
+    from aiohttp import CookieJar
+
+
+class Credentials:
+    def __init__(self, scope: Scope, options: Options) -> None:
+        self._scope = scope
+        self._user = options.user
+        pairs = (line.split(":", 1) for line in options.header)
+        self._headers = {name.strip().title(): value.strip() for name, value in pairs}
+        self._has_login = bool(self._user or self._headers or any(site.login for site in scope.sites))
+        self._jar: CookieJar | None = None  # most crawls never see a cookie
+        if options.cookies:
+            self._load_cookies(options.cookies)
+
+    def headers_for(self, url: str) -> Headers:
+        headers = {}
+        if self._has_login and (site := self._scope.site_near(url)):
+            if login := site.login or self._user:
+                headers["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
+            headers.update(self._headers)
+        if self._jar is not None:
+            from yarl import URL
+
+            given = [pair.strip() for pair in headers.get("Cookie", "").split(";") if pair.strip()]
+            kept = self._jar.filter_cookies(URL(url, encoded=True))
+            pairs = [pair for pair in given if pair.partition("=")[0] not in kept]
+            if pairs := pairs + [f"{name}={cookie.coded_value}" for name, cookie in kept.items()]:
+                headers["Cookie"] = "; ".join(pairs)
+        return tuple(headers.items())
+
+    def keep_cookies(self, url: str, set_cookie: tuple[str, ...]) -> None:
+        from yarl import URL
+
+        # Bytes that are not UTF-8 could not be sent back, and would fail each later request.
+        readable = [header for header in set_cookie if header.isprintable()]
+        self._open_jar().update_cookies_from_headers(readable, URL(url, encoded=True))
+
+    def _open_jar(self) -> "CookieJar":
+        from aiohttp import CookieJar
+
+        if self._jar is None:
+            self._jar = CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits hosts that are IP addresses
+        return self._jar
+
+    def _load_cookies(self, path: FilePath) -> None:
+        for number, line in enumerate(read_text(path, "cookie file").splitlines(), 1):
+            line = line.lstrip().removeprefix("#HttpOnly_")
+            if line.strip() and not line.startswith("#"):
+                try:
+                    self.keep_cookies(*_as_set_cookie(line))
+                except (ValueError, OverflowError):
+                    raise CheckError(
+                        f"Line {number} of {path} is not in the Netscape cookie format: "
+                        "domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, between tabs."
+                    ) from None
+
+
+def _as_set_cookie(line: str) -> tuple[str, tuple[str]]:
+    """The URL and the Set-Cookie header that would have stored this line's cookie."""
+    fields = line.split("\t") if "\t" in line else line.split(maxsplit=6)
+    domain, subdomains, path, secure, expiry, name, value = (field.strip() for field in [*fields, ""][:7])
+    if not {subdomains.upper(), secure.upper()} <= {"TRUE", "FALSE"}:
+        raise ValueError(line)
+    host = re.sub(r"^\.|:\d+$", "", domain.lower())
+    header = f"{name}={value}; Path={path}"
+    if subdomains.upper() == "TRUE":
+        header += f"; Domain={host}"
+    if secure.upper() == "TRUE":
+        header += "; Secure"
+    if float(expiry or 0) > 0:
+        header += f"; Max-Age={int(float(expiry) - time.time())}"
+    return f"https://{host}/", (header,)

@@ -1,0 +1,152 @@
+"""The URLs that wait to be requested: a queue for each host.
+
+A worker is handed a job only when that job's host is ready for it. So no worker sleeps out a back-off, and a
+slow host holds up nobody else.
+"""
+
+import asyncio
+import math
+import time
+from collections import deque
+
+from checkweb.crawl.pacing import Pace
+from checkweb.crawl.scope import Scope
+from checkweb.model.urls import origin_of
+from checkweb.model.visit import Headers, Method, Reading, Visit
+from checkweb.options import Options
+
+_OWN_PATIENCE, _OTHER_PATIENCE = 10, 3
+
+
+class Job:
+    __slots__ = ("headers", "host", "method", "reading", "reply", "retries", "url", "was_refused")
+
+    def __init__(self, url: str, method: Method, reading: Reading, host: "Host") -> None:
+        self.url, self.method, self.reading, self.host = url, method, reading, host
+        self.headers: Headers = ()
+        self.retries = 0
+        self.was_refused = False
+        self.reply: asyncio.Future[Visit] | None = None  # set if somebody waits for this very job
+
+
+class Host:
+    def __init__(self, pace: Pace, own: bool) -> None:
+        self.pace, self.own = pace, own
+        self.urgent: deque[Job] = deque()  # second tries, and jobs that somebody waits for
+        self.queue: deque[Job] = deque()
+        self.is_scheduled = False  # it stands in a line, or a timer will put it there
+        self.ignored_heads = 0  # HEADs that timed out
+
+
+class Frontier:
+    def __init__(self, scope: Scope, options: Options, concurrency: int) -> None:
+        self._scope, self._options, self._concurrency = scope, options, concurrency
+        self._loop = asyncio.get_running_loop()
+        self._hosts: dict[str, Host] = {}
+        self._disk = Host(Pace(concurrency, None, _OWN_PATIENCE), own=True)
+        self._own_line: deque[Host] = deque()
+        self._other_line: deque[Host] = deque()
+        self._idle_workers: deque[asyncio.Future[Job]] = deque()
+        self.in_flight = self._other_in_flight = 0
+        self._own_jobs = 0  # waiting or in flight
+        self._holding = False
+
+    def host_of(self, url: str) -> Host:
+        origin, options = origin_of(url), self._options
+        if self._scope.is_on_disk(url):
+            return self._disk
+        own = self._scope.is_own(origin)
+        name = origin if own else origin.partition("//")[2]  # another host's http and https share its limits
+        if name not in self._hosts:
+            ceiling = self._concurrency if own else options.host_concurrency
+            self._hosts[name] = Host(Pace(ceiling, options.rate, _OWN_PATIENCE if own else _OTHER_PATIENCE), own)
+        return self._hosts[name]
+
+    def put(self, job: Job) -> None:
+        (job.host.urgent if job.reply else job.host.queue).append(job)
+        self._own_jobs += job.host.own
+        if self._schedule(job.host) and self._idle_workers:
+            self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
+
+    def put_back(self, job: Job, wait: float) -> None:
+        def requeue() -> None:
+            job.host.urgent.appendleft(job)
+            self._wake(job.host)
+
+        self._own_jobs += job.host.own
+        if wait:
+            self._loop.call_later(wait, requeue)
+        else:
+            requeue()
+
+    def hold(self, holding: bool) -> None:
+        """Keep the sites' further pages back, or let them go again."""
+        if holding != self._holding:
+            self._holding = holding
+            for host in (self._disk, *self._hosts.values()):
+                self._wake(host)
+
+    async def take(self) -> Job:
+        if job := self._next_job():
+            self._hand_out()
+            return job
+        waiter: asyncio.Future[Job] = self._loop.create_future()
+        self._idle_workers.append(waiter)
+        return await waiter
+
+    def release(self, job: Job) -> None:
+        self.in_flight -= 1
+        self._own_jobs -= job.host.own
+        self._other_in_flight -= not job.host.own
+        self._schedule(job.host)
+
+    def _wake(self, host: Host) -> None:
+        if self._schedule(host):
+            self._hand_out()
+
+    def _ring(self, host: Host) -> None:
+        host.is_scheduled = False
+        self._wake(host)
+
+    def _schedule(self, host: Host) -> bool:
+        """Put a host in its line if it is ready, or set a timer for when it will be."""
+        if host.is_scheduled or not self._jobs_of(host):
+            return False
+        wait = host.pace.wait(time.monotonic())
+        if wait < math.inf:  # otherwise its window is full, and the next release looks again
+            host.is_scheduled = True
+            if wait:
+                # Timers count whole milliseconds, which is a tenth of the time at 100 requests a second. So this
+                # one rings early, and the rest is waited out in turns of the loop.
+                self._loop.call_later(max(0.0, wait - 0.001), self._ring, host)
+            else:
+                (self._own_line if host.own else self._other_line).append(host)
+        return not wait
+
+    def _jobs_of(self, host: Host) -> deque[Job]:
+        return host.urgent if host.urgent or (self._holding and host.own) else host.queue
+
+    def _hand_out(self) -> None:
+        while self._idle_workers and not self._idle_workers[0].done() and (job := self._next_job()):
+            self._idle_workers.popleft().set_result(job)
+
+    def _next_job(self) -> Job | None:
+        while line := self._line_to_serve():
+            host, now = line.popleft(), time.monotonic()
+            host.is_scheduled = False
+            jobs = self._jobs_of(host)
+            job = jobs.popleft() if jobs and not host.pace.wait(now) else None  # it may have refused meanwhile
+            if job:
+                host.pace.start(now)
+                self.in_flight += 1
+                self._other_in_flight += not host.own
+            self._schedule(host)
+            if job:
+                return job
+        return None
+
+    def _line_to_serve(self) -> deque[Host]:
+        """Other hosts go first, but while the site itself has work they get at most half of the workers."""
+        if self._other_line and not (self._own_jobs and self._other_in_flight >= self._concurrency // 2):
+            return self._other_line
+        return self._own_line

@@ -1,0 +1,173 @@
+"""How hard one host may be pressed. Two limits find what it can bear, and a third rule gives up on it.
+
+The *window* bounds the requests in flight. It starts small, doubles each round trip, and halves when the host
+slows down or drops connections.
+
+The *rate* bounds the requests a second. There is none until the host refuses one (429 or 503). From then on
+each refusal lowers it and each answer raises it, so that it stays just under the host's own limit.
+"""
+
+import math
+
+from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS
+from checkweb.model.visit import Visit
+
+_OVERLOAD = ("timeout", "reset")
+
+_FIRST_WINDOW = 6  # as many connections as a browser opens
+_SLOWER = 2.0  # times its usual latency, at which a host counts as slowing down
+_JITTER = 0.15  # seconds of added latency that our own work can explain
+_SHORTEST_ROUND = 8  # answers
+
+_FIRST_RATE, _LEAST_RATE, _NO_LIMIT = 30.0, 1.0, 10_000.0
+_CREEP_GAIN, _SEARCH_GAIN = 0.0008, 0.06  # for each answer
+_CREEP = 70  # answers
+_NEAR = 0.96  # of the rate that was refused
+_ENOUGH_TO_MEASURE = 6  # answers
+_TIMER_SLACK = 0.002  # seconds
+
+
+class Window:
+    def __init__(self, ceiling: int) -> None:
+        self.size = float(min(_FIRST_WINDOW, ceiling))
+        self._ceiling = ceiling
+        self._doubling = True
+        self._cut_at = -math.inf
+        self._round: list[float] = []
+        self._usual_latency: float | None = None
+
+    def answered(self, latency: float, sent: float, now: float) -> None:
+        if sent < self._cut_at:  # requests that were already under way say nothing new
+            return
+        self.size = min(self._ceiling, self.size + (1 if self._doubling else 1 / self.size))
+        self._round.append(latency)
+        if len(self._round) >= max(self.size / 2, _SHORTEST_ROUND):
+            self._judge(sum(self._round) / len(self._round), now)
+            self._round.clear()
+
+    def overloaded(self, sent: float, now: float) -> None:
+        # A host with a low ceiling is no burden, and a dead one is found out sooner at full width.
+        if sent >= self._cut_at and self._ceiling > _FIRST_WINDOW:
+            self._halve(now)
+
+    def _judge(self, latency: float, now: float) -> None:
+        usual = self._usual_latency = self._usual_latency or latency
+        if latency <= usual * _SLOWER + _JITTER:
+            self._usual_latency = min(usual, 0.9 * usual + 0.1 * latency)
+        elif self.size > _FIRST_WINDOW:
+            self._halve(now)
+        else:  # asking less has not helped: these pages are just slower than the earlier ones
+            self._usual_latency, self._doubling = latency, True
+
+    def _halve(self, now: float) -> None:
+        self.size, self._doubling, self._cut_at = max(1.0, self.size / 2), False, now
+        self._round.clear()
+
+
+class Rate:
+    def __init__(self) -> None:
+        self.limit = math.inf
+        self._refused_rate = math.inf
+        self._cut_at = self._hold_until = -math.inf
+        self._served = 0  # since the last cut
+        self._creeping = 0
+
+    def answered(self, latency: float, sent: float, now: float) -> None:
+        """Hurry back to near the rate that was refused, and creep on from there: the longer it lasts, the faster."""
+        if self.limit == math.inf or sent < self._cut_at:
+            return
+        self._served += 1
+        # A refusal takes a round trip to be heard of, so the rate must not grow much in that time.
+        gain = min(_SEARCH_GAIN, 0.2 / (self.limit * latency + 1))
+        if self.limit < _NEAR * self._refused_rate:
+            self.limit = min(self.limit * (1 + gain), _NEAR * self._refused_rate)
+        elif now >= self._hold_until:
+            self._creeping += 1
+            self.limit *= 1 + min(gain, _CREEP_GAIN * max(1, self._creeping / _CREEP) ** 4)
+        if self.limit > _NO_LIMIT:
+            self.limit = math.inf
+
+    def refused(self, pause: float, sent: float, now: float) -> None:
+        if sent < self._cut_at:
+            return
+        if self.limit == math.inf:
+            self.limit, self._refused_rate = _FIRST_RATE, math.inf
+        elif self._served < _ENOUGH_TO_MEASURE:
+            self.limit = max(_LEAST_RATE, self.limit * (0.9 if self._served else 0.7))
+            if self._served:
+                self._refused_rate = self.limit
+        else:
+            # The host's allowance was spent at both refusals, so what it served between them is within its limit.
+            proven = self._served / max(sent - self._cut_at, 1e-3)
+            self._refused_rate = min(self.limit, 5 * proven)
+            self.limit = max(_LEAST_RATE, min(self._refused_rate * _NEAR, max(proven, self._refused_rate / 3)))
+            if pause:
+                self._refused_rate = self.limit
+        self._cut_at, self._served, self._creeping = now + pause, 0, 0
+        self._hold_until = now + 10 * pause  # probing for more is dear when a refusal costs a pause
+
+
+class Pace:
+    def __init__(self, ceiling: int, rate: float | None, patience: int) -> None:
+        """`patience` is how many URLs in a row may be lost before the host is given up."""
+        self.in_flight = 0
+        self.given_up: str | None = None  # the reason to give for the URLs that will not be requested
+        self.relented = 0  # URLs that it refused, and served later
+        self._window, self._rate = Window(ceiling), Rate()
+        self._least_gap = 1 / rate if rate else 0.0
+        self._started_at = self._next_at = -math.inf
+        self._pages_are_down = False  # its 503s outlast any wait, so they are about the pages
+        self._patience = patience
+        self._lost_in_a_row: set[str] = set()
+
+    @property
+    def is_limiting(self) -> bool:
+        """Whether its refusals have proved to be about the pace."""
+        return self.relented >= 3
+
+    def wait(self, now: float) -> float:
+        """Seconds until a request may start; infinite while the window is full."""
+        if self.given_up:
+            return 0.0
+        return math.inf if self.in_flight + 1 > self._window.size else max(0.0, self._next_at - now)
+
+    def start(self, now: float) -> None:
+        self.in_flight += 1
+        self._started_at = now
+        gap = max(self._least_gap, 1 / self._rate.limit)
+        # Catching up on a late start makes the next gap short, which a strict host refuses. Only high rates need it.
+        self._next_at = gap + (max(self._next_at, now - _TIMER_SLACK) if gap < 2 * _TIMER_SLACK else now)
+
+    def slow_to(self, gap: float, now: float) -> None:
+        """Keep at least this many seconds between requests, as Crawl-delay asks."""
+        self._least_gap = max(self._least_gap, gap)
+        self._next_at = max(self._next_at, now + gap)
+
+    def finish(self, visit: Visit, reason: str | None, sent: float, now: float) -> None:
+        """Learn from one request."""
+        self.in_flight -= 1
+        if reason in REFUSALS:
+            self._refused(reason, visit.retry_after, sent, now)
+        elif reason in _OVERLOAD:
+            self._window.overloaded(sent, now)
+        else:
+            self._lost_in_a_row.clear()
+            if reason != "server-error":  # an error page is quick to make, and no sign that the host can take more
+                self._window.answered(visit.seconds, sent, now)
+                self._rate.answered(visit.seconds, sent, now)
+
+    def lost(self, url: str, reason: str, retry_after: float | None) -> None:
+        """Learn that a URL could not be had, for all the tries that it deserved."""
+        if reason in ("timeout", "rate-limited") or retry_after:  # each such URL costs a long wait
+            self._lost_in_a_row.add(url)
+            if len(self._lost_in_a_row) >= self._patience:
+                self.given_up = reason if reason == "rate-limited" else "host-given-up"
+        elif reason == "unavailable" and not self.is_limiting:
+            self._pages_are_down, self._rate = True, Rate()
+
+    def _refused(self, reason: str, retry_after: float | None, sent: float, now: float) -> None:
+        about_the_page = reason == "unavailable" and self._pages_are_down and not self.is_limiting
+        if (retry_after is None and about_the_page) or (retry_after or 0) > LONGEST_WAIT:
+            return
+        self._rate.refused(retry_after or 0.0, sent, now)
+        self._next_at = max(self._next_at, now + (retry_after or 0.0), self._started_at + 1 / self._rate.limit)

@@ -1,0 +1,98 @@
+"""Which attributes of which elements are links: whatever a browser would follow or load."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from checkweb.documents.css import css_links
+
+Attributes = Mapping[str, str | None]
+
+
+class Link(NamedTuple):
+    written: str
+    loaded: bool  # the page loads it as a resource, and does not just point to it
+
+
+_SVG_HREF = ("href", "xlink:href")
+_FOLLOWED = {"a": _SVG_HREF, "area": ("href",)}
+_LOADED = {
+    **dict.fromkeys(("img", "source"), ("src", "srcset")),
+    **dict.fromkeys(("audio", "track", "embed", "iframe", "frame", "input"), ("src",)),
+    **dict.fromkeys(("image", "use", "feimage"), _SVG_HREF),
+    **dict.fromkeys(("body", "table", "tr", "td", "th"), ("background",)),
+    "script": ("src", *_SVG_HREF),
+    "video": ("src", "poster"),
+    "object": ("data",),
+    "link": ("href", "imagesrcset"),
+}
+# These name a host to connect to or an endpoint to post to. Nothing needs to answer a GET there.
+_NOT_FETCHED = frozenset(
+    {"dns-prefetch", "preconnect", "pingback", "webmention", "profile", "edituri", "openid.server", "openid2.provider"}
+)
+_LOADED_RELATIONS = frozenset({"stylesheet", "icon", "preload", "modulepreload", "prefetch", "manifest"})
+_PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})
+
+# Elements that may link, apart from <a href>. Each alternative is tried on every element, so the commonest elements
+# are turned away before the long list.
+OTHER_LINKING = (
+    "[style*='('], :not(a,div,span,code,li,p):is([href],[src],[srcset],[background],link,video,iframe,template,"
+    "object,style,[content]:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
+)
+
+_SPACE = " \t\n\f\r"
+_SRCSET_CANDIDATE = re.compile(rf"[{_SPACE},]*+([^{_SPACE}]+)")
+_SRCSET_DESCRIPTORS = re.compile(r"(?>[^,(]+|\([^)]*\)?)*+")
+_REFRESH = re.compile(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPACE}]*(?:url\s*=\s*)?(.*)", re.I | re.S)
+
+
+def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
+    """The links in one element's attributes. `tag` is in lower case."""
+    if style := attributes.get("style"):
+        yield from (Link(written, True) for written, _ in css_links(style))
+    if tag in _FOLLOWED:
+        yield from (Link(attributes[name] or "", False) for name in _FOLLOWED[tag] if name in attributes)
+    elif tag == "meta":
+        yield from _meta_links(attributes)
+    elif tag in _LOADED:
+        loaded = True
+        if tag == "link":
+            relations = (attributes.get("rel") or "").lower().split()
+            if relations and _NOT_FETCHED.issuperset(relations):
+                return
+            loaded = not _LOADED_RELATIONS.isdisjoint(relations)
+        elif tag == "input" and (attributes.get("type") or "").lower() != "image":
+            return
+        elif tag == "iframe" and "srcdoc" in attributes:
+            return  # srcdoc takes the place of src
+        for name in _LOADED[tag]:
+            if value := attributes.get(name):
+                for written in srcset_urls(value) if name.endswith("srcset") else (value,):
+                    yield Link(written, loaded)
+
+
+def _meta_links(attributes: Attributes) -> Iterator[Link]:
+    content = attributes.get("content") or ""
+    if (attributes.get("http-equiv") or "").lower() == "refresh":
+        content = refresh_url(content)
+    elif _PREVIEWS.isdisjoint((attributes.get(name) or "").lower() for name in ("property", "name")):
+        return
+    if content:
+        yield Link(content, False)
+
+
+def refresh_url(content: str) -> str:
+    """The address in a value such as `0; url='/next'`, by the HTML standard's declarative refresh steps."""
+    match = _REFRESH.match(content)
+    url = match[1] if match else ""
+    return url[1:].partition(url[0])[0] if url.startswith(("'", '"')) else url
+
+
+def srcset_urls(srcset: str) -> Iterator[str]:
+    """By the HTML standard's steps: a URL may hold commas, so it ends only at white space."""
+    position = 0
+    while candidate := _SRCSET_CANDIDATE.match(srcset, position):
+        yield candidate[1].rstrip(",")
+        position = candidate.end()
+        if not candidate[1].endswith(",") and (descriptors := _SRCSET_DESCRIPTORS.match(srcset, position)):
+            position = descriptors.end()

@@ -1,0 +1,84 @@
+"""Spare the HTML parser the markup that can neither link nor name anything.
+
+Most of a page is text, end tags and tags such as <div class="x">, and building and searching their tree
+would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
+reads each link. It finds what it would in the whole page, except that a misplaced tag, such as a <td id="x">
+outside any table, counts. Where a cut is in doubt, it gets the whole page.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from checkweb.documents.html.boilerplate import boilerplate_near
+from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
+from checkweb.documents.html.tree import Contents, contents_of, parse_html
+
+_WORTH_THINNING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
+
+# What these elements hold is read by rules of their own, so each is kept whole.
+_RAW_TEXT = "script", "style", "title", "textarea", "iframe"
+_KEPT_WHOLE = *_RAW_TEXT, "select", "template", "svg", "math"
+_AT_HOME_IN = {"svg": {"title", "style", "image"}}  # where they are ordinary elements
+# With these, it matters where on the page a tag stands.
+_ORDER_MATTERS = "base", "head(?!>)", "image", "frameset", "noframes", "noembed", "xmp", "plaintext"
+
+# Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
+_IDLE = r'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="[^"]*+">)'  # div, code, span, wbr, section, li, p…
+_ORDINARY = "(?<=[acdeloquv])"  # no name in the lists above starts so
+# A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
+_REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
+# …unless both are inside single quotes.
+_CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
+
+_FORM = re.compile(rb"<(?i:form)")
+_TAGS_IN_A_CELL = 16
+
+
+def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
+    """The markup that is left to parse, and the links and anchors of what the page shares with its neighbours."""
+    found = _piece().findall(html) if len(html) >= _WORTH_THINNING else None
+    if not found or html.endswith(found[-1]):
+        return html, None
+    pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
+    shared = boilerplate.take_from(pieces)
+    markup = _as_markup(list(pieces))
+    if _CUT_SHORT.search(markup):
+        return html, None
+    boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
+    return markup, _contents_of_shared(shared)
+
+
+@lru_cache(maxsize=32)
+def _contents_of_shared(pieces: tuple[bytes, ...]) -> Contents:
+    return contents_of(parse_html(_as_markup(pieces)))
+
+
+def _as_markup(pieces: Sequence[bytes]) -> bytes:
+    """The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open."""
+    cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
+    return _FORM.sub(b"</form><form", b"<table><td>" + b"<td>".join(cells))
+
+
+@cache
+def _piece() -> re.Pattern[bytes]:
+    """What is kept. A piece that cannot be cut out with certainty runs to the end of the page."""
+    whole = "|".join(map(_whole_element, _KEPT_WHOLE))
+    kinds = (
+        _ORDINARY + _REST_OF_TAG,
+        "(?<=!)" + COMMENT.removeprefix("!"),
+        "(?<=[!?])[^>]*+>?",  # a doctype, or what browsers take for a comment
+        f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|{_REST_OF_TAG})",
+    )
+    return re.compile(f"<[^/](?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
+
+
+def _named(*names: str) -> str:
+    return rf"(?<=(?=(?i:{'|'.join(names)})[\s/>]).)"
+
+
+def _whole_element(name: str) -> str:
+    """Up to its end tag, unless that may be another element's, or only part of some raw text."""
+    doubts = {name} if name in _RAW_TEXT else {name, *_RAW_TEXT, *_ORDER_MATTERS} - _AT_HOME_IN.get(name, set())
+    content = rf"[^<]*+(?><(?:{COMMENT}|(?!(?i:/{name}|{'|'.join(sorted(doubts))})[\s/>]))[^<]*+)*+"
+    return rf"{_named(name)}{content}</[a-zA-Z]++\s*+>"

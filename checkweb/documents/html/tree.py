@@ -1,0 +1,154 @@
+"""An HTML tree, and the links, anchors and text in it."""
+
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from ada_url import join_url
+from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from checkweb.documents.css import css_links
+from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, refresh_url
+from checkweb.model.urls import resolve, without_userinfo
+
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
+_NO_HREF = "\0"  # the parser lets this into no attribute
+_MAX_FRAME_DEPTH = 8
+_INVISIBLE = ["script", "style", "template", "noscript", "head"]
+_INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
+_REFRESH = "meta[http-equiv=refresh i]"
+_STUB_SIZE = 4000  # characters
+_SHELL_TEXT = 60  # characters, as in "Loading…"
+
+
+class Contents(NamedTuple):
+    hrefs: dict[str, object]  # of the <a> elements, as written and each once
+    others: list[Link]
+    anchors: set[str]
+    base: str | None  # as written
+
+
+class _Selecting(threading.local):
+    """tree.css() sets up an engine for each tree, which takes longer than searching a small page."""
+
+    def __init__(self) -> None:
+        self.engine = LexborCSSSelector()  # type: ignore[no-untyped-call]
+
+
+_selecting = _Selecting()
+
+
+def parse_html(html: str | bytes) -> LexborHTMLParser:
+    # With DOM events, a long <select> takes quadratic time.
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def select(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    return _selecting.engine.find(selector, root) if (root := tree.root) else []
+
+
+def xhtml_as_html(xhtml: str) -> str:
+    """To an HTML parser, <script/> and its kin stay open and swallow the rest of the page."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
+
+
+def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Contents:
+    elements = select(tree, OTHER_LINKING)
+    hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
+    if besides:
+        hrefs.update(besides.hrefs)
+        others.extend(besides.others)
+        anchors.update(besides.anchors)
+    return Contents(hrefs, others, anchors, _base_among(elements))
+
+
+def _base_among(elements: Iterable[LexborNode]) -> str | None:
+    for element in elements:
+        if element.tag == "base" and "href" in element.attrs:
+            return element.attrs.sget("href")
+    return None
+
+
+def base_url(written: str | None, url: str) -> str:
+    """What a page's links resolve against."""
+    if written is not None:
+        with suppress(ValueError):
+            if not (base := join_url(url, written)).startswith(("data:", "javascript:")):
+                return without_userinfo(base)
+    return url
+
+
+def links_in(tree: LexborHTMLParser | LexborNode, depth: int = 0) -> Iterator[Link]:
+    """All links, in page order."""
+    return links_of(tree.css(f"a[href], {OTHER_LINKING}"), depth)
+
+
+def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
+    """The links of these elements, with those of the frames and shadow trees among them."""
+    for element in elements:
+        tag, attributes = element.tag or "", element.attributes
+        yield from _remembered_links(tag, *attributes.items())
+        if tag == "style":
+            yield from (Link(written, True) for written, _ in css_links(element.text()))
+        elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
+            # A bare fragment there names a part of the frame, not of the page around it.
+            yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
+        elif tag == "template" and "shadowrootmode" in attributes and depth < _MAX_FRAME_DEPTH:  # others are inert
+            for shadow in element.template_fragments():
+                yield from links_in(shadow, depth + 1)
+
+
+@lru_cache(maxsize=256)  # every page of a site has the same scripts and styles
+def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Link, ...]:
+    return tuple(element_links(tag.lower(), dict(attributes)))
+
+
+def _hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
+    """<a> elements are nearly all links, so they skip the general walk."""
+    elements = tree.tags("a")
+    hrefs: dict[str, object] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
+    if hrefs.pop(_NO_HREF, False) and tree.tags("svg"):  # there it may be xlink:href
+        return dict(links_of(elements))
+    return hrefs
+
+
+def anchors_in(tree: LexborHTMLParser) -> set[str]:
+    elements = select(tree, "[id], a[name]")
+    anchors = {element.id or "" for element in elements}
+    anchors.update([element.attributes.get("name") or "" for element in elements if element.tag == "a"])
+    anchors.discard("")
+    return anchors
+
+
+def visible_text(tree: LexborHTMLParser) -> str:
+    """The words that a reader sees. This takes the tree apart, so ask for it last."""
+    tree.strip_tags(_INVISIBLE, recursive=True)
+    for element in tree.css("[hidden]"):
+        element.remove(recursive=False)
+    # A word runs on through <b>, but not through <p> or <br>.
+    for element in tree.css(f"body :not({','.join(_INLINE.split())})"):
+        element.insert_before(" ")
+        element.insert_after(" ")
+    return tree.text()
+
+
+def forwarding_address(source: str, base: str) -> str | None:
+    """Where a stub leads that a site generator has left for a moved page, if its script keeps the fragment."""
+    if len(source) < _STUB_SIZE and "location.hash" in source and (refresh := parse_html(source).css_first(_REFRESH)):
+        with suppress(ValueError):
+            return (resolve(refresh_url(refresh.attrs.sget("content")), base) or "").partition("#")[0] or None
+    return None
+
+
+def is_empty_shell(tree: LexborHTMLParser) -> bool:
+    """Whether a page without links is only where a script will put the real one. This takes the tree apart."""
+    scripts = tree.tags("script")
+    if not scripts or tree.body is None or tree.css_first(f"frame, iframe, img, form, {_REFRESH}"):
+        return False
+    has_mount_point = any(element.id or "-" in (element.tag or "") for element in tree.body.css("div, main, body > *"))
+    has_inline_script = any(script.text().strip() for script in scripts)
+    text = visible_text(tree).strip()
+    return len(text) < _SHELL_TEXT if has_mount_point else has_inline_script and not text

@@ -1,1 +1,0 @@
-"""From what a crawl has learnt to its report."""

@@ -1,0 +1,162 @@
+"""Kept-alive connections, grouped by origin, within the limit on open files."""
+
+import asyncio
+import socket
+import ssl
+from functools import cached_property
+
+from aiohttp import ClientResponse, ClientSession, ClientTimeout, DummyCookieJar, TCPConnector
+from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.connector import Connection
+from yarl import URL
+
+from checkweb.http.dns import NoRoute, Resolver
+from checkweb.http.proxies import Proxies
+from checkweb.http.tls import client_context
+from checkweb.model.addresses import exposure_of
+from checkweb.model.urls import host_of
+from checkweb.options import Options
+from checkweb.runtime.sockets import socket_budget
+from checkweb.version import __version__
+
+_ENOUGH_SOCKETS = 1000
+_HEADER_LIMIT = 256 * 1024  # bytes, as in Chromium
+
+
+class Response(ClientResponse):
+    """Keeps its certificate's expiry, since the connection is gone by the time a short reply is seen."""
+
+    certificate_expires: float | None = None
+
+    async def start(self, connection: Connection) -> ClientResponse:
+        if self.url.scheme == "https" and connection.transport:
+            certificate = connection.transport.get_extra_info("peercert")
+            if certificate:
+                self.certificate_expires = ssl.cert_time_to_seconds(certificate["notAfter"])
+        return await super().start(connection)
+
+
+class _Pinned(AbstractResolver):
+    """Connect to the very addresses that were judged, so that a second look-up cannot swap them."""
+
+    def __init__(self, addresses: list[str]) -> None:
+        self._addresses = addresses
+
+    async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for address in self._addresses
+        ]
+
+    async def close(self) -> None:
+        pass
+
+
+class Route:
+    """The way to one origin."""
+
+    def __init__(
+        self, url: URL, addresses: list[str], proxy: URL | None, tls: ssl.SSLContext | None, agent: str | None
+    ) -> None:
+        self.url, self.proxy = url, proxy
+        self.exposure = exposure_of(addresses)
+        self.has_answered = False
+        self.in_use = 0
+        self.sockets = 0  # the most that were ever in use at once, which is how many may be open
+        self._addresses, self._tls, self._agent = addresses, tls, agent
+        self.session = self.open_session()
+
+    def open_session(self) -> ClientSession:
+        session = ClientSession(
+            connector=TCPConnector(
+                limit=0, ssl=self._tls or True, resolver=None if self.proxy else _Pinned(self._addresses)
+            ),
+            headers={
+                "User-Agent": self._agent or f"checkweb/{__version__} (link checker)",
+                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            },
+            cookie_jar=DummyCookieJar(),
+            timeout=ClientTimeout(),  # the visitor keeps the time
+            response_class=Response,
+            max_line_size=_HEADER_LIMIT,
+            max_field_size=_HEADER_LIMIT,
+            max_headers=4096,
+        )
+        session._retry_connection = False  # its retry may pick a second stale connection; ours opens a new one
+        return session
+
+
+class Connections:
+    def __init__(self, options: Options) -> None:
+        self._resolver = Resolver(options.timeout)
+        self._options = options
+        self._proxies = Proxies(options.proxy)
+        self._routes: dict[str, Route] = {}  # the least recently used first
+        self._opening: dict[str, asyncio.Future[Route]] = {}
+        self._sockets = 0
+        self._budget = min(socket_budget(), max(_ENOUGH_SOCKETS, 2 * options.concurrency))
+        if options.cacert:
+            _ = self._tls  # a bad file stops the run before it starts
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        return client_context(self._options)
+
+    async def acquire(self, origin: str) -> Route:
+        """Raises NoRoute."""
+        while (route := self._routes.pop(origin, None)) is None:
+            if origin not in self._opening:
+                self._opening[origin] = asyncio.ensure_future(self._open(origin))
+            await asyncio.shield(self._opening[origin])
+        self._routes[origin] = route
+        route.in_use += 1
+        if route.in_use > route.sockets:
+            route.sockets += 1
+            self._sockets += 1
+        return route
+
+    async def release(self, origin: str, route: Route, failed: bool) -> None:
+        route.in_use -= 1
+        if failed:  # the host may have moved, so look it up again next time
+            await self._close_if_idle(origin)
+        if self._sockets > self._budget:
+            for oldest in list(self._routes):
+                await self._close_if_idle(oldest)
+                if self._sockets <= self._budget:
+                    break
+
+    async def close(self) -> None:
+        for opening in self._opening.values():
+            opening.cancel()
+        await asyncio.gather(*(route.session.close() for route in self._routes.values()))
+
+    async def _close_if_idle(self, origin: str) -> None:
+        route = self._routes.get(origin)
+        if route and not route.in_use:
+            del self._routes[origin]
+            self._sockets -= route.sockets
+            await route.session.close()
+
+    async def _open(self, origin: str) -> Route:
+        try:
+            url = URL(origin, encoded=True)
+            proxy = self._proxies.for_origin(url)
+            try:
+                addresses = await self._resolver.addresses(host_of(origin + "/"))
+            except NoRoute:
+                if not proxy:
+                    raise
+                addresses = []  # the proxy may know names that this machine does not
+            secure = "https" in (url.scheme, proxy and proxy.scheme)
+            route = Route(url, addresses, proxy, self._tls if secure else None, self._options.user_agent)
+            self._routes[origin] = route
+            return route
+        finally:
+            del self._opening[origin]

@@ -1,0 +1,98 @@
+"""What a reply's headers say, and what a failure to get one is called."""
+
+import errno
+import re
+import ssl
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+
+import aiohttp
+from aiohttp.http_exceptions import ContentEncodingError, HttpProcessingError
+
+from checkweb.http.tls import name_failure
+from checkweb.model.urls import resolve
+from checkweb.model.visit import Headers
+
+_BY_ERRNO = {
+    errno.ECONNREFUSED: "refused",
+    errno.ENETUNREACH: "no-network",
+    errno.ENETDOWN: "no-network",
+    errno.ETIMEDOUT: "timeout",
+    errno.ECONNRESET: "reset",
+    errno.ECONNABORTED: "reset",
+    errno.EPIPE: "reset",
+}
+
+
+def name_error(error: Exception) -> tuple[str, str]:
+    """A reason from the verdict table, and a detail. Messages may quote a request's secrets, so none is passed on."""
+    match error:
+        case TimeoutError():
+            return "timeout", ""
+        case aiohttp.ClientHttpProxyError():
+            return "proxy-failed", f"it answered {error.status}"
+        case aiohttp.ClientProxyConnectionError():
+            return "proxy-failed", "no connection to it"
+        case aiohttp.ClientConnectorCertificateError(certificate_error=ssl.SSLError() as cause):
+            return name_failure(cause)
+        case OSError(__cause__=ssl.SSLError() as cause):
+            return name_failure(cause)
+        case aiohttp.ClientPayloadError(__cause__=ContentEncodingError()) | ContentEncodingError():
+            return "malformed-reply", "its compression is damaged"
+        case aiohttp.ClientPayloadError():
+            return "cut-short", ""
+        case aiohttp.ClientResponseError() | HttpProcessingError():  # with a status 400 that the server never sent
+            return "malformed-reply", ""
+        case aiohttp.ClientConnectorError(os_error=cause):
+            unnumbered = "reset" if isinstance(cause, ConnectionResetError) else "refused"
+            reason = _BY_ERRNO.get(cause.errno, "unreachable") if cause.errno else unnumbered
+            return reason, errno.errorcode.get(cause.errno or 0, "") if reason == "unreachable" else ""
+        case aiohttp.ClientConnectionError() | ConnectionError():
+            return "reset", ""
+        case aiohttp.InvalidURL():
+            return "malformed-url", ""
+    return "internal-error", type(error).__name__
+
+
+def is_challenge(status: int, headers: Mapping[str, str]) -> bool:
+    """The marks of the bot walls of Cloudflare, AWS, Vercel and DataDome."""
+    return status != 200 and (
+        headers.get("cf-mitigated", "").lower() == "challenge"
+        or headers.get("x-amzn-waf-action", "").lower() in ("challenge", "captcha")
+        or headers.get("x-vercel-mitigated", "").lower() == "challenge"
+        or (status == 403 and "x-datadome" in headers)
+    )
+
+
+def redirect_target(url: str, location: str) -> str | None:
+    """None for another scheme, such as mailto:. Raises ValueError if the location is malformed."""
+    raw = location.encode("utf-8", "surrogateescape")  # browsers escape its bytes, whatever their encoding
+    return resolve(re.sub(rb"[\x80-\xff]", lambda byte: b"%%%02X" % byte[0][0], raw).decode(), url)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("Retry-After", "").strip()
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
+        return float(value)
+    moment = _timestamp(value)
+    # By the server's own clock, which may differ from ours.
+    return None if moment is None else max(0.0, moment - (_timestamp(headers.get("Date", "")) or time.time()))
+
+
+def validator(headers: Mapping[str, str]) -> Headers:
+    """The header with which a later run can ask whether this reply has changed."""
+    if (tag := headers.get("ETag")) and tag.isascii():
+        return (("If-None-Match", tag),)
+    # A page sent within the second in which it was written may change again without a new date.
+    if (modified := headers.get("Last-Modified")) and modified.isascii() and modified != headers.get("Date"):
+        return (("If-Modified-Since", modified),)
+    return ()
+
+
+def _timestamp(date: str) -> float | None:
+    try:
+        parts = parsedate_tz(date)
+        return mktime_tz(parts) if parts else None
+    except (ValueError, OverflowError):
+        return None

@@ -1,1 +1,0 @@
-"""What each kind of markup links to, and where in its source."""

@@ -1,0 +1,85 @@
+"""A site: a root, and the hierarchy of URLs below it."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from ada_url import URL
+
+from checkweb.errors import CheckError
+from checkweb.model.urls import WEB_SCHEMES, folder_of, host_of, origin_of, path_of
+from checkweb.model.visit import Exposure
+
+_PAGE_FILE = re.compile(r"\.([sx]?html?|xht|php\d?|phtml|aspx?|jspx?|cfml?|cgi)$", re.IGNORECASE)
+_SITEMAP_FILE = re.compile(r"\.xml(\.gz)?$", re.IGNORECASE)
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
+_LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
+
+
+class Site:
+    def __init__(self, root: str, directory: Path | None = None) -> None:
+        """`root` is as the user typed it. For a built site on disk, it is where `directory` will be published."""
+        url = _parse_root(root)
+        self.login = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
+        url.username = url.password = url.hash = ""
+        self.root: str = url.href
+        self.directory = directory
+        self.is_sitemap = directory is None and bool(_SITEMAP_FILE.search(url.pathname))
+        is_file = self.is_sitemap or _PAGE_FILE.search(url.pathname) or url.pathname.endswith("/")
+        self.folder: str = folder_of(self.root) if is_file else url.origin + url.pathname + "/"
+        if directory is not None:
+            self.root = self.folder
+        self.exposure: Exposure = "private"  # until its address is known
+        self.problem: str | None = None  # why its root cannot be loaded
+        self.pages = 0
+
+    @property
+    def origin(self) -> str:
+        return origin_of(self.folder)
+
+    def contains(self, url: str) -> bool:
+        return _is_below(url, self.folder)
+
+    def follow_move(self, url: str) -> None:
+        """Move along with a root that redirects to https, or to or from www. Any other redirect moves nothing."""
+        old, new = URL(self.folder), URL(url)
+        upgraded = (old.protocol, new.protocol) == ("http:", "https:")
+        same_door = (old.protocol, old.port) == (new.protocol, new.port)
+        folder = new.origin + old.pathname
+        if (upgraded or same_door) and bare_host(url) == bare_host(self.folder) and _is_below(url, folder):
+            self.root = new.origin + self.root.removeprefix(self.origin)
+            self.folder = folder
+
+
+def bare_host(url: str) -> str:
+    return host_of(url).removeprefix("www.")
+
+
+def unpublished_address(directory: Path) -> str:
+    """The address that stands in for a folder's own when the user gives none."""
+    name = re.sub(r"[^a-z0-9]+", "-", directory.name.lower()).strip("-")
+    return f"http://{name or 'site'}.localhost/"
+
+
+def looks_like_a_page(url: str) -> bool:
+    name = path_of(url).rpartition("/")[2]
+    return bool(_PAGE_FILE.search(name)) or not re.search(r"\.[a-z][a-z0-9]{0,4}$", name, re.IGNORECASE)
+
+
+def _is_below(url: str, folder: str) -> bool:
+    return url.startswith(folder) or url.partition("?")[0] == folder[:-1]
+
+
+def _parse_root(typed: str) -> URL:
+    typed = typed.strip()
+    shown = re.sub(r"(^|(?<=//))[^/].*@", "", typed)
+    has_scheme = _HAS_SCHEME.match(typed)
+    try:
+        url = URL(typed if has_scheme else f"https://{typed}")
+    except ValueError:
+        raise CheckError(f"{shown!r} is not a valid URL. Give one such as https://example.org/docs/") from None
+    if not url.href.startswith(WEB_SCHEMES):
+        raise CheckError(f"Cannot check {shown}: only http and https URLs and folders can be checked.")
+    if not has_scheme and _LOCAL_HOST.fullmatch(url.hostname) and not re.search(r":443(/|$)", typed):
+        return URL(f"http://{typed}")
+    return url

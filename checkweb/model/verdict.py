@@ -1,0 +1,136 @@
+"""What each thing that can happen to a link means.
+
+A link is *broken* only if a visitor would find it broken. It is *unverified* if checkweb could not find out,
+and a *warning* if it works but deserves attention. Other people's servers often turn away programs that they
+would let in as browsers, so some failures count only on the site's own origin.
+"""
+
+from http import HTTPStatus
+from typing import Literal, NamedTuple
+
+from checkweb.model.visit import REDIRECTS, Visit
+
+Verdict = Literal["broken", "unverified", "warning"]
+VERDICTS: tuple[Verdict, ...] = ("broken", "unverified", "warning")  # worst first
+
+
+class Reason(NamedTuple):
+    own: Verdict  # on the site's own origin
+    elsewhere: Verdict
+    sentence: str
+    way_out: str = ""  # set if, for a page below the root, this leaves the site not covered
+
+
+_B, _U, _W = VERDICTS
+
+REASONS: dict[str, Reason] = {
+    "not-found": Reason(_B, _B, "The page does not exist"),
+    "gone": Reason(_B, _B, "The page has been removed for good"),
+    "client-error": Reason(_B, _B, "The server rejected the request"),
+    "server-error": Reason(_B, _B, "The server failed to produce the page"),
+    "refused": Reason(_B, _B, "The server refused the connection"),
+    "no-such-host": Reason(_B, _B, "No server has this name"),
+    "certificate-expired": Reason(_B, _B, "The server's certificate has expired, or is not valid yet"),
+    "certificate-self-signed": Reason(_B, _B, "The server's certificate is self-signed"),
+    "certificate-wrong-name": Reason(_B, _B, "The server's certificate was made for another name"),
+    "not-https": Reason(_B, _B, "The server does not speak https at this address"),
+    "redirect-loop": Reason(_B, _B, "The redirects never end"),
+    "redirect-to-nowhere": Reason(_B, _B, "The server redirects, but to no valid address"),
+    "malformed-url": Reason(_B, _B, "This is not a valid address"),
+    "cut-short": Reason(_B, _B, "The page breaks off before its end"),
+    "missing-fragment": Reason(_B, _B, "The page exists, but has no section with this name"),
+    "forbidden": Reason(_B, _U, "The server denies access"),
+    "unavailable": Reason(_B, _U, "The server says that it is unavailable"),
+    "reset": Reason(_B, _U, "The server dropped the connection"),
+    "timeout": Reason(_B, _U, "The server did not answer in time"),
+    "login-required": Reason(_U, _U, "The page needs a login"),
+    "proxy-failed": Reason(_U, _U, "The proxy did not pass the request on", "Check --proxy and the proxy variables."),
+    "rate-limited": Reason(_U, _U, "The server keeps asking for fewer requests", "Try later, or with a low --rate."),
+    "bot-challenge": Reason(
+        _U, _U, "The server lets only browsers in", "Let checkweb through, for instance by a --header."
+    ),
+    "malformed-reply": Reason(_U, _U, "The server's reply could not be read", "Fix what the server sends."),
+    "dns-failure": Reason(_U, _U, "The server's name could not be looked up just now", "Try again later."),
+    "no-network": Reason(_U, _U, "This machine has no network that reaches the server", "Connect and try again."),
+    "unreachable": Reason(_U, _U, "The server could not be reached", "Try again later."),
+    "host-given-up": Reason(
+        _U, _U, "Not requested, because the server had stopped answering", "Try later, or with a longer --timeout."
+    ),
+    "certificate-unknown-issuer": Reason(
+        _U, _U, "The server's certificate comes from an unknown issuer", "Name the issuer with --cacert."
+    ),
+    "tls-failed": Reason(_U, _U, "No secure connection could be agreed with the server", "Check the server's TLS."),
+    "too-large": Reason(_U, _U, "The page is past the size limit, --max-page-size", "Raise --max-page-size."),
+    "too-nested": Reason(
+        _U, _U, "The page's markup is nested too deeply to read", "Raise --max-nesting and --timeout."
+    ),
+    "unreadable": Reason(_U, _U, "The file could not be read", "Make it a readable file inside the folder."),
+    "render-failed": Reason(_U, _U, "The page hung or crashed in the browser", "Raise --timeout, or --exclude it."),
+    "internal-error": Reason(_U, _U, "checkweb failed on this address", "Please report this."),
+    "robots": Reason(_U, _U, "Not requested, because robots.txt forbids it"),
+    "sign-out": Reason(_U, _U, "Not requested, because it would end the login"),
+    "permanent-redirect": Reason(_W, _W, "The page has moved for good"),
+    "soft-404": Reason(_W, _W, "The server reports success, but shows its page for unknown addresses"),
+    "redirect-to-home": Reason(_W, _W, "The link leads to the home page, so its own page is probably gone"),
+    "mixed-content": Reason(_W, _W, "An https page loads this over plain http, which browsers block or upgrade"),
+    "certificate-expiring": Reason(_W, _W, "The server's certificate is about to expire"),
+    "orphan": Reason(_W, _W, "The sitemap lists this page, but no page links to it"),
+    "private-address": Reason(
+        _W, _W, "Not requested, because a public site links to a private address", "Check the site's DNS records."
+    ),
+}
+
+_BY_STATUS = {
+    401: "login-required",
+    403: "forbidden",
+    404: "not-found",
+    407: "proxy-failed",
+    410: "gone",
+    429: "rate-limited",
+    503: "unavailable",
+    999: "bot-challenge",
+}
+
+
+def reason_for(visit: Visit) -> str | None:
+    """What went wrong with one request, if anything did."""
+    status = visit.status
+    if visit.fault or status is None:
+        return visit.fault
+    if status < 400:
+        return "redirect-to-nowhere" if status in REDIRECTS and visit.location is None else None
+    if status in _BY_STATUS:
+        return _BY_STATUS[status]
+    return "client-error" if status < 500 else "server-error" if status < 600 else "malformed-reply"
+
+
+def verdict_for(reason: str, own_origin: bool) -> Verdict:
+    return REASONS[reason].own if own_origin else REASONS[reason].elsewhere
+
+
+def at_least(verdict: Verdict, threshold: Verdict) -> bool:
+    return VERDICTS.index(verdict) <= VERDICTS.index(threshold)
+
+
+def describe(reason: str, status: int | None, detail: str = "") -> str:
+    """The sentence for a finding, such as "The page does not exist (404)."."""
+    if not detail and status is not None and status >= 300:
+        detail = str(status)
+        if reason in ("client-error", "server-error") and status in set(HTTPStatus):
+            detail += f" {HTTPStatus(status).phrase}"
+    return REASONS[reason].sentence + (f" ({detail})." if detail else ".")
+
+
+def describe_root(url: str, reason: str, status: int | None, detail: str = "") -> str:
+    """The sentence for a root that cannot be loaded."""
+    if reason in ("not-found", "gone"):
+        return f"The server has no page at {url} ({status})."
+    cause = describe(reason, status, detail)
+    way_out = _WAYS_IN.get(reason, REASONS[reason].way_out)
+    return f"Cannot load {url}: {cause[0].lower()}{cause[1:]} {way_out}".rstrip()
+
+
+_WAYS_IN = {
+    "login-required": "Give one with --user, --header or --cookies.",
+    "certificate-self-signed": "Trust it with --cacert.",
+}

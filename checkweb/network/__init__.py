@@ -1,1 +1,0 @@
-"""Reaching a server: names, connections, TLS, proxies and credentials."""

@@ -1,0 +1,66 @@
+"""Markdown for a pull request or a job summary. All text from the site stands in code spans."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import TextIO
+
+from checkweb.model.verdict import VERDICTS
+from checkweb.output.wording import HEADINGS, Entry, by_cause, comparisons, count, outcome, plain, remarks, where
+from checkweb.report import Finding, Report
+
+_ROOM = 50_000  # characters of findings; a GitHub comment holds 65,536
+_EXAMPLES = 3
+_MAY_BE_MARKUP = re.compile(r"\S*[^\w\s.,;:()'-]\S*")
+
+
+def write(report: Report, out: TextIO) -> None:
+    out.write(f"## checkweb\n\n**{_prose(outcome(report))}**\n")
+    gaps = (f"Not covered: {' '.join([gap.message, *gap.urls[:_EXAMPLES]])}" for gap in report.gaps)
+    for sentence in *islice(gaps, 20), *(sentence for sentence, _ in comparisons(report)), *remarks(report)[:20]:
+        out.write(f"\n{_prose(sentence)}\n")
+    room = _ROOM
+    for verdict in VERDICTS:
+        findings = [each for each in report.findings if each.verdict == verdict and not each.known]
+        if findings:
+            out.write(f"\n### {HEADINGS[verdict]} ({len(findings):,})\n\n")
+        left = len(findings)
+        for entry in by_cause(findings):
+            text = "".join(_entry(entry))
+            if len(text) > room:
+                out.write(f"- And {left:,} more. The HTML and JSON reports list them all.\n")
+                break
+            out.write(text)
+            room, left = room - len(text), left - len(entry.findings)
+
+
+def _entry(entry: Entry) -> Iterator[str]:
+    if entry.cause is None:
+        yield from _finding(entry.findings[0], "", _EXAMPLES)
+        return
+    yield f"- **{_prose(entry.cause)}** ({count(len(entry.findings), 'URL')}, from {count(entry.pages, 'page')})\n"
+    for finding in entry.findings[:_EXAMPLES]:
+        yield from _finding(finding, "  ", 1)
+    if len(entry.findings) > _EXAMPLES:
+        yield f"  - and {len(entry.findings) - _EXAMPLES:,} more like these\n"
+
+
+def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
+    advice = f" Use {_code(finding.suggestion)}" if finding.suggestion else ""
+    yield f"{indent}- {_code(finding.url)}: {_prose(finding.message)}{advice}\n"
+    sources = list(islice(finding.sources, examples))
+    for source in sources:
+        yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"
+    if rest := len(finding.pages) - len({source.page for source in sources}):
+        yield f"{indent}  - and on {count(rest, 'more page')}\n"
+
+
+def _code(text: str) -> str:
+    text = plain(text)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _prose(sentence: str) -> str:
+    """Our own sentence, which may quote a URL."""
+    return _MAY_BE_MARKUP.sub(lambda word: _code(word[0]), plain(sentence))

@@ -1,0 +1,28 @@
+"""Ask whether a stored page has changed, and reuse it if it has not."""
+
+from checkweb.model.visit import Request, Visit, Visitor
+from checkweb.storage.store import Store
+
+
+class Revalidating:
+    def __init__(self, visitor: Visitor, store: Store) -> None:
+        self._visitor, self._store = visitor, store
+
+    async def visit(self, request: Request) -> Visit:
+        stored = self._store.visit(request.url) if request.reading == "links" else None
+        if stored is None or not stored.validator:
+            return await self._visitor.visit(request)
+        visit = await self._visitor.visit(request._replace(headers=request.headers + stored.validator))
+        if visit.status != 304:
+            return visit
+        return visit._replace(
+            status=stored.status,
+            content_type=stored.content_type,
+            size=stored.size,
+            validator=stored.validator,
+            document=self._store.document(request.url),
+            unchanged=True,
+        )
+
+    async def close(self) -> None:
+        await self._visitor.close()
