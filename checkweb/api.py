@@ -3,25 +3,24 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import Self
 
 from checkweb.analysis.assemble import assemble, changes
+from checkweb.analysis.checks import run_checks
 from checkweb.analysis.sources import Sources
-from checkweb.analysis.warnings import add_warnings
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
 from checkweb.backends.selection import BackEnds, open_back_ends
 from checkweb.crawl.results import Results
 from checkweb.crawl.roots import sites_for
 from checkweb.crawl.scope import Scope
-from checkweb.engine import Engine
+from checkweb.engine import Engine, Observer
 from checkweb.events import Event, Progress
 from checkweb.files import check_writable, replacing
-from checkweb.model.visit import Visit
 from checkweb.options import FilePath, Options
 from checkweb.output import BRIEF_FORMATS
 from checkweb.report import Report
@@ -87,7 +86,7 @@ class Crawl:
         if options.baseline and (os.path.exists(options.baseline) or not options.update_baseline):
             baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
-        self._results = Results(Scope(self._sites, options), store, baseline, self._emit)
+        self._results = Results(Scope(self._sites, options), options, store, baseline, self._emit)
         self._sources = Sources(self._results)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
@@ -131,14 +130,13 @@ class Crawl:
         async with AsyncExitStack() as stack:
             observers = list(self._open_observers(stack))
             back_ends = await self._open_back_ends(stack)
-            engine = self._engine = Engine(self._results, self._options, back_ends, observers, self._emit)
+            engine = self._engine = Engine(self._results, back_ends, observers, self._emit)
             if self._interrupted:
                 engine.stop()
             await engine.run()
-            self._results.notes += back_ends.rendering.notes() if back_ends.rendering else []
         return self._conclude(engine, started)
 
-    def _open_observers(self, stack: AsyncExitStack) -> Iterator[Callable[[str, Visit], None]]:
+    def _open_observers(self, stack: AsyncExitStack) -> Iterator[Observer]:
         options = self._options
         if options.all or options.output or options.format not in BRIEF_FORMATS:
             yield self._sources.look_ahead
@@ -151,7 +149,7 @@ class Crawl:
     async def _open_back_ends(self, stack: AsyncExitStack) -> BackEnds:
         options, store = self._options, self._results.store
         setup = Setup(options, [site for site in self._sites if site.directory], self._inventory)
-        back_ends = await stack.enter_async_context(open_back_ends(self._results.scope, setup))
+        back_ends = await stack.enter_async_context(open_back_ends(setup))
         self._pool = back_ends.pool
         if isinstance(store, State) and store.can_revalidate and not options.keeps_bodies:
             return back_ends._replace(visitor=Revalidating(back_ends.visitor, store))
@@ -161,16 +159,17 @@ class Crawl:
         results, options, store = self._results, self._options, self._results.store
         ran_out, interrupted = engine.finished, self._interrupted and not engine.finished
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
-        add_warnings(results, {} if interrupted else engine.probes, saw_everything=ran_out and not cut_short)
+        results.saw_everything = ran_out and not cut_short
+        run_checks(results)
         if isinstance(store, State):
             store.finish(
                 results.findings.values(), ran_out, cut_by_limit=not interrupted and (cut_short or not ran_out)
             )
         self._sources.attach()
-        report = assemble(results, options, ran_out, interrupted)
+        report = assemble(results, ran_out, interrupted)
         if isinstance(store, State) and (before := store.broken_before) is not None:
             new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
-            report.since_last_run = changes(report, results, options, new, ((url, "broken") for url in before))
+            report.since_last_run = changes(report, results, new, ((url, "broken") for url in before))
         if options.baseline:
             self._apply_baseline(report, options.baseline)
         if self._inventory:
@@ -188,4 +187,4 @@ class Crawl:
         for finding in report.findings:
             finding.known = baseline.covers(finding)
         new = (finding for finding in report.findings if not finding.known)
-        report.since_baseline = changes(report, self._results, self._options, new, baseline.targets())
+        report.since_baseline = changes(report, self._results, new, baseline.targets())

@@ -14,10 +14,11 @@ class Requested(NamedTuple):
     status: int | None
     fault: str | None
     seconds: float
+    frames: tuple[str, ...] = ()  # where an internal error arose
 
 
 class Found(NamedTuple):
-    """A link has a fault. Its sources are known only at the end, in the report."""
+    """A finding. Its sources are known only at the end, in the report."""
 
     finding: Finding
 

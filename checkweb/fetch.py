@@ -1,4 +1,4 @@
-"""Visit a URL over HTTP: one request, and what its reply says."""
+"""Make one request over HTTP, and say what its response was. Its body is left to `parse.py`."""
 
 import asyncio
 import time
@@ -7,13 +7,14 @@ from contextlib import suppress
 from aiohttp import ClientError, ClientSession
 from aiohttp.http_exceptions import HttpProcessingError
 
+from checkweb.documents import SNIFF_SIZE, UNTYPED, media_type, reader_for, sniff
+from checkweb.documents.body import Unreadable
 from checkweb.http import responses
 from checkweb.http.connections import Connections, Response, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit
 from checkweb.options import Options
-from checkweb.parse import SNIFF_SIZE, UNTYPED, Parser, Unreadable, is_searched, media_type, sniff
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
@@ -22,15 +23,14 @@ _LARGE_BODY = 4_000_000
 _STALE = ("reset", "malformed-reply")
 
 
-class HttpVisitor:
-    def __init__(self, options: Options, parser: Parser) -> None:
-        self._timeout = options.timeout
+class Fetcher:
+    def __init__(self, options: Options) -> None:
+        self._timeout, self._size_limit = options.timeout, options.size_limit
         self._keep_bodies = options.keeps_bodies
         self._connections = Connections(options)
-        self._parser = parser
         self._large_body = asyncio.Semaphore(4)  # or endless bodies would each fill the size limit at once
 
-    async def visit(self, request: Request) -> Visit:
+    async def fetch(self, request: Request) -> Visit:
         origin = origin_of(request.url)
         try:
             route = await self._connections.acquire(origin)
@@ -63,54 +63,56 @@ class HttpVisitor:
                 asyncio.timeout(self._timeout) as deadline,
                 session.request(
                     request.method, url, headers=request.headers, proxy=route.proxy, allow_redirects=False
-                ) as reply,
+                ) as response,
             ):
-                assert isinstance(reply, Response)
-                route.has_answered, status = True, reply.status
-                content_type, body = await self._download(request, reply, deadline)
-            return await self._describe(request, route, reply, content_type, body, time.monotonic() - started)
+                assert isinstance(response, Response)
+                route.has_answered, status = True, response.status
+                content_type, body = await self._download(request, response, deadline)
+            return self._describe(request, route, response, content_type, body, time.monotonic() - started)
         except Unreadable as failure:
-            fault, detail = failure.args
+            visit = Visit(status, *failure.args)
         except Exception as error:
-            fault, detail = responses.name_error(error)
-        return Visit(status, fault, detail, seconds=time.monotonic() - started)
+            visit = Visit(status, *responses.name_error(error))
+        return visit._replace(seconds=time.monotonic() - started)
 
-    async def _download(self, request: Request, reply: Response, deadline: asyncio.Timeout) -> tuple[str, bytes | None]:
-        """The reply's type, and its body if that is wanted."""
-        content_type = reply.headers.get("Content-Type", "")
+    async def _download(
+        self, request: Request, response: Response, deadline: asyncio.Timeout
+    ) -> tuple[str, bytes | None]:
+        """The response's type, and its body if that is wanted."""
+        content_type = response.headers.get("Content-Type", "")
         if request.reading == "bytes":
-            return content_type, await self._read(reply, deadline)
-        if 200 <= reply.status < 300 and request.reading != "nothing":
+            return content_type, await self._read(response, deadline)
+        if 200 <= response.status < 300 and request.reading != "nothing":
             start = b""
             if media_type(content_type) in UNTYPED:
-                while len(start) < SNIFF_SIZE and (chunk := await reply.content.read(SNIFF_SIZE)):
+                while len(start) < SNIFF_SIZE and (chunk := await response.content.read(SNIFF_SIZE)):
                     start += chunk
                 content_type = sniff(start)
-            if is_searched(request.reading, media_type(content_type)):
-                return content_type, start + await self._read(reply, deadline)
-        if not reply.content.is_eof() and (reply.content_length or _WORTH_DRAINING) < _WORTH_DRAINING:
+            if reader_for(request.reading, media_type(content_type)):
+                return content_type, start + await self._read(response, deadline)
+        if not response.content.is_eof() and (response.content_length or _WORTH_DRAINING) < _WORTH_DRAINING:
             deadline.reschedule(None)
-            await _drain(reply)
+            await _drain(response)
         return content_type, None
 
-    async def _read(self, reply: Response, deadline: asyncio.Timeout) -> bytes:
-        limit = self._parser.size_limit
+    async def _read(self, response: Response, deadline: asyncio.Timeout) -> bytes:
+        limit = self._size_limit
         chunks: list[bytes] = []
-        size = await _read_up_to(reply, min(limit, _LARGE_BODY), chunks)
+        size = await _read_up_to(response, min(limit, _LARGE_BODY), chunks)
         if _LARGE_BODY < size <= limit:
             deadline.reschedule(None)  # waiting for our own memory is not the server's time
             async with self._large_body:
                 deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
-                size += await _read_up_to(reply, limit - size, chunks)
+                size += await _read_up_to(response, limit - size, chunks)
         if size > limit:
-            raise Unreadable("too-large", "")
+            raise Unreadable("too-large")
         return b"".join(chunks)
 
-    async def _describe(
-        self, request: Request, route: Route, reply: Response, content_type: str, body: bytes | None, seconds: float
+    def _describe(
+        self, request: Request, route: Route, response: Response, content_type: str, body: bytes | None, seconds: float
     ) -> Visit:
-        status, headers = reply.status, reply.headers
-        fault = location = document = raw = None
+        status, headers = response.status, response.headers
+        fault = location = None
         if responses.is_challenge(status, headers):
             fault = "bot-challenge"
         elif status in REDIRECTS and "Location" in headers:
@@ -119,39 +121,34 @@ class HttpVisitor:
                 fault = None if location else "other-scheme"
             except ValueError:
                 fault = "redirect-to-nowhere"
-        if body is not None:
-            if request.reading != "bytes":
-                document = await self._parser.parse(request.url, content_type, body, request.reading)
-            if request.reading == "bytes" or (self._keep_bodies and request.reading == "links"):
-                raw = Raw(tuple((str(name), value) for name, value in headers.items()), body)
+        kept = tuple((str(name), value) for name, value in headers.items()) if self._keep_bodies else ()
         return Visit(
             status,
             fault,
             location=location,
             content_type=media_type(content_type),
-            size=reply.content_length or 0 if body is None else len(body),
+            size=response.content_length or 0 if body is None else len(body),
             seconds=seconds,
             validator=responses.validator(headers) if request.reading == "links" and status in (200, 203) else (),
-            document=document,
             retry_after=responses.retry_after(headers) if status in (429, 503) else None,
             cookies=tuple(headers.getall("Set-Cookie", ())),
-            certificate_expires=reply.certificate_expires,
+            certificate_expires=response.certificate_expires,
             exposure=route.exposure,
-            raw=raw,
+            raw=None if body is None else Raw(content_type, body, kept),
         )
 
 
-async def _read_up_to(reply: Response, limit: int, chunks: list[bytes]) -> int:
+async def _read_up_to(response: Response, limit: int, chunks: list[bytes]) -> int:
     """Read until the body ends or passes the limit. In pieces, so that a compressed giant is never unpacked whole."""
     size = 0
-    while size <= limit and not reply.content.at_eof():
-        chunks.append(await reply.content.readany())
+    while size <= limit and not response.content.at_eof():
+        chunks.append(await response.content.readany())
         size += len(chunks[-1])
     return size
 
 
-async def _drain(reply: Response) -> None:
+async def _drain(response: Response) -> None:
     """Leaving a body unread closes its connection. Whatever goes wrong here costs only that."""
     with suppress(ClientError, HttpProcessingError, OSError):
         async with asyncio.timeout(_DRAIN_SECONDS):
-            await _read_up_to(reply, _WORTH_DRAINING, [])
+            await _read_up_to(response, _WORTH_DRAINING, [])

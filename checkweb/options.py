@@ -195,6 +195,10 @@ class Options:
         return bool(self.header or self.user or self.cookies)
 
     @property
+    def size_limit(self) -> int:
+        return int(self.max_page_size * 1_000_000)
+
+    @property
     def keeps_bodies(self) -> bool:
         return bool(self.warc or self.render)
 

@@ -31,6 +31,11 @@ class Finding:
     cause: str | None = None  # a sentence that it shares with other findings
     pages: Sequence[str] = ()  # that link it
     sources: Iterable[Source] = ()
+    check: str = "links"
+    subject: str = ""  # what it is about; for a link, its URL
+
+    def __post_init__(self) -> None:
+        self.subject = self.subject or self.url
 
 
 class Summary(NamedTuple):

@@ -9,6 +9,8 @@ from tests import real_servers
 from tests.conftest import check, faults, need, write
 from tests.server import anchors
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = Path(__file__).parent.parent / "sample"
 EXPECTED = {
     "/Guide/Brewing.html": "/guide/brewing.html",

@@ -27,8 +27,14 @@ class _Pages:
     """Read from the store each time, since a large site's pages do not fit in memory."""
 
     def __init__(self, results: Results, terms: tuple[str, ...]) -> None:
-        self._results, self._terms = results, terms
-        self._depths = results.true_depths([site.root for site in results.scope.sites])
+        self._results = results
+        self._ignored = Page(
+            url="", title="", type="ignored", images=[], controls=dict.fromkeys(CONTROLS, 0),
+            terms=dict.fromkeys(terms, 0), links=[], links_in=0, depth=None, bytes=0, lines=0, seconds=0.0,
+        )  # fmt: skip
+        self._depths = results.true_depths(
+            [site.root if site.directory else site.first_url for site in results.scope.sites]
+        )
         self._image_types: dict[str, str] = {}
         self._links_in: Counter[str] = Counter()
         ends = {url: results.chain(url).urls[-1] for url, outcome in results.outcomes.items() if outcome.location}
@@ -36,7 +42,7 @@ class _Pages:
         images = set()
         for url, document in results.documents():
             if document.facts:
-                links = document.links.split()
+                links = document.links
                 self._links_in.update(set(map(ends.get, links, links)) - {url})
                 self._urls.append(url)
                 images.update(document.facts.images)
@@ -46,17 +52,15 @@ class _Pages:
 
     def __iter__(self) -> Iterator[Page]:
         for url in self._urls:
-            document = self._results.store.document(url) if self._results.was_read(url) else None
+            document = self._results.document(url)
             visit = self._results.store.visit(url)
-            links_in, depth = self._links_in[url], self._depths.get(url)
+            page = self._ignored._replace(url=url, links_in=self._links_in[url], depth=self._depths.get(url))
             if document and visit and (facts := document.facts):
                 images = [Image(image, self._image_type(image)) for image in facts.images]
-                links = document.links.split()
-                details = facts.title, facts.type, images, facts.controls, facts.terms, links
-                yield Page(url, *details, links_in, depth, visit.size, facts.lines, round(visit.seconds, 4))
-            else:
-                nothing = dict.fromkeys(CONTROLS, 0), dict.fromkeys(self._terms, 0)
-                yield Page(url, "", "ignored", [], *nothing, [], links_in, depth, 0, 0, 0.0)
+                page = page._replace(title=facts.title, type=facts.type, images=images, links=document.links)
+                page = page._replace(controls=facts.controls, terms=facts.terms, lines=facts.lines)
+                page = page._replace(bytes=visit.size, seconds=round(visit.seconds, 4))
+            yield page
 
     def _image_type(self, url: str) -> str:
         """From its reply, else its extension."""

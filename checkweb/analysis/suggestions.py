@@ -21,15 +21,15 @@ def working_urls(results: Results) -> set[str]:
         if site.directory:
             files = (url_of(site.folder, file) for file in files_in(site.directory))
             working.update(url for url in files if url not in results.outcomes)
-    return working - {url for url, finding in results.findings.items() if finding.reason in MISSING}
+    return working - {finding.url for finding in results.findings.values() if finding.reason in MISSING}
 
 
 def suggest(results: Results, working: Collection[str]) -> None:
     findings = results.findings
-    missing = [url for url, finding in findings.items() if finding.reason in MISSING]
+    missing = {finding.url: finding for finding in findings.values() if finding.reason in MISSING}
     for url, moved in (repairs.moved_pages(missing, working) if missing else {}).items():
         if _has_the_sections(results, moved, results.fragments_in_vain.get(url, [])):
-            findings[url].suggestion = moved
+            missing[url].suggestion = moved
     for finding in findings.values():
         mistyped = finding.reason in (*MISSING, "malformed-url", "no-such-host") and not finding.suggestion
         if mistyped and repairs.MAY_BE_MISTYPED.search(finding.url):
@@ -40,9 +40,9 @@ def suggest(results: Results, working: Collection[str]) -> None:
 
 def _has_the_sections(results: Results, page: str, fragments: list[str]) -> bool:
     """A namesake that has none of the sections that the links ask for is some other page."""
-    if not (fragments and results.was_read(page)):
+    if not (fragments and (document := results.document(page))):
         return True
-    anchors = results.store.anchors_of(page)
+    anchors = document.anchors
     return any(indicates_a_part(fragment, anchors) for fragment in fragments)
 
 
@@ -53,7 +53,7 @@ def _suggest_anchors(results: Results, findings: list[Finding]) -> None:
         by_page[results.chain(link).urls[-1]].append((finding, unquote(fragment.partition(":~:")[0])))
     elsewhere = _pages_with(results, {name for wanted in by_page.values() for _, name in wanted})
     for page, wanted in by_page.items():
-        anchors = repairs.RenamedAnchors(results.store.anchors_of(page) if results.was_read(page) else ())
+        anchors = repairs.RenamedAnchors(document.anchors if (document := results.document(page)) else ())
         site = results.scope.site_of(page)
         for finding, name in wanted:
             moved = [] if anchors.has_stem_of(name) else elsewhere[name]
@@ -69,8 +69,8 @@ def _pages_with(results: Results, names: set[str]) -> defaultdict[str, list[str]
     """Which pages have an anchor of each name. Two are as good as many."""
     names = set(filter(repairs.could_have_moved, names))
     pages: defaultdict[str, list[str]] = defaultdict(list)
-    for url, anchors in results.store.all_anchors() if names else ():
-        for name in names.intersection(anchors):
-            if len(pages[name]) < 2 and results.was_read(url):
+    for url, document in results.documents() if names else ():
+        for name in names & document.anchors:
+            if len(pages[name]) < 2:
                 pages[name].append(url)
     return pages

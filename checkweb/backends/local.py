@@ -1,21 +1,24 @@
-"""Visit a URL from this process: on disk if it belongs to a folder, and otherwise over HTTP."""
+"""Visit a URL from this process: on disk if its site is there, and otherwise over HTTP."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from checkweb.backends.disk import DiskVisitor
+from checkweb.backends.disk import Disk
 from checkweb.model.sites import Site
-from checkweb.model.visit import Request, Visit, Visitor
+from checkweb.model.visit import Request, Visit, crashed
 from checkweb.options import Options
 from checkweb.parse import Parser
 from checkweb.runtime.process import keep_freed_memory, no_certificates_loaded
+
+if TYPE_CHECKING:
+    from checkweb.fetch import Fetcher
 
 
 class Setup(NamedTuple):
     """All that a process needs to know to make visits."""
 
     options: Options
-    folders: Sequence[Site] = ()
+    on_disk: Sequence[Site] = ()
     inventory: bool = False
 
 
@@ -24,24 +27,28 @@ class LocalVisitor:
         keep_freed_memory()
         self._options = setup.options
         self._parser = Parser(setup.options, setup.inventory)
-        self._folders = {site: DiskVisitor(site, setup.options, setup.inventory) for site in setup.folders}
-        # A folder may never need the slow import. But a bad option must fail before the crawl.
-        is_needed = not setup.folders or setup.options.proxy or setup.options.cacert
-        self._http = self._open_http() if is_needed else None
+        self._disks = {site: Disk(site, setup.options) for site in setup.on_disk}
+        # A site on disk may never need the slow import. But a bad option must fail before the crawl.
+        is_needed = not setup.on_disk or setup.options.proxy or setup.options.cacert
+        self._fetcher = self._new_fetcher() if is_needed else None
 
     async def visit(self, request: Request) -> Visit:
-        for site, folder in self._folders.items():
-            if site.contains(request.url):
-                return await folder.visit(request)
-        self._http = self._http or self._open_http()
-        return await self._http.visit(request)
+        url, reading = request.url, request.reading
+        try:
+            for site, disk in self._disks.items():
+                if site.contains(url):
+                    return await self._parser.parse(url, await disk.fetch(request), reading, self._options.render)
+            self._fetcher = self._fetcher or self._new_fetcher()
+            return await self._parser.parse(url, await self._fetcher.fetch(request), reading)
+        except Exception as error:  # one URL must never end the run
+            return crashed(error)
 
     async def close(self) -> None:
-        if self._http:
-            await self._http.close()
+        if self._fetcher:
+            await self._fetcher.close()
 
-    def _open_http(self) -> Visitor:
+    def _new_fetcher(self) -> "Fetcher":
         with no_certificates_loaded():
-            from checkweb.fetch import HttpVisitor
+            from checkweb.fetch import Fetcher
 
-        return HttpVisitor(self._options, self._parser)
+        return Fetcher(self._options)

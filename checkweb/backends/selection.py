@@ -7,20 +7,18 @@ from typing import NamedTuple
 
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
-from checkweb.crawl.rendering import Renderer, Rendering
-from checkweb.crawl.scope import Scope
 from checkweb.errors import CheckError
-from checkweb.model.visit import Visitor
+from checkweb.model.visit import Renderer, Visitor
 
 
 class BackEnds(NamedTuple):
     visitor: Visitor
-    rendering: Rendering | None
+    renderer: Renderer | None
     pool: ProcessPool | None  # it grows with the progress that it is told of
 
 
 @asynccontextmanager
-async def open_back_ends(scope: Scope, setup: Setup) -> AsyncIterator[BackEnds]:
+async def open_back_ends(setup: Setup) -> AsyncIterator[BackEnds]:
     options = setup.options
     for extra, package in ("render", "playwright"), ("cluster", "ray"):
         if getattr(options, extra) and not find_spec(package):
@@ -45,4 +43,4 @@ async def open_back_ends(scope: Scope, setup: Setup) -> AsyncIterator[BackEnds]:
                 renderer = browser = Browser(setup)
                 stack.push_async_callback(browser.close)
                 await browser.start()
-        yield BackEnds(visitor, Rendering(renderer, scope, options) if renderer and options.render else None, pool)
+        yield BackEnds(visitor, renderer if options.render else None, pool)

@@ -32,6 +32,8 @@ class Display:
             if self._verbose:
                 answer = " ".join(str(part) for part in (event.status, event.fault) if part)
                 _log(f"{event.method:<4} {answer} {event.seconds * 1000:4.0f} ms  {event.url}")
+                for frame in event.frames:
+                    _log(f"     at {frame}")
         elif isinstance(event, Found):
             self._faults.append(event.finding)
         elif not self._quiet and event.seconds >= self._next_at:

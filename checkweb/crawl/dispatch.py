@@ -4,54 +4,41 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from checkweb.backends.selection import BackEnds
 from checkweb.crawl.credentials import Credentials
 from checkweb.crawl.frontier import Frontier, Job
+from checkweb.crawl.loading import Loaded, load
 from checkweb.crawl.retry import REFUSALS, Retry, next_try
 from checkweb.crawl.scope import Scope
 from checkweb.events import Emit, Requested
+from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of
 from checkweb.model.verdict import reason_for
-from checkweb.model.visit import Headers, Method, Reading, Request, Visit
+from checkweb.model.visit import Headers, Method, Reading, Request, Visit, Visitor, crashed
 from checkweb.options import Options
 from checkweb.runtime.sockets import socket_budget
+from checkweb.runtime.tasks import Tasks
 
 _HEADS_TO_WASTE = 8  # on a host that lets them time out
 
 
+OnVisit = Callable[[str, Method, Visit], None]
+
+
 class Dispatcher:
-    def __init__(
-        self,
-        scope: Scope,
-        options: Options,
-        back_ends: BackEnds,
-        emit: Emit,
-        on_answer: Callable[[str, Method, Visit], None],
-    ) -> None:
+    def __init__(self, scope: Scope, options: Options, visitor: Visitor, emit: Emit, on_visit: OnVisit) -> None:
         self._concurrency = min(options.concurrency, socket_budget())
         self.frontier = Frontier(scope, options, self._concurrency)
-        self._scope, self._options = scope, options
-        self._visitor, self._rendering = back_ends.visitor, back_ends.rendering
-        self._emit, self._on_answer = emit, on_answer
+        self._scope, self._options, self._visitor = scope, options, visitor
+        self._emit, self._on_visit = emit, on_visit
         self._credentials = Credentials(scope, options)
-        self._tasks = asyncio.TaskGroup()
-        self._unrendered = 0
 
-    async def run(self) -> None:
-        """Work until cancelled."""
-        try:
-            async with self._tasks:
-                for _ in range(self._concurrency):
-                    self._tasks.create_task(self._work())
-        except ExceptionGroup as failures:  # such as a full disk under --warc, which every worker runs into
-            raise failures.exceptions[0] from None
+    def start(self, tasks: Tasks) -> None:
+        for _ in range(self._concurrency):
+            tasks.start(self._work())
 
     def submit(self, url: str, method: Method, reading: Reading) -> None:
-        """Queue a URL. Its final visit goes to `on_answer`."""
-        if self._rendering and (visit := self._rendering.loaded(url)):
-            self._tasks.create_task(self._pass_on(url, visit))
-        else:
-            self.frontier.put(Job(url, method, reading, self.frontier.host_of(url)))
+        """Queue a URL. Its final visit goes to `on_visit`."""
+        self.frontier.put(Job(url, method, reading, self.frontier.host_of(url)))
 
     async def fetch(self, url: str, method: Method, reading: Reading, headers: Headers = ()) -> Visit:
         """Have a URL visited ahead of the queue, under the same limits, and wait for its final visit."""
@@ -60,9 +47,17 @@ class Dispatcher:
         self.frontier.put(job)
         return await job.reply
 
-    async def render(self, url: str, visit: Visit) -> Visit:
-        """Run a fetched page's scripts, if the options ask for that."""
-        return await self._rendering.render(url, visit, self.fetch) if self._rendering else visit
+    async def load(self, url: str, reading: Reading, root_of: Site | None = None) -> Loaded:
+        """`fetch` a URL, and the hops of its redirects that the rules allow. A root may take its site along."""
+
+        async def fetch(hop: str) -> Visit:
+            withheld = hop != url and self._scope.withholds(hop)
+            visit = Visit(fault=withheld) if withheld else await self.fetch(hop, "GET", reading)
+            if root_of:
+                self._scope.follow_root(root_of, visit)
+            return visit
+
+        return await load(url, fetch)
 
     async def _work(self) -> None:
         while True:
@@ -85,10 +80,8 @@ class Dispatcher:
             elif job.reply:
                 if not job.reply.cancelled():
                     job.reply.set_result(visit)
-            elif self._rendering:
-                self._tasks.create_task(self._render_and_answer(job, visit, self._rendering.backlog))
             else:
-                self._on_answer(job.url, job.method, visit)
+                self._on_visit(job.url, job.method, visit)
 
     async def _request(self, job: Job) -> Visit:
         url = job.url
@@ -101,8 +94,8 @@ class Dispatcher:
             if visit.cookies:
                 self._credentials.keep_cookies(url, visit.cookies)
         except Exception as error:  # one URL must never end the run
-            visit = Visit(fault="internal-error", detail=type(error).__name__)
-        self._emit(Requested(url, job.method, visit.status, visit.fault, visit.seconds))
+            visit = crashed(error)
+        self._emit(Requested(url, job.method, visit.status, visit.fault, visit.seconds, visit.frames))
         return visit
 
     def _learn(self, job: Job, visit: Visit, reason: str | None) -> Retry | None:
@@ -121,15 +114,3 @@ class Dispatcher:
         elif retry is None or (reason == "timeout" and not host.own):
             pace.lost(job.url, reason, visit.retry_after)
         return retry
-
-    async def _render_and_answer(self, job: Job, visit: Visit, backlog: int) -> None:
-        """A page waits for its browser tab outside the pool, whose workers it needs for its scripts."""
-        self._unrendered += 1
-        self.frontier.hold(self._unrendered >= backlog)
-        visit = await self.render(job.url, visit)
-        self._unrendered -= 1
-        self.frontier.hold(self._unrendered >= backlog)
-        self._on_answer(job.url, job.method, visit)
-
-    async def _pass_on(self, url: str, visit: Visit) -> None:
-        self._on_answer(url, "GET", visit)

@@ -5,65 +5,43 @@ So a script's requests get the same pacing, exclusions, robots.txt, address guar
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import NamedTuple, Protocol
 
+from checkweb.crawl.dispatch import Dispatcher
+from checkweb.crawl.loading import load
 from checkweb.crawl.scope import Scope
-from checkweb.model.compression import decompress
-from checkweb.model.redirects import MAX_HOPS
-from checkweb.model.visit import HTML_TYPES, Headers, Method, Reading, Visit
+from checkweb.documents import is_page
+from checkweb.model.verdict import reason_for
+from checkweb.model.visit import HTML_TYPES, Method, Renderer, Subrequest, Visit
 from checkweb.options import Options
-from checkweb.parse import Parser, Unreadable
+from checkweb.parse import Parser
 
 _HAS_SCRIPT = re.compile(r"<script|\son[a-z]+\s*=", re.IGNORECASE)
 _CACHE_SIZE = 200_000_000  # bytes
 _EXAMPLES = 5
 
 
-class Subrequest(NamedTuple):
-    """A request that a page makes as it runs."""
-
-    url: str
-    method: str
-    headers: Headers = ()
-
-
-Serve = Callable[[Subrequest], Awaitable[Visit]]  # a visit without `raw` means that the request fails
-Fetch = Callable[[str, Method, Reading, Headers], Awaitable[Visit]]
-
-
-class Renderer(Protocol):
-    @property
-    def tabs(self) -> int: ...
-
-    async def render(self, url: str, visit: Visit, serve: Serve) -> Visit:
-        """Run a page that has been fetched. A failure comes back as its first visit, with a fault."""
-
-
 class Rendering:
-    def __init__(self, renderer: Renderer, scope: Scope, options: Options) -> None:
-        self._renderer, self._scope, self._parser = renderer, scope, Parser(options)
+    def __init__(self, renderer: Renderer | None, dispatcher: Dispatcher, scope: Scope, options: Options) -> None:
+        self.is_on = renderer is not None
+        self._renderer, self._dispatcher, self._scope, self._parser = renderer, dispatcher, scope, Parser(options)
         self._cache: dict[Subrequest, asyncio.Future[Visit]] = {}  # the least recently used first
-        self._cached_bytes = 0
+        self._cached_bytes = self._backlog = 0
         self._withheld: dict[str, str] = {}  # page -> the first request that it did not get
-
-    @property
-    def backlog(self) -> int:
-        """How many fetched pages it takes to keep every tab busy."""
-        return 2 * self._renderer.tabs
 
     def loaded(self, url: str) -> Visit | None:
         """The visit of a script or style that a page has loaded, so that checking its link takes no request."""
-        entry = self._cache.get(Subrequest(url, "GET"))
+        entry = self._cache.get(Subrequest(url, "GET")) if self._cache else None
         visit = entry.result() if entry and entry.done() else None
         return visit if visit and (visit.location or visit.content_type not in HTML_TYPES) else None
 
-    async def render(self, url: str, visit: Visit, fetch: Fetch) -> Visit:
-        page = visit.document
-        if not (visit.raw and page and page.kind == "html" and _HAS_SCRIPT.search(decompress(page.source))):
+    async def render(self, url: str, visit: Visit) -> Visit:
+        """Run a fetched page's scripts, if the options ask for that."""
+        page, renderer = visit.document, self._renderer
+        if not (renderer and visit.raw and page and is_page(page) and _HAS_SCRIPT.search(page.source)):
             return visit
-        rendered = await self._renderer.render(url, visit, lambda subrequest: self._serve(url, subrequest, fetch))
+        self._count_backlog(1, renderer.tabs)
+        rendered = await renderer.render(url, visit, lambda subrequest: self._serve(url, subrequest))
+        self._count_backlog(-1, renderer.tabs)
         return rendered._replace(raw=visit.raw, validator=())  # an unchanged page may still run differently
 
     def notes(self) -> list[str]:
@@ -73,42 +51,36 @@ class Rendering:
             notes.append(f"Requests were also withheld from {len(examples) - _EXAMPLES:,} more rendered pages.")
         return notes
 
-    async def _serve(self, page: str, subrequest: Subrequest, fetch: Fetch) -> Visit:
-        for _ in range(MAX_HOPS + 1):
-            withheld = (
-                self._scope.withholds(subrequest.url) if subrequest.method in ("GET", "HEAD") else subrequest.method
-            )
-            visit = Visit() if withheld else await asyncio.shield(self._shared(subrequest, fetch))
-            if withheld or visit.fault == "private-address":
-                self._withheld.setdefault(page, f"{subrequest.url}, which was withheld ({withheld or visit.fault})")
-            if not visit.location:
-                return visit
-            subrequest = subrequest._replace(url=visit.location.partition("#")[0])
-        return Visit()
+    def _count_backlog(self, change: int, tabs: int) -> None:
+        """Fetch no more pages than it takes to keep every tab busy."""
+        self._backlog += change
+        self._dispatcher.frontier.hold(self._backlog >= 2 * tabs)
 
-    def _shared(self, subrequest: Subrequest, fetch: Fetch) -> asyncio.Future[Visit]:
-        entry = (
-            self._cache.pop(subrequest)
-            if subrequest in self._cache
-            else asyncio.ensure_future(self._load(subrequest, fetch))
-        )
+    async def _serve(self, page: str, subrequest: Subrequest) -> Visit:
+        async def fetch(url: str) -> Visit:
+            withheld = self._scope.withholds(url) if subrequest.method in ("GET", "HEAD") else subrequest.method
+            visit = Visit() if withheld else await asyncio.shield(self._shared(subrequest._replace(url=url)))
+            if withheld or visit.fault == "private-address":
+                self._withheld.setdefault(page, f"{url}, which was withheld ({withheld or visit.fault})")
+            return visit
+
+        visit = (await load(subrequest.url, fetch)).visit
+        return Visit() if visit.location else visit
+
+    def _shared(self, subrequest: Subrequest) -> asyncio.Future[Visit]:
+        entry = self._cache.pop(subrequest, None) or asyncio.ensure_future(self._fetch(subrequest))
         self._cache[subrequest] = entry
         while self._cached_bytes > _CACHE_SIZE and self._cache[oldest := next(iter(self._cache))].done():
             self._cached_bytes -= _weight(self._cache.pop(oldest).result())
         return entry
 
-    async def _load(self, subrequest: Subrequest, fetch: Fetch) -> Visit:
-        visit = await fetch(
-            subrequest.url, "HEAD" if subrequest.method == "HEAD" else "GET", "bytes", subrequest.headers
-        )
-        if (
-            visit.raw
-            and visit.status == 200
-            and visit.content_type == "text/css"
-            and self._scope.site_of(subrequest.url)
-        ):
-            with suppress(Unreadable):
-                visit = visit._replace(document=await self._parser.parse(subrequest.url, "text/css", visit.raw.body))
+    async def _fetch(self, subrequest: Subrequest) -> Visit:
+        url = subrequest.url
+        method: Method = "HEAD" if subrequest.method == "HEAD" else "GET"
+        visit = await self._dispatcher.fetch(url, method, "bytes", subrequest.headers)
+        if not (reason_for(visit) or visit.location or visit.content_type in HTML_TYPES):
+            parsed = await self._parser.parse(url, visit, self._scope.reading_for(url))
+            visit = visit._replace(document=parsed.document)
         self._cached_bytes += _weight(visit)
         return visit
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from checkweb.crawl.scope import LEFT_OUT
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
 
@@ -28,6 +29,6 @@ def read_robots(visit: Visit) -> Robots:
 
         rules = Protego.parse(visit.raw.body[:_SIZE_LIMIT].decode("utf-8-sig", "replace"))
         return Robots(lambda url: rules.can_fetch(url, AGENT), rules.crawl_delay(AGENT) or 0.0, tuple(rules.sitemaps))
-    if reason is None or (300 <= status < 500 and status != 429):
+    if reason is None or reason in LEFT_OUT or (300 <= status < 500 and status != 429):
         return Robots()
     return Robots(forbid_all, failure=reason)

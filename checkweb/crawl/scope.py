@@ -4,15 +4,18 @@ Below a root, a URL is loaded with GET and searched for links. Any other gets a 
 be left out by the user's options, withheld for the site's sake, or caught by a guard against endless sites.
 """
 
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from checkweb.model.sites import Site
-from checkweb.model.urls import host_of, origin_of
+from checkweb.model.urls import folders_down_to, host_of, origin_of
+from checkweb.model.visit import Exposure, Reading, Visit
 from checkweb.options import Options
 
 DEFAULT_MAX_DEPTH = 10_000
+_MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of indexes
 
 # Why a URL was not requested, where that is no finding: the user's wish, or a guard with the option that lifts it.
 LEFT_OUT = ("excluded", "banned", "external", "other-scheme")
@@ -27,29 +30,62 @@ class Scope:
         self.sites = sites
         self.max_depth = DEFAULT_MAX_DEPTH if options.max_depth is None else options.max_depth
         self.robots: dict[str, Callable[[str], bool] | None] = {}  # origin -> whether it allows a URL
+        self.readings: dict[str, Reading] = {}  # the URLs that are read otherwise than their place says
+        self.may_get_nearer = True  # a shorter way to a URL may yet be found
         self._options = options
-        self._has_folders = any(site.directory for site in sites)
+        self._roots = {site.root for site in sites if not site.directory}
+        self._exposed: set[Site] = set()
+        self._any_on_disk = any(site.directory for site in sites)
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
         self._has_credentials = options.has_credentials or any(site.login for site in sites)
         self._queries: Counter[str] = Counter()
         self._admitted = 0
-        self._by_origin: dict[str, list[Site]] = {}
-        self.reindex()
+        self._by_origin: defaultdict[str, list[Site]] = defaultdict(list)
+        self._by_folder: dict[str, Site] = {}
+        self._any_public = False
+        for site in sites:
+            self._index(site)
 
-    def reindex(self) -> None:
-        """Take note of a site that has moved, or whose address has become known."""
-        self._by_origin.clear()
-        for site in sorted(self.sites, key=lambda site: -len(site.folder)):  # the narrowest site first
-            self._by_origin.setdefault(site.origin, []).append(site)
-        self._any_public = any(site.exposure != "private" for site in self.sites)
+    def follow_root(self, site: Site, visit: Visit) -> None:
+        """Learn from a hop of a root where its site is."""
+        if visit.status and site not in self._exposed:
+            self.expose(site, visit.exposure)
+        origin, folder = site.origin, site.folder
+        if visit.location and site.follow_move(visit.location):
+            self._by_origin[origin].remove(site)
+            if not self._by_origin[origin]:
+                del self._by_origin[origin]
+            self._by_folder.pop(folder, None)
+            self._index(site)
+
+    def expose(self, site: Site, exposure: Exposure) -> None:
+        site.exposure = exposure
+        self._exposed.add(site)
+        self._any_public |= exposure != "private"
+
+    def _index(self, site: Site) -> None:
+        self._by_origin[site.origin].append(site)
+        self._by_folder.setdefault(site.folder, site)
 
     def site_of(self, url: str) -> Site | None:
-        """The site whose root the URL is below."""
-        for site in self._by_origin.get(origin_of(url), ()):
-            if site.contains(url):
-                return site
-        return None
+        """The narrowest site whose root the URL is below."""
+        sites = self._by_origin.get(origin_of(url), ())
+        if len(sites) > 1:
+            folders = reversed(folders_down_to(url.partition("?")[0] + "/"))
+            return next(filter(None, map(self._by_folder.get, folders)), None)
+        return sites[0] if sites and sites[0].contains(url) else None
+
+    def reading_for(self, url: str) -> Reading:
+        return self.readings.get(url) or ("links" if self.site_of(url) else "nothing")
+
+    def pass_on_reading(self, url: str, visit: Visit) -> None:
+        """Where a sitemap redirects to is a sitemap too, and so is what an index lists."""
+        if self.readings.get(url) == "sitemap" and len(self.readings) <= _MOST_SITEMAPS:
+            if visit.location:
+                self.readings[visit.location.partition("#")[0]] = "sitemap"
+            elif visit.document and visit.document.kind == "sitemap-index":
+                self.readings |= dict.fromkeys(visit.document.links, "sitemap")
 
     def site_near(self, url: str) -> Site | None:
         """The site that the URL is below, or else one on the same origin."""
@@ -57,7 +93,7 @@ class Scope:
         return (self.site_of(url) or sites[0]) if sites else None
 
     def is_on_disk(self, url: str) -> bool:
-        return self._has_folders and (site := self.site_of(url)) is not None and site.directory is not None
+        return self._any_on_disk and (site := self.site_of(url)) is not None and site.directory is not None
 
     def is_own(self, origin: str) -> bool:
         return origin in self._by_origin
@@ -86,15 +122,21 @@ class Scope:
             return "robots"
         return None
 
-    def admit(self, url: str, depth: int, below_root: bool) -> str | None:
-        """Count a new URL against the limits, or give the reason that keeps it out."""
-        if reason := self.withholds(url):
+    def admit(self, url: str, depth: int, reading: Reading, is_root: bool) -> str | None:
+        """Count a new URL against the limits, or give the reason that keeps it out.
+
+        A root is loaded whatever the options say, and its redirects whatever the limits say.
+        """
+        if url in self._roots:
+            self._admitted += 1
+            return None
+        if (reason := self.withholds(url)) or is_root:
             return reason
         if depth > self.max_depth:
             return "max-depth"
-        if self._admitted == self._options.max_urls:
+        if self._admitted >= (self._options.max_urls or math.inf):
             return "max-urls"
-        if below_root:
+        if reading == "links":
             address, has_query, _ = url.partition("?")
             if _recurs(address.split("/")[3:], self._options.max_repeats):
                 return "max-repeats"
@@ -104,11 +146,6 @@ class Scope:
                     return "max-queries"
         self._admitted += 1
         return None
-
-    def count_root(self) -> None:
-        """A root is loaded whatever the limits say, but it is one of the URLs."""
-        if self._admitted != self._options.max_urls:
-            self._admitted += 1
 
 
 def _recurs(segments: list[str], most: int) -> bool:

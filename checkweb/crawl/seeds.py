@@ -1,159 +1,162 @@
-"""What is loaded before a site's crawl can start: its root, its robots.txt and its sitemaps."""
+"""Where a crawl starts: its roots, their robots.txt and their sitemaps. They enter the tracker like any link."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any
 
+from checkweb.backends.disk import pages_in
 from checkweb.crawl.dispatch import Dispatcher
-from checkweb.crawl.errands import Errands, Step, Trail, failure_of
-from checkweb.crawl.results import Results
+from checkweb.crawl.rendering import Rendering
+from checkweb.crawl.results import Probe, Results
 from checkweb.crawl.retry import LONGEST_WAIT
 from checkweb.crawl.robots import forbid_all, read_robots
 from checkweb.http.dns import NoRoute, Resolver
 from checkweb.model.addresses import exposure_of
-from checkweb.model.sites import Site
-from checkweb.model.urls import host_of, resolve_all
-from checkweb.model.verdict import REASONS, describe, describe_root, verdict_for
-from checkweb.model.visit import HTML_TYPES
-from checkweb.options import Options
+from checkweb.model.redirects import Chain
+from checkweb.model.sites import Site, bare_host
+from checkweb.model.urls import host_of, origin_of, resolve_all
+from checkweb.model.verdict import REASONS, describe, describe_root, reason_for, verdict_for
+from checkweb.model.visit import Reading, Visit
 from checkweb.report import Gap
 
 _PROBE = "checkweb-asks-for-no-such-page"
-_MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of indexes
+
+Start = Callable[[Coroutine[Any, Any, None]], None]  # runs work that the crawl must wait for
 
 
-Start = Callable[[Trail], None]  # hands a loaded URL over to the crawl
+class Seeds:
+    def __init__(self, results: Results, dispatcher: Dispatcher, rendering: Rendering, start: Start) -> None:
+        self._results, self._dispatcher, self._rendering, self._start = results, dispatcher, rendering, start
+        self._scope, self._options, self._tracker = results.scope, results.options, results.tracker
+        self._loading = {site.root: site for site in self._scope.sites if not site.directory}
+        self._hops = defaultdict(list, {root: [site] for root, site in self._loading.items()})  # of the roots' chains
+        self._unready = Counter(bare_host(site.root) for site in self._scope.sites)
+        self._robots: dict[str, asyncio.Future[list[str]]] = {}  # origin -> the sitemaps that it names
+        self._guesses: dict[str, asyncio.Future[bool]] = {}
 
+    async def plant(self) -> None:
+        self._scope.readings |= {root: "sitemap" for root, site in self._loading.items() if site.is_sitemap}
+        self._add(self._loading)
+        for site in self._scope.sites:
+            if site.directory:
+                await self._look_up_base_url(site)
+                self._add(pages_in(site.directory, site.folder))
+                self._ready(site)
 
-def loaded(roots: dict[Site, Trail]) -> dict[Site, Trail]:
-    """The roots that neither failed nor led away."""
-    return {site: root for site, root in roots.items() if root and not site.problem}
+    def is_root(self, url: str) -> bool:
+        """Or a hop of one."""
+        return url in self._hops
 
+    def unready_host(self, url: str) -> str | None:
+        """A host's URLs wait until we know where its sites live and what they allow."""
+        return host if self._unready and (host := bare_host(url)) in self._unready else None
 
-class Opening:
-    def __init__(self, results: Results, dispatcher: Dispatcher, options: Options) -> None:
-        self._results, self._scope, self._dispatcher, self._options = results, results.scope, dispatcher, options
-        self._errands = Errands(results.scope, dispatcher)
-        self._sitemaps: dict[str, list[str]] = {}  # origin -> what its robots.txt names
-        self._read_sitemaps: set[str] = set()
+    async def prepare_site(self, url: str, visit: Visit) -> None:
+        """Learn from a root's visit."""
+        for site in list(self._hops.get(url, ())):
+            self._scope.follow_root(site, visit)
+            if visit.location:
+                hop = visit.location.partition("#")[0]
+                self._hops[hop] += [site] * (site not in self._hops[hop])
+                self._tracker.release(bare_host(hop))  # another site may have linked it
+            elif reason_for(visit) is None and (site.contains(url) or site.is_sitemap):
+                await self._obey_robots(site)
+                await self._add_sitemaps(site)
 
-    async def prepare(self, sites: list[Site]) -> dict[Site, Trail]:
-        """Make the sites of one host ready to crawl, and return the root of each that is on the web."""
-        online = [site for site in sites if site.directory is None]
-        roots = dict(zip(online, await asyncio.gather(*map(self._load_root, online)), strict=True))
-        for origin in {site.origin for site in loaded(roots)}:
-            await self._obey_robots([site for site in loaded(roots) if site.origin == origin])
-        await asyncio.gather(*map(self._run_root, loaded(roots).values()))
-        await asyncio.gather(*(self._locate_folder(site) for site in sites if site.directory))
-        return roots
+    def concluded(self, chain: Chain) -> None:
+        site, end = self._loading.pop(chain.urls[0], None), chain.end
+        if site is None or end is None:
+            return
+        url = chain.urls[-1]
+        if end.reason in REASONS and (site.contains(url) or verdict_for(end.reason, False) == "broken"):
+            site.problem = describe_root(url, end.reason, end.status, end.detail)
+        elif site.contains(url) or (site.is_sitemap and end.was_read):
+            self._start(self._probe(site))
+        self._ready(site)
 
-    async def _load_root(self, site: Site) -> Trail:
-        """Load the root, whatever robots.txt and the options say. A failure sets `site.problem`."""
-        self._scope.count_root()
-        trail = await self._errands.load(site.root, "sitemap" if site.is_sitemap else "links", site, site.is_sitemap)
-        url, visit = trail[-1]
-        reason = failure_of(trail)
-        inside = site.contains(url)
-        if reason in REASONS and (inside or verdict_for(reason, False) == "broken"):
-            site.problem = describe_root(url, reason, visit.status, visit.detail)
-        elif site.is_sitemap and visit.document:
-            pass
-        elif visit.location or not inside:
-            elsewhere = visit.location or url
-            self._gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {elsewhere}")
-            return []
-        elif visit.content_type not in HTML_TYPES:
-            kind = visit.content_type or "of no known type"
-            self._gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
-        return trail
+    def _add(self, links: Iterable[str]) -> None:
+        links = list(links)
+        self._results.starts += links
+        self._tracker.add(links, 0)
 
-    async def _run_root(self, root: Trail) -> None:
-        """Let the root's scripts run. That has to wait until the site's address and its robots.txt are known."""
-        url, visit = root[-1]
-        visit = await self._dispatcher.render(url, visit)
-        root[-1] = Step(url, visit)
-        if visit.document and visit.document.shell and not self._options.render:
-            self._gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
+    def _ready(self, site: Site) -> None:
+        host = bare_host(site.root)
+        self._unready[host] -= 1
+        if not self._unready[host]:
+            del self._unready[host]
+            self._tracker.release(host)
 
-    async def _locate_folder(self, site: Site) -> None:
-        """Find out whether a folder will be published at a public address."""
+    async def _look_up_base_url(self, site: Site) -> None:
+        """Find out whether a site on disk will be published at a public address."""
         if self._options.base_url and not self._options.no_external:
             try:
-                site.exposure = exposure_of(await Resolver(self._options.timeout).addresses(host_of(site.root)))
+                exposure = exposure_of(await Resolver(self._options.timeout).addresses(host_of(site.root)))
             except NoRoute:
-                site.exposure = "public"
-            self._scope.reindex()
+                exposure = "public"
+            self._scope.expose(site, exposure)
 
-    async def _obey_robots(self, sites: list[Site]) -> None:
-        """Load the robots.txt of these sites' common origin, and put it into force."""
-        origin, ignored = sites[0].origin, self._options.ignore_robots
-        if ignored and not self._options.sitemap:
-            return
+    async def _obey_robots(self, site: Site) -> None:
+        if site.origin not in self._robots:
+            self._robots[site.origin] = asyncio.ensure_future(self._load_robots(site.origin))
+        await self._robots[site.origin]
+        if (allow := self._scope.robots.get(site.origin)) and allow is not forbid_all and not allow(site.root):
+            self._robots_gap(site.origin, f"forbids {site.root}.")
+
+    async def _load_robots(self, origin: str) -> list[str]:
+        if self._options.ignore_robots and not self._options.sitemap:
+            return []
         url = f"{origin}/robots.txt"
-        visit = (await self._errands.load(url, "bytes"))[-1].visit
+        visit = (await self._dispatcher.load(url, "bytes")).visit
         robots = read_robots(visit)
-        self._sitemaps[origin] = list(resolve_all(robots.sitemaps, url)[0])
-        if ignored:
-            return
-        allow, problem = robots.allow, ""
-        if robots.failure:
-            problem = f"cannot be read, which forbids everything. {describe(robots.failure, visit.status)}"
-        elif robots.delay > LONGEST_WAIT:
-            allow, problem = forbid_all, f"asks for {robots.delay:g} seconds between requests, too long to wait."
-        else:
-            self._dispatcher.frontier.host_of(url).pace.slow_to(robots.delay, time.monotonic())
-        self._scope.robots[origin] = allow
-        for site in sites:
-            if allow and not allow(site.root):
-                cause = problem or f"forbids {site.root}."
-                self._gap("robots", f"{url} {cause} If the site is yours, add --ignore-robots.")
+        if not self._options.ignore_robots:
+            self._scope.robots[origin] = robots.allow
+            if robots.failure:
+                cause = describe(robots.failure, visit.status)
+                self._robots_gap(origin, f"cannot be read, which forbids everything. {cause}")
+            elif robots.delay > LONGEST_WAIT:
+                self._scope.robots[origin] = forbid_all
+                self._robots_gap(origin, f"asks for {robots.delay:g} seconds between requests, too long to wait.")
+            else:
+                self._dispatcher.frontier.host_of(url).pace.slow_to(robots.delay, time.monotonic())
+        return list(resolve_all(robots.sitemaps, url).urls)
 
-    async def load_sitemaps(self, site: Site, root: Trail, start: Start) -> None:
-        if site.is_sitemap and root:
-            self._read_sitemaps.add(site.root)
-            await self._enter_sitemap(root, start)
+    def _robots_gap(self, origin: str, problem: str) -> None:
+        message = f"{origin}/robots.txt {problem} If the site is yours, add --ignore-robots."
+        self._results.gaps.append(Gap("robots", message))
+
+    async def _add_sitemaps(self, site: Site) -> None:
+        # Its home page shows which pages are linked, even if the sitemap omits it.
+        if site.is_sitemap and await self._exists(site.folder, "nothing"):
+            self._add([site.folder])
         if not self._options.sitemap:
             return
-        if named := self._sitemaps.get(site.origin):
-            await self._load_each(named, start)
-            return
-        for guess in dict.fromkeys([f"{site.folder}sitemap.xml", f"{site.origin}/sitemap.xml"]):
-            if guess in self._read_sitemaps:
-                return
-            if not self._scope.withholds(guess):
-                trail = await self._errands.load(guess, "sitemap")
-                visit = trail[-1].visit
-                if visit.document or visit.fault == "too-large":
-                    self._read_sitemaps.add(guess)
-                    await self._enter_sitemap(trail, start)
-                    return
-        self._results.notes.append(f"{site.root} has no readable sitemap, in robots.txt or at sitemap.xml.")
+        sitemaps = await self._robots[origin_of(site.root)]
+        for guess in f"{site.folder}sitemap.xml", f"{site.origin}/sitemap.xml":
+            if not sitemaps and await self._exists(guess, "sitemap"):
+                sitemaps = [guess]
+        if not sitemaps:
+            self._results.notes.append(f"{site.root} has no readable sitemap, in robots.txt or at sitemap.xml.")
+        self._scope.readings |= dict.fromkeys(sitemaps, "sitemap")
+        self._add(sitemaps)
 
-    async def probe(self, site: Site) -> Step | None:
+    async def _exists(self, guess: str, reading: Reading) -> bool:
+        """A guess that is wrong must not become a finding."""
+
+        async def look() -> bool:
+            return not self._scope.withholds(guess) and (await self._dispatcher.load(guess, reading)).reason in (
+                None,
+                "too-large",
+            )
+
+        if guess not in self._guesses:
+            self._guesses[guess] = asyncio.ensure_future(look())
+        return await self._guesses[guess]
+
+    async def _probe(self, site: Site) -> None:
         """See what the site says of an address that cannot exist."""
         url = site.folder + _PROBE
-        if self._scope.withholds(url):
-            return None
-        return Step(url, await self._dispatcher.render(url, await self._dispatcher.fetch(url, "GET", "links")))
-
-    async def _load_each(self, sitemaps: Iterable[str], start: Start) -> None:
-        async def load(url: str) -> None:
-            if withheld := self._scope.withholds(url):
-                self._results.notes.append(f"The sitemap {url} was not read ({withheld}).")
-            else:
-                await self._enter_sitemap(await self._errands.load(url, "sitemap"), start)
-
-        unread = [url for url in dict.fromkeys(sitemaps) if url not in self._read_sitemaps]
-        self._read_sitemaps.update(unread)
-        await asyncio.gather(*map(load, unread))
-
-    async def _enter_sitemap(self, trail: Trail, start: Start) -> None:
-        url, visit = trail[-1]
-        if visit.document is None:
-            self._gap("sitemap-unread", f"The sitemap {url} could not be read, so its pages may be missing.")
-        elif visit.document.kind == "sitemap-index" and len(self._read_sitemaps) <= _MOST_SITEMAPS:
-            await self._load_each(visit.document.links.split(), start)  # first, or they would be taken for pages
-        start(trail)
-
-    def _gap(self, reason: str, message: str) -> None:
-        self._results.gaps.append(Gap(reason, message))
+        if not self._scope.withholds(url):
+            visit = await self._rendering.render(url, await self._dispatcher.fetch(url, "GET", "links"))
+            self._results.probes[site] = Probe(url, visit)

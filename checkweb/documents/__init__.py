@@ -1,1 +1,103 @@
-"""x"""
+"""The table of readers. A new kind of document is one module and one row.
+
+A reader's module has two functions:
+
+    read(body) -> Document                              fast, for every document of a crawl
+    locate(source, document, targets) -> occurrences    exact, and only for documents with findings
+
+`read` may be a generator that yields between its stages (see runtime/batches.py). `locate` must give every
+occurrence of the targets, and may give those of other links too.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from importlib import import_module
+from itertools import chain
+from types import ModuleType
+from typing import NamedTuple
+
+from checkweb.documents.spans import Occurrence
+from checkweb.model.document import Document
+from checkweb.model.urls import resolve_all
+from checkweb.model.visit import Reading
+
+
+class Reader(NamedTuple):
+    module: str  # imported when it is first needed
+    kinds: tuple[str, ...]  # of the documents that it makes
+    types: dict[str, tuple[str, ...]]  # the media types that it reads, each with its files' extensions
+    is_page: bool = False  # it has anchors, and counts as a page
+    quick_size: int = 200_000  # bytes; even the worst body of this size cannot stall the event loop for long
+
+    def load(self) -> ModuleType:
+        return _module(self.module)
+
+
+HTML = Reader(
+    "html.reader", ("html", "rendered"), {"text/html": (".html", ".htm"), "application/xhtml+xml": (".xhtml",)}, True
+)
+SITEMAP = Reader("sitemap", ("sitemap", "sitemap-index"), {})  # known by who names it, whatever its type
+READERS = (
+    HTML,
+    Reader("css", ("css",), {"text/css": (".css",)}, quick_size=30_000),
+    SITEMAP,
+)
+
+_BY_KIND = {kind: reader for reader in READERS for kind in reader.kinds}
+_BY_TYPE = {name: reader for reader in READERS for name in reader.types}
+_BY_EXTENSION = {ending: name for reader in READERS for name, endings in reader.types.items() for ending in endings}
+
+UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
+SNIFF_SIZE = 1445
+# The WHATWG MIME Sniffing standard's patterns for HTML.
+_HTML_START = re.compile(
+    rb"[\t\n\f\r ]*<(!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]", re.I
+)
+_MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
+
+
+def reader_for(reading: Reading, media_type: str) -> Reader | None:
+    """None if such a body is not read."""
+    if reading == "sitemap":
+        return SITEMAP
+    reader = _BY_TYPE.get(media_type)
+    return reader if reader and (reading == "links" or (reading == "anchors" and reader.is_page)) else None
+
+
+def is_page(document: Document | None) -> bool:
+    return document is not None and _BY_KIND[document.kind].is_page
+
+
+def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[tuple[str, Occurrence]]:
+    """Each occurrence of a target, which is a URL, a URL with a fragment, or a malformed link."""
+    for occurrence in _BY_KIND[document.kind].load().locate(source, document, targets):
+        for name in names_of(occurrence.written, document):
+            if name in targets:
+                yield name, occurrence
+
+
+def names_of(written: str, document: Document) -> Iterator[str]:
+    """The targets that a link stands for."""
+    return chain.from_iterable(resolve_all([written], document.base, document.encoding))
+
+
+@lru_cache(maxsize=64)
+def media_type(content_type: str) -> str:
+    match = _MEDIA_TYPE.match(content_type)
+    return match[1].lower() if match else ""
+
+
+def type_of_file(name: str) -> str:
+    """Empty unless a reader reads it."""
+    return _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
+
+
+def sniff(start: bytes) -> str:
+    """The type of an untyped response."""
+    return "text/html" if _HTML_START.match(start.removeprefix(b"\xef\xbb\xbf")) else "application/octet-stream"
+
+
+@lru_cache
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name}")

@@ -1,32 +1,59 @@
 """The links of a style sheet: url(), @import and image-set()."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Any
+
+from checkweb.documents.body import Body, decode
+from checkweb.documents.spans import Lines, Occurrence, span_of
+from checkweb.model.document import Document
 
 _MAY_LINK = re.compile(r"url\(|@import|image-set\(|\\", re.IGNORECASE)
 _TAKES_STRINGS = frozenset({"url", "src", "image-set", "-webkit-image-set"})
 _NAMES_NO_RESOURCE = frozenset({"namespace", "supports", "document", "-moz-document"})  # in its prelude
 _LARGEST_REMEMBERED = 500_000  # characters
+_LINE_END = re.compile(r"\r\n?|[\n\f]")
 
 
-def css_links(css: str) -> list[tuple[str, int]]:
-    """Each link as written, with its line."""
+def read(body: Body) -> Document:
+    encoding, text = decode(body.content_type, body.data)
+    return body.as_list("css", encoding, text, css_links(text), loaded=True)
+
+
+def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
+    return css_occurrences(source, 0, len(source))
+
+
+def css_links(css: str) -> list[str]:
+    """As written."""
+    return [token.value for token in _links_in(css)]
+
+
+def css_occurrences(source: str, start: int, end: int) -> Iterator[Occurrence]:
+    """Those of the style sheet that stands between two offsets."""
+    lines = Lines(source[start:end], _LINE_END)
+    for token in _links_in(source[start:end]):
+        at = start + lines.offset(*_position(token)) + len("url(") * (token.type == "url")
+        closing = source.find(")" if token.type == "url" else source[at], at + len(token.value), end)
+        yield Occurrence(token.value, span_of(token.value, source, at, closing if closing >= 0 else end))
+
+
+def _links_in(css: str) -> list[Any]:
     if not _MAY_LINK.search(css):  # most inline styles; the parser is slow to load and to run
         return []
     return _parsed_links(css) if len(css) > _LARGEST_REMEMBERED else _remembered_links(css)
 
 
-def _parsed_links(css: str) -> list[tuple[str, int]]:
+def _parsed_links(css: str) -> list[Any]:
     from tinycss2 import parse_component_value_list
 
     tokens = sorted(_link_tokens(parse_component_value_list(css, skip_comments=True)), key=_position)
     # url(#id) names an element of the page that uses the sheet, and an empty URL loads nothing.
-    return [(token.value, token.source_line) for token in tokens if token.value.strip()[:1] not in ("", "#")]
+    return [token for token in tokens if token.value.strip()[:1] not in ("", "#")]
 
 
-# Many sites put one sheet into every page, and a sheet with a fault is read again for the report.
+# Many sites put one sheet into every page, and a sheet with a finding is read again for the report.
 _remembered_links = lru_cache(maxsize=32)(_parsed_links)
 
 

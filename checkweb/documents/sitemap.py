@@ -1,41 +1,39 @@
 """The entries of a sitemap or a sitemap index (sitemaps.org)."""
 
-from typing import Literal
-from xml.parsers import expat
+import gzip
+import io
+import zlib
+from collections.abc import Collection, Iterator
 
-_KINDS: dict[str, Literal["sitemap", "sitemap-index"]] = {"urlset": "sitemap", "sitemapindex": "sitemap-index"}
+from checkweb.documents.body import Body, Unreadable, decode
+from checkweb.documents.spans import Occurrence
+from checkweb.documents.xml import Element, Xml
+from checkweb.model.document import Document
+
+_KINDS = {"urlset": "sitemap", "sitemapindex": "sitemap-index"}
 
 
-def sitemap_entries(text: str) -> tuple[Literal["sitemap", "sitemap-index"], list[tuple[str, int]]]:
-    """The kind of sitemap, and each entry with its line. Raises ValueError for anything else."""
-    xml = text.lstrip()  # templates often leave blank lines before the declaration
-    skipped_lines = text.count("\n", 0, len(text) - len(xml))
-    parser = expat.ParserCreate()
-    names: list[str] = []
-    pieces: list[str] = []
-    entries: list[tuple[str, int]] = []
-    kinds = []
-
-    def start(name: str, attributes: object) -> None:
-        names.append(name.rpartition(":")[2])
-        pieces.clear()
-        if len(names) == 1:
-            if names[0] not in _KINDS:
-                raise ValueError("it is not a sitemap")
-            kinds.append(_KINDS[names[0]])
-
-    def end(name: str) -> None:
-        if names.pop() == "loc" and len(names) == 2:  # a deeper <loc> belongs to an image or a video
-            value = "".join(pieces).lstrip()
-            entries.append((value.rstrip(), skipped_lines + parser.CurrentLineNumber - value.count("\n")))
-
-    def refuse_entity(*_: object) -> None:
-        raise ValueError("it declares entities")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = pieces.append, refuse_entity
+def read(body: Body) -> Document:
+    data, limit = body.data, body.options.size_limit
     try:
-        parser.Parse(xml, True)
-    except expat.ExpatError as error:
-        raise ValueError(f"it is not a sitemap: {error}") from None
-    return kinds[0], entries
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+        if len(data) > limit:
+            raise Unreadable("too-large")
+        text = decode("", data)[1]
+        xml = Xml(text)
+        if xml.root not in _KINDS:
+            raise ValueError("it is not a sitemap")
+    except (ValueError, OSError, EOFError, zlib.error) as error:
+        raise Unreadable("malformed-reply", str(error)) from None
+    return body._replace(keeps_source=True).as_list(_KINDS[xml.root], "utf-8", text, [e.text for e in _entries(xml)])
+
+
+def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
+    xml = Xml(source)
+    return (xml.occurrence(entry, entry.text) for entry in _entries(xml))
+
+
+def _entries(xml: Xml) -> Iterator[Element]:
+    """A deeper <loc> belongs to an image or a video."""
+    return (element for element in xml.elements if element.path[2:] == ("loc",))

@@ -5,7 +5,16 @@ import socket
 import ssl
 from functools import cached_property
 
-from aiohttp import ClientResponse, ClientSession, ClientTimeout, DummyCookieJar, TCPConnector
+from aiohttp import (
+    ClientConnectionError,
+    ClientOSError,
+    ClientResponse,
+    ClientSession,
+    ClientTimeout,
+    DummyCookieJar,
+    ServerDisconnectedError,
+    TCPConnector,
+)
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
 from yarl import URL
@@ -33,7 +42,11 @@ class Response(ClientResponse):
             certificate = connection.transport.get_extra_info("peercert")
             if certificate:
                 self.certificate_expires = ssl.cert_time_to_seconds(certificate["notAfter"])
-        return await super().start(connection)
+        try:
+            return await super().start(connection)
+        except (ServerDisconnectedError, ClientOSError) as error:
+            # aiohttp would repeat these itself, perhaps on a second stale connection. Our retry opens a new one.
+            raise ClientConnectionError from error.__cause__
 
 
 class _Pinned(AbstractResolver):
@@ -74,7 +87,7 @@ class Route:
         self.session = self.open_session()
 
     def open_session(self) -> ClientSession:
-        session = ClientSession(
+        return ClientSession(
             connector=TCPConnector(
                 limit=0, ssl=self._tls or True, resolver=None if self.proxy else _Pinned(self._addresses)
             ),
@@ -89,8 +102,6 @@ class Route:
             max_field_size=_HEADER_LIMIT,
             max_headers=4096,
         )
-        session._retry_connection = False  # its retry may pick a second stale connection; ours opens a new one
-        return session
 
 
 class Connections:

@@ -26,7 +26,10 @@ _BY_ERRNO = {
 
 
 def name_error(error: Exception) -> tuple[str, str]:
-    """A reason from the verdict table, and a detail. Messages may quote a request's secrets, so none is passed on."""
+    """A reason from the verdict table, and a detail. Messages may quote a request's secrets, so none is passed on.
+
+    An error that is no failure of the network is raised again.
+    """
     match error:
         case TimeoutError():
             return "timeout", ""
@@ -36,7 +39,7 @@ def name_error(error: Exception) -> tuple[str, str]:
             return "proxy-failed", "no connection to it"
         case aiohttp.ClientConnectorCertificateError(certificate_error=ssl.SSLError() as cause):
             return name_failure(cause)
-        case OSError(__cause__=ssl.SSLError() as cause):
+        case aiohttp.ClientConnectionError(__cause__=ssl.SSLError() as cause):
             return name_failure(cause)
         case aiohttp.ClientPayloadError(__cause__=ContentEncodingError()) | ContentEncodingError():
             return "malformed-reply", "its compression is damaged"
@@ -52,7 +55,7 @@ def name_error(error: Exception) -> tuple[str, str]:
             return "reset", ""
         case aiohttp.InvalidURL():
             return "malformed-url", ""
-    return "internal-error", type(error).__name__
+    raise error
 
 
 def is_challenge(status: int, headers: Mapping[str, str]) -> bool:

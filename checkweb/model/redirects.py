@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checkweb.model.sites import bare_host
 from checkweb.model.urls import origin_of, path_of
-from checkweb.model.verdict import reason_for
+from checkweb.model.verdict import REASONS, reason_for
 from checkweb.model.visit import HTML_TYPES, REDIRECTS, Method, Visit
 
 MAX_HOPS = 20
@@ -36,10 +36,10 @@ class Outcome(NamedTuple):
             reason_for(visit),
             visit.detail,
             visit.location,
-            method == "HEAD",
-            visit.content_type in HTML_TYPES and 200 <= (visit.status or 0) < 300,
-            visit.document is not None,
-            bool(visit.location and visit.cookies),
+            by_head=method == "HEAD",
+            is_html=visit.content_type in HTML_TYPES and 200 <= (visit.status or 0) < 300,
+            was_read=visit.document is not None,
+            set_cookie=bool(visit.location and visit.cookies),
         )
 
 
@@ -64,7 +64,7 @@ def follow(link: str, outcomes: Mapping[str, Outcome]) -> Chain:
 
 def doubtful_hops(chain: Chain, outcomes: Mapping[str, Outcome], repeats: Mapping[str, int]) -> list[str]:
     """The hops of a failed chain that must be asked again, with GET, before the failure counts."""
-    hops = chain.urls[:-1]
+    hops = chain.urls[:-1] if chain.end and chain.end.reason in REASONS else []
     if by_head := [url for url in hops if outcomes[url].by_head]:
         return by_head
     if chain.urls[-1] not in hops:

@@ -23,6 +23,7 @@ class Site:
         self.login = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
         url.username = url.password = url.hash = ""
         self.root: str = url.href
+        self.first_url = self.root  # the root may move
         self.directory = directory
         self.is_sitemap = directory is None and bool(_SITEMAP_FILE.search(url.pathname))
         is_file = self.is_sitemap or _PAGE_FILE.search(url.pathname) or url.pathname.endswith("/")
@@ -40,15 +41,17 @@ class Site:
     def contains(self, url: str) -> bool:
         return _is_below(url, self.folder)
 
-    def follow_move(self, url: str) -> None:
+    def follow_move(self, url: str) -> bool:
         """Move along with a root that redirects to https, or to or from www. Any other redirect moves nothing."""
         old, new = URL(self.folder), URL(url)
         upgraded = (old.protocol, new.protocol) == ("http:", "https:")
         same_door = (old.protocol, old.port) == (new.protocol, new.port)
         folder = new.origin + old.pathname
-        if (upgraded or same_door) and bare_host(url) == bare_host(self.folder) and _is_below(url, folder):
+        is_move = folder != self.folder and (upgraded or same_door) and bare_host(url) == bare_host(self.folder)
+        if is_move := is_move and _is_below(url, folder):
             self.root = new.origin + self.root.removeprefix(self.origin)
             self.folder = folder
+        return bool(is_move)
 
 
 def bare_host(url: str) -> str:

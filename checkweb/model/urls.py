@@ -18,6 +18,7 @@ _PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}})((?:{_SEGMENT}/)*
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
 _USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
+_SLASH = re.compile("/")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 # Most paths recur from page to page. A shortcut starts so many folders up, or else from one of these.
@@ -42,6 +43,12 @@ def path_of(url: str) -> str:
 def folder_of(url: str) -> str:
     address = url.partition("#")[0].partition("?")[0]
     return address[: address.rfind("/") + 1]
+
+
+def folders_down_to(url: str) -> list[str]:
+    """From the origin's top to the URL's own."""
+    folder = folder_of(url)
+    return [folder[: slash.end()] for slash in _SLASH.finditer(folder, 8)]
 
 
 def without_userinfo(link: str) -> str:

@@ -66,7 +66,9 @@ REASONS: dict[str, Reason] = {
     ),
     "unreadable": Reason(_U, _U, "The file could not be read", "Make it a readable file inside the folder."),
     "render-failed": Reason(_U, _U, "The page hung or crashed in the browser", "Raise --timeout, or --exclude it."),
-    "internal-error": Reason(_U, _U, "checkweb failed on this address", "Please report this."),
+    "internal-error": Reason(
+        _U, _U, "checkweb failed on this address", "Please report this, with what --verbose shows."
+    ),
     "robots": Reason(_U, _U, "Not requested, because robots.txt forbids it"),
     "sign-out": Reason(_U, _U, "Not requested, because it would end the login"),
     "permanent-redirect": Reason(_W, _W, "The page has moved for good"),

@@ -4,18 +4,20 @@ A visitor keeps no cookies, follows no redirects and makes no decisions, so it c
 any machine. These values are plain tuples because thousands of them cross a socket each second.
 """
 
+import traceback
+from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
+
+from checkweb.model.document import Document
 
 Headers = tuple[tuple[str, str], ...]
 Method = Literal["GET", "HEAD"]
-Kind = Literal["html", "rendered", "css", "sitemap", "sitemap-index"]
 Exposure = Literal["public", "mixed", "private"]  # of a host's addresses
 
-# What to take from the body: nothing, a page's links, only its anchors, a sitemap's entries, or the bytes.
+# What to take from the body: nothing, a document's links, only its anchors, a sitemap's entries, or the bytes.
 Reading = Literal["nothing", "links", "anchors", "sitemap", "bytes"]
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
-PAGE_KINDS = ("html", "rendered")
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -27,39 +29,12 @@ class Request(NamedTuple):
     public_only: bool = False  # refuse a host that resolves to a private address
 
 
-class Facts(NamedTuple):
-    """What an inventory notes about a page."""
-
-    title: str
-    type: str
-    images: list[str]
-    controls: dict[str, int]
-    terms: dict[str, int]
-    lines: int
-
-
-class Document(NamedTuple):
-    """What a body links to. Lists of URLs are joined by spaces, which no resolved URL contains."""
-
-    kind: Kind
-    base: str  # what its relative links resolve against
-    encoding: str
-    links: str  # each once, without fragments
-    fragments: str = ""  # the links with a fragment that are not answered by this very page
-    insecure: str = ""  # the http links that an https page loads as resources
-    malformed: tuple[str, ...] = ()  # as written
-    anchors: str = ""  # joined by NUL, which the HTML parser lets into no attribute
-    source: bytes = b""  # compressed; only the pages with faults are ever unpacked, to find line numbers
-    shell: bool = False  # it shows nothing until its scripts have run
-    facts: Facts | None = None
-    forwards_to: str | None = None  # it only sends the visitor on, fragment and all
-
-
 class Raw(NamedTuple):
-    """A reply as it came, for an archive or a browser."""
+    """A response as it came."""
 
-    headers: Headers
+    content_type: str  # with its parameters
     body: bytes
+    headers: Headers = ()  # kept only for an archive or a browser
 
 
 class Visit(NamedTuple):
@@ -70,7 +45,7 @@ class Visit(NamedTuple):
     content_type: str = ""
     size: int = 0
     seconds: float = 0.0
-    validator: Headers = ()  # the header that asks whether this reply has changed
+    validator: Headers = ()  # the header that asks whether this response has changed
     document: Document | None = None
     retry_after: float | None = None
     cookies: tuple[str, ...] = ()
@@ -78,6 +53,13 @@ class Visit(NamedTuple):
     exposure: Exposure = "private"
     raw: Raw | None = None
     unchanged: bool = False  # since the stored visit, from which the document comes
+    frames: tuple[str, ...] = ()  # where an internal error arose
+
+
+def crashed(error: Exception) -> Visit:
+    """An internal error. Its message and its values may hold secrets, so only its frames are kept."""
+    frames = (f"{each.filename}:{each.lineno} in {each.name}" for each in traceback.extract_tb(error.__traceback__))
+    return Visit(fault="internal-error", detail=type(error).__name__, frames=tuple(frames))
 
 
 class Visitor(Protocol):
@@ -85,3 +67,22 @@ class Visitor(Protocol):
         """Make one request. Every failure comes back as a Visit with a fault."""
 
     async def close(self) -> None: ...
+
+
+class Subrequest(NamedTuple):
+    """A request that a page makes as it runs in a browser."""
+
+    url: str
+    method: str
+    headers: Headers = ()
+
+
+Serve = Callable[[Subrequest], Awaitable[Visit]]  # a visit without `raw` means that the request fails
+
+
+class Renderer(Protocol):
+    @property
+    def tabs(self) -> int: ...
+
+    async def render(self, url: str, visit: Visit, serve: Serve) -> Visit:
+        """Run a page that has been fetched. A failure comes back as its first visit, with a fault."""

@@ -5,7 +5,7 @@ from hashlib import sha256
 from html import escape
 from typing import TextIO
 
-from checkweb.output import viewer
+from checkweb.output.viewer import data, script, style
 from checkweb.output.wording import outcome, plain
 from checkweb.report import Report
 
@@ -13,8 +13,8 @@ _START = 'showReport(document.querySelector("main"), JSON.parse(document.getElem
 
 
 def write(report: Report, out: TextIO) -> None:
-    script, style = f"{viewer.script()}\n{_START}", viewer.style()
-    policy = f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; base-uri 'none'"
+    code, sheet = f"{script()}\n{_START}", style()
+    policy = f"default-src 'none'; script-src {_hash(code)}; style-src {_hash(sheet)}; img-src data:; base-uri 'none'"
     out.write(f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -22,11 +22,11 @@ def write(report: Report, out: TextIO) -> None:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>checkweb: {escape(plain(report.sites[0].directory or report.roots[0]))}</title>
 <link rel="icon" href="data:,">
-<style>{style}</style>
+<style>{sheet}</style>
 <main><noscript>{escape(outcome(report))} Allow scripts to browse this report.</noscript></main>
 <script type="application/json" id="data">""")
-    out.writelines(viewer.data(report))
-    out.write(f"</script>\n<script>{script}</script>\n</html>\n")
+    out.writelines(data(report))
+    out.write(f"</script>\n<script>{code}</script>\n</html>\n")
 
 
 def _hash(source: str) -> str:

@@ -1,12 +1,14 @@
 """The JSON report, schema 1: one line for each source and each page, so that any size can be streamed."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from json import dumps
 from typing import Any, TextIO
 
 from checkweb.report import Finding, Page, Report
 
 SCHEMA = 1
+_FINDING_FIELDS = [each.name for each in fields(Finding) if each.name not in ("pages", "sources")]
 
 
 def write(report: Report, out: TextIO) -> None:
@@ -46,8 +48,7 @@ def overview(report: Report) -> dict[str, Any]:
 
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
-    names = "url", "verdict", "reason", "status", "message", "redirects", "suggestion", "known", "cause"
-    return {name: getattr(finding, name) for name in names}
+    return {name: getattr(finding, name) for name in _FINDING_FIELDS}
 
 
 def page_fields(page: Page) -> dict[str, Any]:

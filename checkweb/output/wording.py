@@ -33,9 +33,9 @@ class Entry(NamedTuple):
 
 def by_cause(findings: Iterable[Finding]) -> list[Entry]:
     """The entry whose fix mends the most comes first."""
-    groups: dict[str, list[Finding]] = {}
+    groups: dict[object, list[Finding]] = {}
     for finding in sorted(findings, key=lambda finding: -len(finding.pages)):
-        groups.setdefault(finding.cause or finding.url, []).append(finding)
+        groups.setdefault(finding.cause or (finding.subject, finding.reason), []).append(finding)
     entries = [Entry(group[0].cause if len(group) > 1 else None, group) for group in groups.values()]
     return sorted(entries, key=lambda entry: -sum(len(finding.pages) for finding in entry.findings))
 

@@ -41,7 +41,9 @@ class Baseline:
             raise CheckError(f"{path} is not a checkweb baseline.") from None
 
     def save(self, path: FilePath, findings: Iterable[Finding]) -> None:
-        self._faults = {self._relative(each.url): (each.verdict, self._pages_of(each)) for each in findings}
+        self._faults = {}
+        for each in findings:  # the worst come first
+            self._faults.setdefault(self._relative(each.subject), (each.verdict, set()))[1].update(self._pages_of(each))
         by_verdict = {
             verdict: {target: sorted(pages) for target, (own, pages) in sorted(self._faults.items()) if own == verdict}
             for verdict in VERDICTS
@@ -55,8 +57,8 @@ class Baseline:
         return recorded is not None and at_least(recorded[0], verdict)
 
     def covers(self, finding: Finding) -> bool:
-        expected = self.expects(finding.url, finding.verdict)
-        return expected and self._pages_of(finding) <= self._faults[self._relative(finding.url)][1]
+        expected = self.expects(finding.subject, finding.verdict)
+        return expected and self._pages_of(finding) <= self._faults[self._relative(finding.subject)][1]
 
     def targets(self) -> Iterator[tuple[str, Verdict]]:
         return ((self._absolute(target), verdict) for target, (verdict, _) in self._faults.items())

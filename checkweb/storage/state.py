@@ -11,15 +11,16 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from checkweb.errors import CheckError
 from checkweb.model.sites import Site
 from checkweb.model.verdict import reason_for
+from checkweb.model.visit import Method, Visit
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
 from checkweb.storage.schema import APPLICATION_ID, SCHEMA, VERSION
-from checkweb.storage.store import Store, visit_from
+from checkweb.storage.store import Store
 from checkweb.version import __version__
 
 # The options that change which URLs belong to a crawl, or what a visit sees.
@@ -71,18 +72,27 @@ class State(Store):
         broken = self._db.execute("SELECT url FROM findings WHERE verdict = 'broken'")
         self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
         self._roots = now["scope"]["the root"]
-        # Written with the first visits, so that a run whose root fails to load changes nothing.
+        # Written with the first visits.
         self._meta = now | {"run": self._run, "finished": False, "cut_by": None}
 
-    def standing(self, url: str, may_trust: bool) -> Literal["resumed", "trusted"] | None:
+    def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         row = self._visit_row(url) if self.resumed or (may_trust and self._trusted_since) else None
         if row is None:
             return None
-        run, checked_at, reason = row[2], row[3], reason_for(visit_from(row))
-        if run == self._run:  # whatever broke the crawl off, such as a lost network, may have caused its last failures
-            return "resumed" if reason in (None, "not-found", "gone") else None
-        is_recent = self._trusted_since is not None and checked_at >= self._trusted_since
-        return "trusted" if may_trust and is_recent and reason is None else None
+        reason = reason_for(row.visit)
+        if row.run == self._run:  # whatever broke the crawl off, such as a lost network, may have caused its failures
+            is_lasting = reason in (None, "not-found", "gone")
+            return (row.method, row.visit._replace(document=self.document(url))) if is_lasting else None
+        if may_trust and self._trusted_since and row.checked_at >= self._trusted_since and reason is None:
+            self.trusted += 1
+            self._visits[row.id] = row._replace(run=self._run)
+            return "HEAD", row.visit  # as for a HEAD, a failure further along is confirmed from the start
+        return None
+
+    def flush(self) -> None:
+        """A run whose root fails to load changes nothing."""
+        if not self._meta or any(self._documents.values()) or any(row.status == 200 for row in self._visits.values()):
+            super().flush()
 
     @property
     def can_revalidate(self) -> bool:

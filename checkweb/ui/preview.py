@@ -11,11 +11,11 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborNode
 
-from checkweb.crawl.lone_page import LoadedPage
+from checkweb.crawl.lone_page import LonePage
+from checkweb.documents.body import decode
 from checkweb.documents.css import css_links
 from checkweb.documents.html.elements import srcset_urls
 from checkweb.model.urls import resolve
-from checkweb.parse import decode
 
 POLICY = (
     "sandbox; default-src 'none'; img-src data:; font-src data:; style-src data: 'unsafe-inline'; "
@@ -25,7 +25,7 @@ _REMOVED = "script, base, meta, iframe, frame, object, embed, source, template, 
 _MOST_RESOURCES, _MOST_BYTES, _SECONDS, _DEEPEST_IMPORT = 80, 15_000_000, 6, 3
 
 
-async def still_page(page: LoadedPage) -> str:
+async def still_page(page: LonePage) -> str:
     tree, inliner = page.tree, _Inliner(page)
     for element in tree.css(f":is({_REMOVED})"):
         element.remove(recursive=False)
@@ -36,7 +36,7 @@ async def still_page(page: LoadedPage) -> str:
 
 
 class _Inliner:
-    def __init__(self, page: LoadedPage) -> None:
+    def __init__(self, page: LonePage) -> None:
         self._page = page
         self._requests = self._bytes = 0
         self._deadline = asyncio.get_running_loop().time() + _SECONDS
@@ -54,7 +54,7 @@ class _Inliner:
             attributes[name] = await self._as_data(written, base, 0)
 
     async def _in_css(self, css: str, base: str, depth: int) -> str:
-        links = list({written: None for written, _ in css_links(css) if not written.startswith("data:")})
+        links = list({written: None for written in css_links(css) if not written.startswith("data:")})
         for written, data in zip(
             links, await asyncio.gather(*(self._as_data(w, base, depth) for w in links)), strict=True
         ):
@@ -68,7 +68,7 @@ class _Inliner:
             if url and has_room and not self._page.scope.withholds(url):
                 self._requests += 1
                 async with asyncio.timeout_at(self._deadline):
-                    url, visit = (await self._page.errands.load(url, "bytes"))[-1]
+                    url, visit, _ = await self._page.dispatcher.load(url, "bytes")
                 self._bytes += visit.size
                 if visit.raw and visit.status == 200 and self._bytes <= _MOST_BYTES:
                     kind, body = re.sub(r"[^\w/+.-]", "", visit.content_type), visit.raw.body

@@ -10,12 +10,11 @@ from playwright.async_api import Error, Playwright, async_playwright
 
 from checkweb.backends.browser.tab import PageFailed, Tab
 from checkweb.backends.local import Setup
-from checkweb.crawl.rendering import Serve
 from checkweb.errors import CheckError
-from checkweb.model.compression import SCRIPTS_RAN, compress, decompress
-from checkweb.model.visit import Visit
+from checkweb.model.document import SCRIPTS_RAN, compress
+from checkweb.model.visit import Raw, Serve, Visit
 from checkweb.options import FilePath
-from checkweb.parse import Parser, Unreadable
+from checkweb.parse import Parser
 
 TABS = 6
 _NAMES = (
@@ -68,15 +67,16 @@ class Browser:
         try:
             async with self._turn:
                 html = (await self._run(url, visit, serve)).encode(errors="replace")
-            if len(html) > self._parser.size_limit:
-                raise Unreadable("too-large", "")
-            document = await self._parser.parse(url, "text/html; charset=utf-8", html)
         except PageFailed as failure:
             return visit._replace(fault="render-failed", detail=str(failure))
-        except Unreadable as failure:
-            return visit._replace(fault=failure.args[0])
-        source = compress((decompress(visit.document.source) + SCRIPTS_RAN).encode() + html)
-        return visit._replace(document=document._replace(kind="rendered", source=source, shell=False))
+        if len(html) > self._options.size_limit:
+            return visit._replace(fault="too-large")
+        dom = Visit(content_type="text/html", raw=Raw("text/html; charset=utf-8", html))
+        parsed = await self._parser.parse(url, dom, "links", keeps_source=False)
+        if parsed.document is None:
+            return visit._replace(fault=parsed.fault)
+        source = compress((visit.document.source + SCRIPTS_RAN).encode() + html)
+        return visit._replace(document=parsed.document._replace(kind="rendered", compressed_source=source, shell=False))
 
     async def _run(self, url: str, visit: Visit, serve: Serve) -> str:
         tab = None

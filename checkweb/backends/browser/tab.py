@@ -8,9 +8,8 @@ from typing import Self
 
 from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, Route
 
-from checkweb.crawl.rendering import Serve, Subrequest
 from checkweb.model.urls import WEB_SCHEMES, without_userinfo
-from checkweb.model.visit import Visit
+from checkweb.model.visit import Serve, Subrequest, Visit
 from checkweb.options import Options
 
 _QUIET = 0.5  # seconds without a request

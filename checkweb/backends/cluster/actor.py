@@ -4,8 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from checkweb.backends.local import LocalVisitor, Setup
-from checkweb.crawl.rendering import Subrequest
-from checkweb.model.visit import Request, Visit
+from checkweb.model.visit import Request, Subrequest, Visit
 
 if TYPE_CHECKING:
     from checkweb.backends.browser.chromium import Browser

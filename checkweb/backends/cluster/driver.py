@@ -13,9 +13,8 @@ from typing import Any
 
 from checkweb.backends.cluster.actor import Actor
 from checkweb.backends.local import LocalVisitor, Setup
-from checkweb.crawl.rendering import Serve, Subrequest
 from checkweb.errors import CheckError
-from checkweb.model.visit import Request, Visit
+from checkweb.model.visit import Request, Serve, Subrequest, Visit
 
 _TRIES = 4  # a page that kills every actor that touches it must not hold up the crawl
 _START_SECONDS = 90
@@ -64,7 +63,7 @@ async def _reach(address: str) -> None:
 class Cluster:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._local = LocalVisitor(setup) if setup.folders else None  # the files are on this machine alone
+        self._local = LocalVisitor(setup) if setup.on_disk else None  # the files are on this machine alone
         self._starting: list[asyncio.Future[None]] = []
         self._load: Counter[Any] = Counter()  # of the actors that are ready
         self._numbers = count()
@@ -79,7 +78,7 @@ class Cluster:
             num_cpus=1, max_restarts=-1, max_task_retries=_TRIES, max_concurrency=10_000, scheduling_strategy="SPREAD"
         )
         cpus = int(ray.cluster_resources().get("CPU", 1))
-        actors = [remote.remote(self._setup._replace(folders=())) for _ in range(max(cpus, 1))]
+        actors = [remote.remote(self._setup._replace(on_disk=())) for _ in range(max(cpus, 1))]
         self._starting = [asyncio.ensure_future(self._enlist(actor)) for actor in actors]
         await next(asyncio.as_completed(self._starting))
 
@@ -94,7 +93,7 @@ class Cluster:
     async def visit(self, request: Request) -> Visit:
         from ray.exceptions import RayError
 
-        if self._local and any(site.contains(request.url) for site in self._setup.folders):
+        if self._local and any(site.contains(request.url) for site in self._setup.on_disk):
             return await self._local.visit(request)
         with suppress(RayError), self._least_busy() as actor:
             visit: Visit = await actor.visit.remote(request)

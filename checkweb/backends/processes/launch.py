@@ -4,7 +4,6 @@ A fork is ready at once, but is safe only on Linux, in a process that is ours an
 the worker is a fresh interpreter. multiprocessing is of no use for that: it would run the calling script again.
 """
 
-import asyncio
 import gc
 import glob
 import os
@@ -85,7 +84,6 @@ def _leave_the_parent(keep: int) -> None:
     os.setsid()
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    asyncio.events._set_running_loop(None)
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in set(map(int, os.listdir("/proc/self/fd"))) - {keep}:
         with suppress(OSError):  # one of them was the listing's own

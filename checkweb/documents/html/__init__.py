@@ -1,1 +1,1 @@
-"""x"""
+"""HTML and XHTML. `reader.py` is the way in."""

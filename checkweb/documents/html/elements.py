@@ -12,6 +12,7 @@ Attributes = Mapping[str, str | None]
 class Link(NamedTuple):
     written: str
     loaded: bool  # the page loads it as a resource, and does not just point to it
+    attribute: str = ""  # that holds it
 
 
 _SVG_HREF = ("href", "xlink:href")
@@ -49,9 +50,9 @@ _REFRESH = re.compile(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPA
 def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
     """The links in one element's attributes. `tag` is in lower case."""
     if style := attributes.get("style"):
-        yield from (Link(written, True) for written, _ in css_links(style))
+        yield from (Link(written, True, "style") for written in css_links(style))
     if tag in _FOLLOWED:
-        yield from (Link(attributes[name] or "", False) for name in _FOLLOWED[tag] if name in attributes)
+        yield from (Link(attributes[name] or "", False, name) for name in _FOLLOWED[tag] if name in attributes)
     elif tag == "meta":
         yield from _meta_links(attributes)
     elif tag in _LOADED:
@@ -68,7 +69,7 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
         for name in _LOADED[tag]:
             if value := attributes.get(name):
                 for written in srcset_urls(value) if name.endswith("srcset") else (value,):
-                    yield Link(written, loaded)
+                    yield Link(written, loaded, name)
 
 
 def _meta_links(attributes: Attributes) -> Iterator[Link]:
@@ -78,7 +79,7 @@ def _meta_links(attributes: Attributes) -> Iterator[Link]:
     elif _PREVIEWS.isdisjoint((attributes.get(name) or "").lower() for name in ("property", "name")):
         return
     if content:
-        yield Link(content, False)
+        yield Link(content, False, "content")
 
 
 def refresh_url(content: str) -> str:

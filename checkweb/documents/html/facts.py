@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from checkweb.documents.html.elements import srcset_urls
 from checkweb.documents.html.tree import visible_text
+from checkweb.model.document import Facts
 from checkweb.model.urls import resolve_all
-from checkweb.model.visit import Facts
 
 _BUTTON_TYPES = ("submit", "reset", "button", "image")
 
@@ -22,7 +22,7 @@ def facts_of(tree: LexborHTMLParser, source: str, base: str, encoding: str, term
     return Facts(
         title=" ".join(title.text().split()) if title else "",
         type="media" if images or tree.tags("video") else "interactive" if tree.tags("form") else "textual",
-        images=list(resolve_all(filter(None, addresses), base, encoding)[0]),
+        images=list(resolve_all(filter(None, addresses), base, encoding).urls),
         controls={
             "input": len(inputs),
             "select": len(tree.tags("select")),

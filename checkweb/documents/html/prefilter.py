@@ -2,19 +2,15 @@
 
 Most of a page is text, end tags and tags such as <div class="x">, and building and searching their tree
 would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
-reads each link. It finds what it would in the whole page, except that a misplaced tag, such as a <td id="x">
-outside any table, counts. Where a cut is in doubt, it gets the whole page.
+reads each link. It finds what it would in the whole page: where a cut is in doubt, it gets the whole page.
 """
 
 import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
-from checkweb.documents.html.boilerplate import boilerplate_near
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
-from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
-_WORTH_THINNING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
+_WORTH_FILTERING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
 
 # What these elements hold is read by rules of their own, so each is kept whole.
 _RAW_TEXT = "script", "style", "title", "textarea", "iframe"
@@ -31,33 +27,33 @@ _REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
 _CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
+# The parts of a table count only in one, a frame only in a frameset, and a form only outside another.
+_NEEDS_ITS_PLACE = re.compile(
+    rf"<(?=[tcfTCF])((?i:t[dhr]|tbody|thead|tfoot|caption|col|colgroup|frame|form))([\s/]{ATTRIBUTES})".encode()
+)
+_LINKS_OR_NAMES = re.compile(rb"\b(?:id|background|src)\s*=|\(", re.IGNORECASE)
 _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
 
 
-def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
-    """The markup that is left to parse, and the links and anchors of what the page shares with its neighbours."""
-    found = _piece().findall(html) if len(html) >= _WORTH_THINNING else None
+def prefilter(html: bytes) -> bytes:
+    """The markup that is left to parse."""
+    found = _piece().findall(html) if len(html) >= _WORTH_FILTERING else None
     if not found or html.endswith(found[-1]):
-        return html, None
-    pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
-    shared = boilerplate.take_from(pieces)
-    markup = _as_markup(list(pieces))
-    if _CUT_SHORT.search(markup):
-        return html, None
-    boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
-    return markup, _contents_of_shared(shared)
-
-
-@lru_cache(maxsize=32)
-def _contents_of_shared(pieces: tuple[bytes, ...]) -> Contents:
-    return contents_of(parse_html(_as_markup(pieces)))
-
-
-def _as_markup(pieces: Sequence[bytes]) -> bytes:
-    """The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open."""
+        return html
+    pieces = list(dict.fromkeys(found))
+    # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.
     cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
-    return _FORM.sub(b"</form><form", b"<table><td>" + b"<td>".join(cells))
+    markup = b"<td>".join(cells)
+    if _CUT_SHORT.search(markup) or _may_be_misplaced(markup, html):
+        return html
+    return b"<table><td>" + markup
+
+
+def _may_be_misplaced(markup: bytes, html: bytes) -> bool:
+    """Whether a tag that links or names something may stand where the parser ignores it."""
+    names = {name.lower() for name, rest in _NEEDS_ITS_PLACE.findall(markup) if _LINKS_OR_NAMES.search(rest)}
+    return bool(names - {b"form"} or (names and len(_FORM.findall(html)) > 1))
 
 
 @cache

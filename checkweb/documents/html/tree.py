@@ -55,14 +55,9 @@ def xhtml_as_html(xhtml: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
-def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Contents:
+def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
-    hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
-    if besides:
-        hrefs.update(besides.hrefs)
-        others.extend(besides.others)
-        anchors.update(besides.anchors)
-    return Contents(hrefs, others, anchors, _base_among(elements))
+    return Contents(_hrefs_in(tree), list(links_of(elements)), anchors_in(tree), _base_among(elements))
 
 
 def _base_among(elements: Iterable[LexborNode]) -> str | None:
@@ -92,13 +87,18 @@ def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
         tag, attributes = element.tag or "", element.attributes
         yield from _remembered_links(tag, *attributes.items())
         if tag == "style":
-            yield from (Link(written, True) for written, _ in css_links(element.text()))
+            yield from (Link(written, True) for written in css_links(element.text()))
         elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
             # A bare fragment there names a part of the frame, not of the page around it.
             yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
-        elif tag == "template" and "shadowrootmode" in attributes and depth < _MAX_FRAME_DEPTH:  # others are inert
-            for shadow in element.template_fragments():
+        elif tag == "template" and depth < _MAX_FRAME_DEPTH:
+            for shadow in shadow_trees(element):
                 yield from links_in(shadow, depth + 1)
+
+
+def shadow_trees(template: LexborNode) -> list[LexborNode]:
+    """What any other template holds is inert."""
+    return list(template.template_fragments()) if "shadowrootmode" in template.attrs else []
 
 
 @lru_cache(maxsize=256)  # every page of a site has the same scripts and styles
@@ -111,7 +111,7 @@ def _hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
     elements = tree.tags("a")
     hrefs: dict[str, object] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
     if hrefs.pop(_NO_HREF, False) and tree.tags("svg"):  # there it may be xlink:href
-        return dict(links_of(elements))
+        return {link.written: True for link in links_of(elements)}
     return hrefs
 
 

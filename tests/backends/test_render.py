@@ -7,6 +7,8 @@ import pytest
 from tests.conftest import check, faults, need
 from tests.server import anchors, redirect, reply
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["whole", "headless shell"])
 def browser(request, chromium_path):

@@ -1,12 +1,15 @@
 """The hierarchy rule, redirects, roots and limits."""
 
 import asyncio
+import random
 
 import pytest
 from aiohttp import web
 
 import checkweb
+from checkweb.storage import store
 from tests.conftest import check, faults
+from tests.random_site import random_site
 from tests.server import anchors, raw, redirect, reply
 
 
@@ -187,3 +190,19 @@ def test_the_library_works_inside_a_running_loop_and_streams_events(site):
     assert {type(event) for event in events} == {checkweb.Requested, checkweb.Found, checkweb.Progress}
     assert events[-1][:2] == (2, 2)
     assert [list(report.findings[0].sources) for report in reports] == [sources, sources]
+
+
+@pytest.mark.parametrize(
+    ("seed", "concurrency", "processes", "memory"),
+    [(1, 1, 1, 0), (2, 5, 1, 50_000), (3, 64, 1, 10**8), (4, 3, 2, 10**8), (5, 64, 3, 50_000)],
+)
+def test_the_findings_equal_the_truth(site, other, monkeypatch, seed, concurrency, processes, memory):
+    monkeypatch.setattr(store, "_HELD_IN_MEMORY", memory)  # none of the pages, some, or all
+    truth = random_site(site, other, random.Random(seed))
+    site.delay = 0.1 * (processes > 1) * concurrency / 64  # long enough for the workers to join in
+    report = check(site.url, concurrency=concurrency, processes=processes)
+    verdicts = faults(report, site)
+    assert {
+        link: (verdicts[link], set(each.pages)) for link, each in zip(verdicts, report.findings, strict=True)
+    } == truth
+    assert (report.summary.pages, report.complete) == (120, True)

@@ -1,4 +1,4 @@
-"""A thinned page has the links and anchors of the whole one. The HTML parser is the judge."""
+"""A prefiltered page has the links and anchors of the whole one. The HTML parser is the judge."""
 
 import random
 from itertools import count, islice
@@ -8,7 +8,6 @@ import pytest
 from checkweb.documents.html.prefilter import prefilter
 from checkweb.documents.html.tree import anchors_in, contents_of, links_in, parse_html
 from tests.conftest import check, faults
-from tests.server import anchors
 
 FILLER = '<div class="row"><span>text</span></div>' * 1000
 # Each % becomes a number of its own, so that no link can stand in for a lost one.
@@ -37,9 +36,8 @@ def contents(html):
     return {link.written for link in links_in(tree)} | anchors_in(tree)
 
 
-def contents_when_thinned(html, url):
-    markup, shared = prefilter(html, url)
-    found = contents_of(parse_html(markup), shared)
+def contents_when_prefiltered(html):
+    found = contents_of(parse_html(prefilter(html)))
     return {*found.hrefs, *(link.written for link in found.others), *found.anchors}
 
 
@@ -54,40 +52,13 @@ def pages(tags, seed):
     return [(soup + FILLER).encode() for soup in islice(soups(tags, seed), 400)]
 
 
+@pytest.mark.parametrize("tags", [TAGS, f"{TAGS.strip()}|{MISPLACED}"], ids=["in place", "misplaced"])
 @pytest.mark.parametrize("seed", range(2))
-def test_it_changes_no_link_or_anchor(seed):
-    site = pages(TAGS, seed)
+def test_it_changes_no_link_or_anchor(tags, seed):
+    site = pages(tags, seed)
     for page in site:
-        assert contents_when_thinned(page, "http://h/") == contents(page), page[: -len(FILLER)]
-    assert sum(len(prefilter(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
-
-
-def test_tags_that_pages_share_count_only_where_they_stand():
-    supply, chance, spared = soups(TAGS, seed=2), random.Random(2), 0
-    for site in range(60):
-        url, header, footer = f"http://site{site}/", next(supply), next(supply)
-        for number in range(12):
-            parts = [part for part in (header, f"<a href=/own{number}>", footer) if number < 6 or chance.random() < 0.6]
-            page = ("".join(parts) + FILLER).encode()
-            assert contents_when_thinned(page, url) == contents(page), parts
-        shared = prefilter((header + footer + FILLER).encode(), url)[1]
-        spared += bool(shared and (shared.hrefs or shared.others or shared.anchors))
-    assert spared > 5
-
-
-def test_a_menu_is_blamed_only_on_the_pages_that_have_it(site):
-    menu = '<a href="/lost">x</a><a href="#main">x</a><img src="logo.png">'
-    for number in range(40):
-        site[f"/{number}"] = (menu if number != 30 else "") + ("<main id=main>" if number != 20 else "") + FILLER
-    site["/"] = anchors(*(f"/{number}" for number in range(40)))
-    report = check(site.url, concurrency=1)
-    pages = {finding.url.removeprefix(site.url): len(finding.pages) for finding in report.findings}
-    assert pages == {"/lost": 39, "/logo.png": 39, "/20#main": 1}
-
-
-def test_it_loses_nothing_among_misplaced_tags():
-    for page in pages(f"{TAGS.strip()}|{MISPLACED}", seed=0):
-        assert contents_when_thinned(page, "http://h/") >= contents(page), page[: -len(FILLER)]
+        assert contents_when_prefiltered(page) == contents(page), page[: -len(FILLER)]
+    assert sum(len(prefilter(page)) < len(page) / 10 for page in site) > len(site) / 5
 
 
 def test_a_large_page_is_checked_like_a_small_one(site):

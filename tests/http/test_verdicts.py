@@ -6,12 +6,13 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 
 import pytest
 from aiohttp import web
 
+from checkweb.documents.html import reader
 from checkweb.model import addresses
-from checkweb.parse import Parser
 from tests.conftest import check, faults, need
 from tests.server import anchors, in_turn, raw, redirect, reply, silence
 
@@ -151,8 +152,8 @@ def test_giants_end_and_are_named(site):
 
 
 def test_a_fault_of_ours_costs_one_url_and_is_no_pass(site, monkeypatch):
-    parse = Parser._stages
-    monkeypatch.setattr(Parser, "_stages", lambda self, url, *rest: 1 / 0 if "bad" in url else parse(self, url, *rest))
+    read = reader.read
+    monkeypatch.setattr(reader, "read", lambda body: 1 / 0 if "bad" in body.url else read(body))
     site["/"], site["/bad"], site["/good"] = anchors("/bad", "/good"), "<p>", "<p>"
     report = check(site.url)
     assert (faults(report, site), report.summary.pages, report.exit_code) == (
@@ -223,3 +224,27 @@ def test_a_site_under_maintenance_is_given_up_and_is_no_pass(site):
     site.otherwise = reply(503, Retry_After="3600")
     report = check(site.url)
     assert len(site.log) < 50 and [gap.reason for gap in report.gaps] == ["host-given-up"]
+
+
+def test_an_internal_error_shows_its_frames_and_no_values(site):
+    site["/"] = "<p>"
+    script = (
+        "from checkweb.documents.html import reader; reader.read = lambda body: {}['s3cret']; import checkweb.__main__"
+    )
+    log = subprocess.run([sys.executable, "-c", script, site.url, "--verbose"], capture_output=True, text=True).stderr
+    assert "parse.py:" in log and "in <lambda>" in log and "s3cret" not in log
+
+
+def test_one_url_may_have_several_warnings(other, serve_https):
+    secure, other["/old"], other["/new"] = serve_https(), redirect("/new", 301), reply(type="image/png")
+    secure["/"] = f"<img src={other.url}/old>"
+    assert [each.reason for each in check(secure.url, cacert="ca.pem").findings] == [
+        "mixed-content",
+        "permanent-redirect",
+    ]
+
+
+def test_a_dropped_request_is_repeated_by_us_alone(site, other):
+    site["/"], other["/x"] = anchors(other.url + "/x"), raw(b"")
+    check(site.url, max_retries=0)
+    assert other.methods("/x") == ["HEAD", "GET"]

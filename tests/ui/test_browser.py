@@ -12,6 +12,8 @@ from checkweb.report import Finding, Report, SiteResult, Source, Summary
 from tests.conftest import run, start
 from tests.server import anchors, reply, silence
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<img src=x onerror=alert(1)></script>"
 
 

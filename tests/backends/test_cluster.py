@@ -15,10 +15,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.conftest import need, run, run_json, start, wait_until
 from tests.random_site import random_site
 from tests.server import anchors, reply
+
+pytestmark = pytest.mark.slow
 
 UNSHARE = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 HEAD = "127.0.0.1:6379"
@@ -31,8 +34,8 @@ def isolated(test):
             return test(*arguments, **fixtures)
         need("the cluster extra", find_spec("ray"))
         need("ip, unshare and root", shutil.which("ip") and subprocess.run([*UNSHARE, "true"]).returncode == 0)
-        pytest = f"{sys.executable} -m pytest -q --tb=short -p no:cacheprovider"
-        inside = f"ip link set lo up && {pytest} {__file__}::{test.__name__}"
+        runner = f"{sys.executable} -m pytest -q --tb=short -p no:cacheprovider"
+        inside = f"ip link set lo up && {runner} {__file__}::{test.__name__}"
         env = os.environ | {"CHECKWEB_TEST_ISOLATED": "1"}
         result = subprocess.run([*UNSHARE, "sh", "-c", inside], env=env, capture_output=True, text=True, timeout=400)
         assert "1 passed" in result.stdout, result.stdout + result.stderr

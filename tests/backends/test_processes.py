@@ -10,6 +10,8 @@ import pytest
 from tests.conftest import COMMAND, wait_until
 from tests.server import anchors, reply
 
+pytestmark = pytest.mark.slow
+
 # No `if __name__ == "__main__"`: the library must not run its caller again.
 SCRIPT = """
 import sys, checkweb

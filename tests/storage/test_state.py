@@ -47,6 +47,7 @@ def test_only_links_elsewhere_that_worked_are_trusted(site, other):
     assert len(check(site.url, state="s.db", trust_for=0.001).findings) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_crawl_killed_again_and_again_ends_like_an_unbroken_one(site, other, seed):
     chance = random.Random(seed)

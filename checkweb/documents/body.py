@@ -1,0 +1,55 @@
+"""What every reader starts from."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from w3lib.encoding import html_to_unicode
+
+from checkweb.model.document import Document, compress, join_urls
+from checkweb.model.urls import resolve_all
+from checkweb.options import Options
+
+_CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
+
+
+class Unreadable(Exception):
+    """A body that cannot be read. The arguments are a reason from the verdict table, and perhaps a detail."""
+
+
+class Body(NamedTuple):
+    url: str
+    content_type: str
+    data: bytes
+    options: Options
+    only_anchors: bool = False
+    inventory: bool = False
+    keeps_source: bool = True  # a file is its own source
+
+    def packed(self, source: bytes) -> bytes:
+        return compress(source) if self.keeps_source else b""
+
+    def insecure(self, resources: Collection[str], base: str, encoding: str) -> str:
+        """Those of an https document's resources that are loaded over http."""
+        urls = resolve_all(resources, base, encoding).urls if self.url.startswith("https:") else ()
+        return join_urls(url for url in urls if url.startswith("http:"))
+
+    def as_list(self, kind: str, encoding: str, text: str, links: Collection[str], loaded: bool = False) -> Document:
+        """A document that has links and nothing else. `loaded` says that they are resources."""
+        found = resolve_all(links, self.url, encoding)
+        return Document(
+            kind,
+            self.url,
+            encoding,
+            joined_links=join_urls(found.urls),
+            joined_insecure=self.insecure(links, self.url, encoding) if loaded else "",
+            malformed=tuple(found.malformed),
+            compressed_source=self.packed(text.encode()),
+        )
+
+
+def decode(content_type: str, data: bytes) -> tuple[str, str]:
+    """The encoding of a body, and its text."""
+    if declared := _CSS_CHARSET.match(data):
+        content_type += f"; charset={declared[1].decode()}"  # the first charset wins, so the server's comes first
+    return html_to_unicode(content_type, data)

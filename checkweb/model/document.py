@@ -1,0 +1,76 @@
+"""What reading a body yields: its links, its anchors and its source."""
+
+from typing import NamedTuple
+
+import lz4.block
+
+# A rendered page's source is the page as it came, then this, then the page as its scripts left it.
+SCRIPTS_RAN = "\0scripts ran\0"
+
+# One string is far cheaper to hold, send and store than a list of them.
+join_urls = " ".join  # no resolved URL has a space
+join_anchors = "\0".join  # no parser lets a NUL into an anchor
+
+
+class Facts(NamedTuple):
+    """What an inventory notes about a page."""
+
+    title: str
+    type: str
+    images: list[str]
+    controls: dict[str, int]
+    terms: dict[str, int]
+    lines: int
+
+
+class Document(NamedTuple):
+    kind: str  # it names the reader
+    base: str  # what its relative links resolve against
+    encoding: str
+    joined_links: str = ""
+    joined_fragments: str = ""
+    joined_insecure: str = ""
+    joined_anchors: str = ""
+    malformed: tuple[str, ...] = ()  # as written
+    compressed_source: bytes = b""  # only the documents with findings are ever unpacked
+    shell: bool = False  # it shows nothing until its scripts have run
+    facts: Facts | None = None
+    forwards_to: str | None = None  # it only sends the visitor on, fragment and all
+
+    @property
+    def links(self) -> list[str]:
+        """Each once, without fragments."""
+        return self.joined_links.split()
+
+    @property
+    def fragments(self) -> list[str]:
+        """The links with a fragment that this very document does not answer."""
+        return self.joined_fragments.split()
+
+    @property
+    def insecure(self) -> list[str]:
+        """The http links that an https document loads as resources."""
+        return self.joined_insecure.split()
+
+    @property
+    def anchors(self) -> set[str]:
+        return set(self.joined_anchors.split("\0"))
+
+    @property
+    def source(self) -> str:
+        """Empty if it was not kept."""
+        return str(lz4.block.decompress(self.compressed_source), "utf-8") if self.compressed_source else ""
+
+    @property
+    def final_source(self) -> str:
+        return self.source.rpartition(SCRIPTS_RAN)[2]
+
+    @property
+    def size(self) -> int:
+        joined = self.joined_links, self.joined_fragments, self.joined_anchors
+        return sum(map(len, joined)) + len(self.compressed_source)
+
+
+def compress(source: bytes) -> bytes:
+    """Every page pays for this, so it is chosen for speed."""
+    return bytes(lz4.block.compress(source))

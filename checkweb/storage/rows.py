@@ -1,0 +1,79 @@
+"""Visits and documents as rows of the tables in `schema.py`."""
+
+import json
+from typing import NamedTuple, Self
+
+from checkweb.model.document import Document, Facts
+from checkweb.model.visit import Method, Visit
+
+
+class VisitRow(NamedTuple):
+    id: int
+    url: str
+    run: int
+    checked_at: float
+    method: Method
+    status: int | None
+    fault: str | None
+    detail: str
+    location: str | None
+    content_type: str
+    size: int
+    seconds: float
+    validator: str | None
+    certificate_expires: float | None
+
+    @classmethod
+    def of(cls, visit: Visit, key: int, url: str, method: Method, run: int, now: float) -> Self:
+        return cls(
+            id=key, url=url, run=run, checked_at=now, method=method, status=visit.status, fault=visit.fault,
+            detail=visit.detail, location=visit.location, content_type=visit.content_type, size=visit.size,
+            seconds=visit.seconds, validator=": ".join(visit.validator[0]) if visit.validator else None,
+            certificate_expires=visit.certificate_expires,
+        )  # fmt: skip
+
+    @property
+    def visit(self) -> Visit:
+        """Without its document."""
+        name, _, value = (self.validator or "").partition(": ")
+        return Visit(
+            self.status, self.fault, self.detail, location=self.location, content_type=self.content_type,
+            size=self.size, seconds=self.seconds, validator=((name, value),) if name else (),
+            certificate_expires=self.certificate_expires,
+        )  # fmt: skip
+
+
+class DocumentRow(NamedTuple):
+    id: int
+    url: str
+    anchors: str
+    kind: str
+    base: str
+    encoding: str
+    links: str
+    fragments: str
+    insecure: str
+    malformed: str | None
+    shell: bool
+    facts: str | None
+    forwards_to: str | None
+    source: bytes = b""
+
+    @classmethod
+    def of(cls, document: Document, key: int, url: str) -> Self:
+        return cls(
+            id=key, url=url, anchors=document.joined_anchors, kind=document.kind, base=document.base,
+            encoding=document.encoding, links=document.joined_links, fragments=document.joined_fragments,
+            insecure=document.joined_insecure, malformed=json.dumps(document.malformed) if document.malformed else None,
+            shell=document.shell, facts=document.facts and json.dumps(document.facts), forwards_to=document.forwards_to,
+            source=document.compressed_source,
+        )  # fmt: skip
+
+    @property
+    def document(self) -> Document:
+        return Document(
+            self.kind, self.base, self.encoding, joined_links=self.links, joined_fragments=self.fragments,
+            joined_insecure=self.insecure, joined_anchors=self.anchors, compressed_source=self.source,
+            malformed=tuple(json.loads(self.malformed)) if self.malformed else (), shell=bool(self.shell),
+            facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
+        )  # fmt: skip
