@@ -32,6 +32,7 @@ _NEEDS_ITS_PLACE = re.compile(
     rf"<(?=[tcfTCF])((?i:t[dhr]|tbody|thead|tfoot|caption|col|colgroup|frame|form))([\s/]{ATTRIBUTES})".encode()
 )
 _LINKS_OR_NAMES = re.compile(rb"\b(?:id|background|src)\s*=|\(", re.IGNORECASE)
+_OPEN_END_TAG = re.compile(rb"</[^<>]*+<")  # it swallows the tag that follows
 _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
 
@@ -39,7 +40,7 @@ _TAGS_IN_A_CELL = 16
 def prefilter(html: bytes) -> bytes:
     """The markup that is left to parse."""
     found = _piece().findall(html) if len(html) >= _WORTH_FILTERING else None
-    if not found or html.endswith(found[-1]):
+    if not found or html.endswith(found[-1]) or _OPEN_END_TAG.search(html):
         return html
     pieces = list(dict.fromkeys(found))
     # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.

@@ -16,7 +16,7 @@ _ESCAPED_LETTER = (
     r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
     r"|#[xX]0*(?:2[dDeE]|3\d|[4-7][\da-fA-F])(?![\da-fA-F])|period|lowbar|UnderBar|fjlig)"
 )
-_ESCAPE_IN_CSS = r"(?i)(?:url\(|image-set\(|@import)[^;{}<>]{0,2000}\\"
+_CSS_LINK = r"(?i)(?:url\(|image-set\(|@import)[^;{}<>]*$"
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
 _FEW = 100  # targets; for more, one pass over all tags beats a search for each
 
@@ -73,7 +73,10 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    if re.search(_ESCAPED_LETTER, source) or ("\\" in source and re.search(_ESCAPE_IN_CSS, source)):
+    backslashes = (match.start() for match in re.finditer(r"\\", source)) if "\\" in source else ()
+    if re.search(_ESCAPED_LETTER, source) or any(
+        re.search(_CSS_LINK, source[max(0, at - 200) : at]) for at in backslashes
+    ):
         return True
     unbroken = source.replace("\n", "").replace("\r", "").replace("\t", "")
     return any(unbroken.count(needle) != source.count(needle) for needle in needles)
