@@ -4,12 +4,12 @@ import asyncio
 import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import Self
 
-from checkweb.analysis.assemble import assemble, changes
+from checkweb.analysis.assemble import assemble
+from checkweb.analysis.changes import Comparison
 from checkweb.analysis.checks import run_checks
 from checkweb.analysis.sources import Sources
 from checkweb.backends.local import Setup
@@ -19,13 +19,15 @@ from checkweb.crawl.results import Results
 from checkweb.crawl.roots import sites_for
 from checkweb.crawl.scope import Scope
 from checkweb.engine import Engine, Observer
+from checkweb.errors import CheckError
 from checkweb.events import Event, Progress
 from checkweb.files import check_writable, replacing
+from checkweb.model.verdict import GIVEN_UP
 from checkweb.options import FilePath, Options
 from checkweb.output import BRIEF_FORMATS
 from checkweb.report import Report
-from checkweb.runtime.process import run
-from checkweb.storage.baseline import Baseline
+from checkweb.runtime.process import run, run_in_thread
+from checkweb.storage.baseline import Baseline, Known
 from checkweb.storage.revalidation import Revalidating
 from checkweb.storage.state import State
 from checkweb.storage.store import Store
@@ -41,8 +43,7 @@ def check(roots: Roots, options: Options | None = None, *, inventory: bool = Fal
     except RuntimeError:
         pass
     else:  # as in a notebook, whose loop cannot be entered a second time
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(run, work).result()
+        return run_in_thread(work)
     return run(work)
 
 
@@ -144,7 +145,8 @@ class Crawl:
             from checkweb.storage.warc import Archive
 
             check_writable(options.warc)
-            yield Archive(stack.enter_context(replacing(options.warc)), str(options.warc).endswith(".gz")).add
+            file = stack.enter_context(replacing(options.warc, private=self._results.scope.has_credentials))
+            yield Archive(file, str(options.warc).endswith(".gz")).add
 
     async def _open_back_ends(self, stack: AsyncExitStack) -> BackEnds:
         options, store = self._options, self._results.store
@@ -161,15 +163,11 @@ class Crawl:
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
         results.saw_everything = ran_out and not cut_short
         run_checks(results)
-        if isinstance(store, State):
-            store.finish(
-                results.findings.values(), ran_out, cut_by_limit=not interrupted and (cut_short or not ran_out)
-            )
+        store.flush()
         self._sources.attach()
         report = assemble(results, ran_out, interrupted)
-        if isinstance(store, State) and (before := store.broken_before) is not None:
-            new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
-            report.since_last_run = changes(report, results, new, ((url, "broken") for url in before))
+        if isinstance(store, State):
+            self._close_state(report, store, cut_by_limit=not interrupted and (cut_short or not ran_out))
         if options.baseline:
             self._apply_baseline(report, options.baseline)
         if self._inventory:
@@ -179,12 +177,36 @@ class Crawl:
         report.summary = report.summary._replace(seconds=round(time.monotonic() - started, 2))
         return report
 
+    def _close_state(self, report: Report, state: State, cut_by_limit: bool) -> None:
+        results, before = self._results, state.broken_before
+        comparison = Comparison(results, report, [Known(url, "broken") for url in before or ()])
+        if before is not None:
+            new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
+            report.since_last_run = comparison.changes(new)
+
+        def was_unseen(url: str) -> bool:
+            return url in results.outcomes or (before is not None and comparison.has_unseen_pages)
+
+        if cut_by_limit:
+            state.note_limit()
+        elif results.saw_everything and not any(gap.reason in GIVEN_UP for gap in report.gaps):
+            state.finish(report.findings, {known.subject for known in comparison.unseen}, was_unseen)
+        if state.failure and not any(gap.reason == "disk-full" for gap in report.gaps):
+            report.unsaved = f"Cannot write the state file {self._options.state}: {state.failure}."
+        report.notes = [*state.notes(), *report.notes]
+
     def _apply_baseline(self, report: Report, path: FilePath) -> None:
         baseline = self._results.baseline
+        comparison = Comparison(self._results, report, baseline.findings())
         report.recording = self._options.update_baseline
         if report.recording and report.complete:
-            baseline.save(path, report.findings)
+            found = (Known(each.subject, each.verdict, each.pages) for each in report.findings)
+            try:
+                baseline.save(path, [*found, *comparison.unseen])
+            except CheckError as failure:  # the reports can still be written
+                report.unsaved = str(failure)
         for finding in report.findings:
-            finding.known = baseline.covers(finding)
-        new = (finding for finding in report.findings if not finding.known)
-        report.since_baseline = changes(report, self._results, new, baseline.targets())
+            finding.known_pages = baseline.known_pages(finding)
+            is_expected = baseline.expects(finding.subject, finding.verdict)
+            finding.known = is_expected and len(finding.known_pages) == len(finding.pages)
+        report.since_baseline = comparison.changes(finding for finding in report.findings if not finding.known)

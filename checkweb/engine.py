@@ -15,6 +15,7 @@ from typing import Any
 from checkweb.backends.selection import BackEnds
 from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.fragments import FragmentChecks
+from checkweb.crawl.notices import notes, notice
 from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Results
 from checkweb.crawl.seeds import Seeds
@@ -26,12 +27,14 @@ from checkweb.model.document import Document
 from checkweb.model.redirects import Chain, Outcome
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import Method, Visit
+from checkweb.runtime.memory import is_nearly_full
 from checkweb.runtime.tasks import Tasks
 
 Observer = Callable[[str, Visit], None]  # it sees each final visit, with its body
 
 _TICK = 0.02  # seconds between progress events
 _TICKS_BETWEEN_FRAGMENT_CHECKS = 50
+_TICKS_BETWEEN_MEMORY_CHECKS = 5
 _STEPS_AT_ONCE = 2000  # a resumed crawl has millions that wait for nothing
 _TOO_DEEP = "too deep"  # holds the URLs to which a shorter way may yet be found
 
@@ -42,7 +45,8 @@ class Engine:
         self._results, self._observers, self._emit = results, observers, emit
         self._scope, self._store, self._tracker = results.scope, results.store, results.tracker
         self._tasks = Tasks()
-        self._dispatcher = Dispatcher(results.scope, results.options, back_ends.visitor, emit, self._on_visit)
+        self._dispatcher = Dispatcher(results.scope, results.options, back_ends.visitor, emit, self._tasks)
+        self._dispatcher.triage.on_visit, self._dispatcher.triage.on_retraction = self._on_visit, self._retract
         self._rendering = Rendering(back_ends.renderer, self._dispatcher, results.scope, results.options)
         self._seeds = Seeds(results, self._dispatcher, self._rendering, self._start)
         self._fragments = FragmentChecks(results)
@@ -52,17 +56,20 @@ class Engine:
 
     async def run(self) -> None:
         """Crawl until all is done or `stop` is called. Raises CheckError if no root can be loaded."""
-        self._dispatcher.start(self._tasks)
         self._tasks.start(self._tick())
         self._start(self._seeds.plant())
-        await self._tasks.wait()
+        try:
+            await self._tasks.wait()
+        except MemoryError:
+            self._results.is_out_of_memory = True
         if all(site.problem for site in self._scope.sites):
             raise CheckError("\n".join(str(site.problem) for site in self._scope.sites))
         self._fragments.check()
-        self._results.notes += self._rendering.notes()
+        self._results.notes += [*self._rendering.notes(), *notes(self._dispatcher.frontier.own_hosts)]
         self._emit(self._progress())
 
     def stop(self) -> None:
+        self._dispatcher.triage.fall_quiet()
         self._tasks.end()
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
@@ -79,7 +86,7 @@ class Engine:
         steps = self._tracker.steps
         for _ in range(_STEPS_AT_ONCE):
             if self._results.is_at_max_broken:
-                self.stop()
+                self._tasks.end()
             if self._tasks.have_ended:
                 return
             if steps:
@@ -141,16 +148,38 @@ class Engine:
 
     def _add_links(self, url: str, document: Document, depth: int) -> None:
         results, links = self._results, document.links
-        if is_page(document) and (site := self._scope.site_of(url)):
-            site.pages += 1
-        results.links += len(links) + len(document.malformed)
+        self._count(url, document, 1)
         results.insecure.update(document.insecure)
+        if self._scope.traps.patterns:
+            self._scope.traps.harvest(
+                url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))
+            )
+        self._seeds.watch_for_traps(url)
         self._tracker.add(links, depth)
         self._fragments.want(document.fragments)
         for written in document.malformed:
             results.judge_malformed(written)
         if results.options.max_broken:
             self._fragments.check()
+
+    def _retract(self, url: str) -> None:
+        """Take back an answer that has turned out to be a bad moment's."""
+        results, links = self._results, set(self._tracker.links_through(url))
+        if url not in results.outcomes:
+            return
+        if document := results.document(url):
+            self._count(url, document, -1)
+        wrong = [each for each in results.findings.values() if each.url.partition("#")[0] in links]
+        for finding in wrong:
+            results.withdraw(finding.url, finding.reason)
+        self._tracker.reopen(url)
+        self._fragments.want_again([finding.url for finding in wrong if "#" in finding.url])
+        self._advance()
+
+    def _count(self, url: str, document: Document, sign: int) -> None:
+        self._results.links += sign * document.link_count
+        if is_page(document) and (site := self._scope.site_of(url)):
+            site.pages += sign
 
     def _judge(self, chain: Chain) -> None:
         self._results.judge(chain)
@@ -168,7 +197,7 @@ class Engine:
             self._tracker.release(_TOO_DEEP, depths)
         else:
             self.finished = True
-            self.stop()
+            self._tasks.end()
 
     async def _tick(self) -> None:
         for tick in count(1):
@@ -178,8 +207,10 @@ class Engine:
                 self._advance()
             self._store.flush_if_due()
             self._emit(self._progress())
-            if self._store.failure:
-                self.stop()
+            if tick % _TICKS_BETWEEN_MEMORY_CHECKS == 0 and is_nearly_full():
+                self._results.is_out_of_memory = True
+            if self._store.failure or self._results.is_out_of_memory:
+                self._tasks.end()
 
     def _progress(self) -> Progress:
         done, verdicts = len(self._tracker.outcomes) - self._turned_away, self._results.verdicts
@@ -192,4 +223,5 @@ class Engine:
             unverified=verdicts["unverified"],
             warning=verdicts["warning"],
             seconds=time.monotonic() - self._started,
+            notice=notice(self._dispatcher.frontier.own_hosts, time.monotonic()),
         )

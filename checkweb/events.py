@@ -34,6 +34,7 @@ class Progress(NamedTuple):
     unverified: int
     warning: int
     seconds: float
+    notice: str = ""  # why the crawl is waiting or has slowed down
 
 
 Event = Requested | Found | Progress

@@ -13,7 +13,7 @@ from checkweb.http import responses
 from checkweb.http.connections import Connections, Response, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import REDIRECTS, Raw, Request, Visit
+from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, variant_of
 from checkweb.options import Options
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
@@ -42,8 +42,9 @@ class Fetcher:
         try:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered
-                visit = await self._exchange(request, route, route.session)
-                if may_be_stale and visit.status is None and visit.fault in _STALE:
+                if request.body is None:  # a POST is never repeated, so it gets a new connection
+                    visit = await self._exchange(request, route, route.session)
+                if request.body is not None or (may_be_stale and visit.status is None and visit.fault in _STALE):
                     async with route.open_session() as fresh:
                         visit = await self._exchange(request, route, fresh)
             return visit
@@ -62,7 +63,12 @@ class Fetcher:
             async with (
                 asyncio.timeout(self._timeout) as deadline,
                 session.request(
-                    request.method, url, headers=request.headers, proxy=route.proxy, allow_redirects=False
+                    request.method,
+                    url,
+                    headers=request.headers,
+                    data=request.body,
+                    proxy=route.proxy,
+                    allow_redirects=False,
                 ) as response,
             ):
                 assert isinstance(response, Response)
@@ -121,6 +127,8 @@ class Fetcher:
                 fault = None if location else "other-scheme"
             except ValueError:
                 fault = "redirect-to-nowhere"
+        vary = ",".join(headers.getall("Vary", ())).lower()
+        can_revalidate = request.reading == "links" and status in (200, 203) and "*" not in vary
         kept = tuple((str(name), value) for name, value in headers.items()) if self._keep_bodies else ()
         return Visit(
             status,
@@ -129,7 +137,8 @@ class Fetcher:
             content_type=media_type(content_type),
             size=response.content_length or 0 if body is None else len(body),
             seconds=seconds,
-            validator=responses.validator(headers) if request.reading == "links" and status in (200, 203) else (),
+            validator=responses.validator(headers) if can_revalidate else (),
+            variant=variant_of(request.headers) if "cookie" in vary else "",
             retry_after=responses.retry_after(headers) if status in (429, 503) else None,
             cookies=tuple(headers.getall("Set-Cookie", ())),
             certificate_expires=response.certificate_expires,

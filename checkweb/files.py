@@ -1,6 +1,7 @@
 """Reading the files that users write, and writing the ones that they keep."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,25 +32,27 @@ def check_writable(path: FilePath) -> None:
         raise CheckError(f"Cannot write {path}: it is a folder.")
     if target.exists() and not os.access(target, os.W_OK):
         raise CheckError(f"Cannot write {path}: it is read-only.")
-    with _explained(path):
+    with explained(path):
         if not _is_stream(path):
             _draft_of(target).touch()
             _draft_of(target).unlink()
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[BinaryIO]:
+def replacing(path: FilePath, private: bool = False) -> Iterator[BinaryIO]:
     """Write a file so that readers find either the old one or the whole new one."""
     target = Path(os.path.realpath(path))
-    with _explained(path):
+    with explained(path):
         if _is_stream(path):
-            with open(path, "wb") as stream:
+            descriptor = _descriptor_of(path)  # opened anew, a file that the shell appends to would be emptied
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as stream:
                 yield stream
             return
         draft = _draft_of(target)
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("wb") as file:
-                if target.exists():
+                if target.exists() and not private:
                     shutil.copymode(target, draft)
                 yield file
             draft.replace(target)
@@ -58,7 +61,13 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
 
 
 def _is_stream(path: FilePath) -> bool:
-    return os.path.exists(path) and not os.path.isfile(path)
+    return _descriptor_of(path) is not None or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _descriptor_of(path: FilePath) -> int | None:
+    name = os.path.abspath(path)
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", name)
+    return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
 def _draft_of(target: Path) -> Path:
@@ -66,7 +75,7 @@ def _draft_of(target: Path) -> Path:
 
 
 @contextmanager
-def _explained(path: FilePath) -> Iterator[None]:
+def explained(path: FilePath) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -29,6 +29,7 @@ def _number(kind: type, least: float, wanted: str) -> Check:
 
 _count = _number(int, 1, "a whole number of 1 or more")
 _whole = _number(int, 0, "a whole number of 0 or more")
+_seconds = _number(float, 0, "a number of 0 or more")
 _amount = _number(float, 1e-6, "a number above 0")
 
 
@@ -135,6 +136,7 @@ class Options:
     rate: float | None = _option(None, PACE, "N", _amount, "most requests a second to any one host")
     timeout: float = _option(20, PACE, "SECONDS", _amount, "time allowed for one request")
     max_retries: int = _option(2, PACE, "N", _whole, "further tries after a failure that may pass")
+    outage_wait: float = _option(60, PACE, "SECONDS", _seconds, "time to wait for a site that goes down")
 
     max_urls: int | None = _option(None, LIMITS, "N", _count, "request no more URLs than this")
     max_depth: int | None = _option(None, LIMITS, "N", _whole, "go no more links from the root (built in: 10000)")
@@ -150,6 +152,9 @@ class Options:
     user: str | None = _option(
         None, ACCESS, "NAME:PASSWORD", _shaped(r".*:.*", "NAME:PASSWORD"), "log in to the root's origin (Basic)")
     cookies: FilePath | None = _option(None, ACCESS, "FILE", _text, "send the cookies of this Netscape cookie file")
+    login: str | None = _option(None, ACCESS, "URL", _text, "log in by this page's form")
+    login_field: Sequence[str] = _option(
+        (), ACCESS, "NAME=VALUE", _shaped(r"[^=]+=.*", "NAME=VALUE"), "fill in this field of the login form")
     proxy: str | None = _option(None, ACCESS, "URL", _text, "use this proxy, in place of the proxy variables")
     cacert: FilePath | None = _option(None, ACCESS, "FILE", _text, "also trust the certificates in this PEM file")
     insecure: bool = _switch(ACCESS, "do not verify certificates")
@@ -187,12 +192,14 @@ class Options:
         for name, needed in ("update_baseline", "baseline"), ("resume", "state"), ("trust_for", "state"):
             if getattr(self, name) and not getattr(self, needed):
                 raise CheckError(f"{flag_of(name)} needs {flag_of(needed)} FILE.")
+        if self.login and not self.login_field:
+            raise CheckError("--login needs the form's values: add --login-field NAME=VALUE for each.")
         if self.resume and self.warc:
             raise CheckError("--warc cannot go with --resume: the archive would lack the pages already visited.")
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.header or self.user or self.cookies)
+        return bool(self.header or self.user or self.cookies or self.login)
 
     @property
     def size_limit(self) -> int:

@@ -1,6 +1,6 @@
 """The result of a crawl. Every format is written from these values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class Source(NamedTuple):
     text: str
     written: str
     fix: str | None = None  # what to write there instead
+    known: bool = False  # the baseline covers it
 
 
 @dataclass(slots=True)
@@ -33,6 +34,7 @@ class Finding:
     sources: Iterable[Source] = ()
     check: str = "links"
     subject: str = ""  # what it is about; for a link, its URL
+    known_pages: Collection[str] = ()  # those that the baseline covers
 
     def __post_init__(self) -> None:
         self.subject = self.subject or self.url
@@ -133,6 +135,7 @@ class Report:
     since_last_run: Changes | None = None
     recording: bool = False  # this run's job was to record a baseline
     inventory: Inventory | None = None
+    unsaved: str | None = None  # why the baseline or the state could not be written
 
     @property
     def roots(self) -> list[str]:
@@ -145,6 +148,8 @@ class Report:
     def exit_code(self) -> int:
         if self.interrupted:
             return 130
+        if self.unsaved:
+            return 2
         if self.recording:
             return 0 if self.complete else 3
         if self.inventory is None and any(map(self.fails, self.findings)):

@@ -41,9 +41,9 @@ def running(command, port):
 
 
 @contextmanager
-def nginx(server, http="", log=None):
+def nginx(server, http="", log=None, port=None):
     """`server` and `http` are directives for those blocks. `log` gets each reply's status and size."""
-    port = free_port()
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         temporary = (f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         Path(folder, "nginx.conf").write_text(f"""

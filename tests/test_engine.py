@@ -206,3 +206,37 @@ def test_the_findings_equal_the_truth(site, other, monkeypatch, seed, concurrenc
         link: (verdicts[link], set(each.pages)) for link, each in zip(verdicts, report.findings, strict=True)
     } == truth
     assert (report.summary.pages, report.complete) == (120, True)
+
+
+def test_depth_does_not_depend_on_where_a_redirects_target_was_first_seen(site):
+    async def slow(request):
+        await asyncio.sleep(0.3)
+        return redirect("/target")(request)
+
+    site.routes |= {"/": anchors("/slow", "/a"), "/slow": slow, "/a": anchors("/b"), "/b": anchors("/target")}
+    site["/target"] = anchors("/lost")
+    assert list(faults(check(site.url, max_depth=2), site)) == ["/lost"]
+
+
+def test_a_sitemap_root_whose_home_page_redirects(site):
+    site["/sitemap.xml"] = reply(body=f"<urlset><url><loc>{site.url}/a</loc></url></urlset>", type="text/xml")
+    site["/"], site["/en/"], site["/a"] = redirect("/en/"), anchors("/a", "/lost"), "<p>"
+    assert faults(check(site.url + "/sitemap.xml"), site) == {"/lost": "broken not-found"}
+
+
+@pytest.mark.parametrize(
+    ("routes", "gap"),
+    [
+        ({"/d/": redirect("/d/login"), "/d/login": "<form><input name=mail></form>"}, "root-needs-login"),
+        ({"/d/": "<title>Sign in</title><input type=password>" + anchors("/d/", "/d/#top")}, "root-needs-login"),
+        ({"/d/": "<meta http-equiv=refresh content='0; url=/e/'>", "/e/": "<p>"}, "root-redirects"),
+        ({"/d/": anchors("a", "b", "/d/"), "/robots.txt": "User-agent: *\nAllow: /d/$\nDisallow: /"}, "robots"),
+        ({"/d/": anchors("numpy.array"), "/d/numpy.array": reply(429, Retry_After="999")}, "rate-limited"),
+        ({"/d/": "<title>Shop</title><input type=password>" + anchors("a", "#top"), "/d/a": "<p>"}, None),
+        ({"/d/": "<noscript><meta http-equiv=refresh content='0; url=/e/'></noscript>", "/e/": "<p>"}, None),
+    ],
+)
+def test_a_root_that_shows_nothing_of_the_site_is_no_pass(site, routes, gap):
+    site.routes |= routes
+    report = check(site.url + "/d/")
+    assert ([each.reason for each in report.gaps], report.exit_code) == (([gap], 3) if gap else ([], 0))

@@ -1,12 +1,15 @@
 """The sample site gives the same findings on disk and from three different servers."""
 
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from tests import real_servers
-from tests.conftest import check, faults, need, write
+from tests.conftest import check, faults, need, wait_until, write
 from tests.server import anchors
 
 pytestmark = pytest.mark.slow
@@ -67,3 +70,36 @@ def test_a_rate_limit_raises_no_false_alarm(tmp_path):
     zone = "limit_req_zone $binary_remote_addr zone=all:1m rate=100r/s;"
     with real_servers.nginx(f"root {tmp_path}; limit_req zone=all;", zone) as url:
         assert faults(check(url)) == {url + "/150.html": "broken not-found"}
+
+
+@pytest.fixture
+def wide_site(tmp_path):
+    need("nginx", real_servers.find("nginx"))
+    pages = {f"site/{n}.html": f"<title>{n}</title>" + "<p>Words. " * 500 for n in range(600)}
+    return write(tmp_path, pages | {"site/index.html": anchors(*(f"{n}.html" for n in range(601)))}) / "site"
+
+
+@pytest.mark.parametrize("status", [503, 500, 403])
+def test_a_limit_on_connections_raises_no_false_alarm(wide_site, site, status):
+    site.routes = {f"/{file.name}": file.read_text() for file in wide_site.iterdir()}
+    site["/"], site.delay = site.routes["/index.html"], 0.01
+    rules = f"limit_conn all 5; limit_conn_status {status}; location / {{ proxy_pass {site.url}; }}"
+    with real_servers.nginx(rules, "limit_conn_zone $binary_remote_addr zone=all:1m;") as url:
+        report = check(url)
+    assert (faults(report), report.summary.pages) == ({url + "/600.html": "broken not-found"}, 601)
+
+
+@pytest.mark.parametrize("behind_a_proxy", [False, True])
+def test_a_restart_raises_no_false_alarm(wide_site, tmp_path, behind_a_proxy):
+    port, log = real_servers.free_port(), tmp_path / "access.log"
+    with ExitStack() as stack, ThreadPoolExecutor() as threads:
+        with real_servers.nginx(f"root {wide_site};", log=log, port=port) as url:
+            if behind_a_proxy:
+                url = stack.enter_context(real_servers.nginx(f"location / {{ proxy_pass {url}; }}"))
+            crawl = threads.submit(check, url, rate=400)
+            wait_until(lambda: log.read_text().count("\n") > 200)
+        time.sleep(2)
+        with real_servers.nginx(f"root {wide_site};", port=port):
+            report = crawl.result()
+    assert (faults(report), report.summary.pages) == ({url + "/600.html": "broken not-found"}, 601)
+    assert "was down" in report.notes[0]

@@ -1,7 +1,7 @@
 """Put the report together."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from checkweb.analysis.causes import name_causes
 from checkweb.analysis.coverage import coverage
@@ -9,11 +9,13 @@ from checkweb.analysis.suggestions import MISSING, suggest, working_urls
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import LEFT_OUT, LIMITS
 from checkweb.model.sites import Site
-from checkweb.model.verdict import VERDICTS, Verdict
-from checkweb.report import Changes, Finding, Report, SiteResult, Summary
+from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
+from checkweb.report import Finding, Report, SiteResult, Summary
 
 _REDIRECTS = ("permanent-redirect", "redirect-to-home")
-_NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address"}) - {"other-scheme"}
+_NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address", *GIVEN_UP}) - {
+    "other-scheme"
+}
 
 
 def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
@@ -27,7 +29,7 @@ def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
     name_causes(findings, working)
     gaps, skipped = coverage(results, ran_out)
     notes = sorted(results.notes)
-    if not (ran_out or interrupted or results.store.failure):
+    if not (ran_out or interrupted or results.store.failure or results.is_out_of_memory):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     verdicts = Counter(finding.verdict for finding in findings)
     summary = Summary(
@@ -48,23 +50,6 @@ def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
         notes=notes,
         fail_on=next(verdict for verdict in VERDICTS if verdict == options.fail_on),
     )
-
-
-def changes(report: Report, results: Results, new: Iterable[Finding], before: Iterable[tuple[str, Verdict]]) -> Changes:
-    """A finding counts as fixed only if this crawl would have seen it."""
-    worst = {finding.subject: finding.verdict for finding in reversed(report.findings)}
-
-    def is_fixed(url: str, verdict: Verdict) -> bool:
-        if url in worst:
-            return verdict != "warning" and worst[url] == "warning" and results.works(url)
-        link, has_fragment, _ = url.partition("#")
-        if (has_fragment and results.options.no_fragments) or results.scope.excludes(url):
-            return False
-        if link in results.tracker.depths:
-            return results.works(link) and (report.complete or not has_fragment)
-        return report.complete  # nothing links it any more
-
-    return Changes([finding.url for finding in new], sorted(url for url, verdict in before if is_fixed(url, verdict)))
 
 
 def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteResult]:

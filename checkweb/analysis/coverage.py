@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from shlex import quote
 
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import DEFAULT_MAX_DEPTH, LEFT_OUT, LIMITS
-from checkweb.model.sites import looks_like_a_page
-from checkweb.model.verdict import REASONS
+from checkweb.crawl.traps import shape_of
+from checkweb.model.gates import is_login_url
+from checkweb.model.sites import Site, looks_like_a_page
+from checkweb.model.verdict import GIVEN_UP, REASONS
 from checkweb.report import Gap
 
 
@@ -19,13 +22,15 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     }
     if options.max_depth is None:
         guards["max-depth"] = f"are more than {DEFAULT_MAX_DEPTH:,} links from the root"
-    missed = defaultdict(list)
+    missed, endless = defaultdict(list), defaultdict(list)
     skipped: Counter[str] = Counter()
     for url, outcome in results.outcomes.items():
         reason = outcome.reason
         if reason is None:
             continue
-        if reason in guards or (_hides_links(url, reason) and results.scope.site_of(url)):
+        if reason == "endless":
+            endless[results.scope.traps.patterns[shape_of(url)]].append(url)
+        elif reason in guards or (_hides_links(url, reason) and results.scope.site_of(url)):
             missed[reason].append(url)
         elif reason in LEFT_OUT or reason in LIMITS:
             skipped[reason] += 1
@@ -39,6 +44,12 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
         else:
             message = f"Pages could not be searched for links. {REASONS[reason].sentence}. {REASONS[reason].way_out}"
         gaps.append(Gap(reason, message, sorted(urls)))
+    for pattern, urls in endless.items():
+        message = f"These pages go on without end, so the rest were not requested. Add --exclude {quote(pattern)}"
+        gaps.append(Gap("endless", message, sorted(urls)))
+    if results.is_out_of_memory:
+        message = "The crawl stopped: it was running out of memory. Give it more, or add --state, which needs less."
+        gaps.append(Gap("out-of-memory", message))
     if failure := results.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
@@ -49,18 +60,36 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
 
 def _root_gaps(results: Results) -> Iterator[Gap]:
     for site in results.scope.sites:
-        urls, end, _ = results.chain(site.first_url)
-        url, document = urls[-1], results.document(urls[-1])
-        if site.directory or site.problem or end is None or (site.is_sitemap and document):
-            continue
-        if end.reason in LEFT_OUT or not site.contains(url):
-            yield Gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {url}")
-        elif not end.is_html:
-            visit = results.store.visit(url)
-            kind = (visit and visit.content_type) or "of no known type"
-            yield Gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
-        elif document and document.shell and not results.options.render:
-            yield Gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
+        if not (site.directory or site.problem or site.is_sitemap) and (gap := _root_gap(results, site)):
+            yield gap
+
+
+def _root_gap(results: Results, site: Site) -> Gap | None:
+    urls, end, _ = results.chain(site.first_url)
+    url, document = urls[-1], results.document(urls[-1])
+    if end is None:
+        return None
+    if document and document.refresh and document.refresh != url:
+        onward = results.chain(document.refresh).urls[-1]
+        url, document = onward, results.document(onward) or document
+    if not is_login_url(site.root) and (is_login_url(url) or (document and document.is_gate)):
+        way_in = "Log in with --login and --login-field, or with --cookies, --header or --user."
+        return Gap("root-needs-login", f"{site.root} leads to a login or a challenge, at {url}. {way_in}")
+    if end.reason in LEFT_OUT or not site.contains(url):
+        return Gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {url}")
+    if not end.is_html:
+        visit = results.store.visit(url)
+        kind = (visit and visit.content_type) or "of no known type"
+        return Gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
+    if document and document.shell and not results.options.render:
+        return Gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
+    pages = [link for link in document.links if site.contains(link) and looks_like_a_page(link)] if document else []
+    ends = [results.chain(link) for link in pages]
+    reasons = {chain.end and chain.end.reason for chain in ends if chain.urls[-1] != url}
+    if reasons == {"robots"} and not any(gap.reason == "robots" for gap in results.gaps):
+        message = f"{site.origin}/robots.txt forbids every page that {url} links."
+        return Gap("robots", f"{message} If the site is yours, add --ignore-robots.")
+    return None
 
 
 def _sitemap_gaps(results: Results) -> Iterator[Gap]:
@@ -75,6 +104,6 @@ def _sitemap_gaps(results: Results) -> Iterator[Gap]:
 
 
 def _hides_links(url: str, reason: str) -> bool:
-    if reason in ("too-large", "too-nested", "host-given-up"):
+    if reason in ("too-large", "too-nested", *GIVEN_UP):
         return True
     return reason in REASONS and bool(REASONS[reason].way_out) and (looks_like_a_page(url) or url.endswith(".css"))

@@ -14,7 +14,7 @@ from checkweb.crawl.results import Results
 from checkweb.documents import locate
 from checkweb.documents.spans import line_numbers
 from checkweb.model.document import Document
-from checkweb.model.urls import without_userinfo
+from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
 from checkweb.report import Finding, Source
 
@@ -69,9 +69,8 @@ class Sources:
             path = self._path_of(page)
             file = os.fsencode(path.as_posix()).decode(errors="replace") if path else None
             for line, text, written in places[finding.url]:
-                yield Source(
-                    page, file, line, text, written, finding.suggestion and rewritten(written, base, finding.suggestion)
-                )
+                fix = finding.suggestion and rewritten(written, base, finding.suggestion)
+                yield Source(page, file, line, text, written, fix=fix, known=page in finding.known_pages)
 
     def _targets_in(self, document: Document) -> set[str]:
         links = document.links
@@ -89,7 +88,7 @@ class Sources:
         occurrences = list(locate(source, document, targets))
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])
         for target, (written, span, text) in occurrences:
-            found[target][Place(span and lines[span[0]], text, without_userinfo(written))] = None
+            found[target][Place(span and lines[span[0]], without_passwords(text), without_userinfo(written))] = None
         places = {target: tuple(each) or (Place(None, "", target),) for target, each in found.items()}
         if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
             self._places[page] = document.base, self._shared.setdefault(tuple(places.items()), places)

@@ -31,8 +31,8 @@ examples:
   checkweb example.org --state crawl.db --resume
 
 Each option is also a key in checkweb.toml, or under [tool.checkweb] in
-pyproject.toml. CHECKWEB_USER, CHECKWEB_HEADER, CHECKWEB_COOKIES and
-CHECKWEB_PROXY keep secrets off the command line.
+pyproject.toml. CHECKWEB_USER, CHECKWEB_HEADER, CHECKWEB_COOKIES,
+CHECKWEB_LOGIN_FIELD and CHECKWEB_PROXY keep secrets off the command line.
 
 exit codes:
   0  nothing is broken          2  the check could not run

@@ -51,7 +51,7 @@ def _plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
 
 
 def _write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
-    failures = []
+    failures = [report.unsaved] if report.unsaved else []
     for path, format in files.items():
         try:
             with replacing(path) as file:

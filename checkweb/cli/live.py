@@ -45,6 +45,7 @@ class LivePanel:
                     ("warning", progress.warning, count(progress.warning, "warning")),
                 )
             ),
+            *([Text(plain(progress.notice), "yellow")] if progress.notice else []),
             *map(_fault, faults),
         )
         self._live.update(Group(*rows), refresh=True)

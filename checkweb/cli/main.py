@@ -11,6 +11,7 @@ from checkweb.errors import CheckError
 
 
 def main() -> NoReturn:
+    _open_closed_streams()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a report is UTF-8 wherever it is piped
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
@@ -21,12 +22,22 @@ def main() -> NoReturn:
 
         print(*map(plain, str(error).split("\n")), sep="\n", file=sys.stderr)
         code = 2
+    except MemoryError:
+        print("checkweb ran out of memory.", file=sys.stderr)
+        code = 2
     except KeyboardInterrupt:
         code = 130
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError):
             stream.flush()
     os._exit(code)  # all is written and closed, and freeing a large crawl object by object takes seconds
+
+
+def _open_closed_streams() -> None:
+    """Otherwise a socket would take one of their numbers, and the event loop would abort on closing it."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def _run(arguments: list[str]) -> int:

@@ -41,7 +41,8 @@ class Display:
             if self._animated:
                 self._draw(event)
             else:
-                _log(f"{event.seconds:.0f} s: {event.done:,} of {count(event.known, 'URL')}, {event.broken:,} broken")
+                figures = f"{event.done:,} of {count(event.known, 'URL')}, {event.broken:,} broken"
+                _log(f"{event.seconds:.0f} s: {figures}{'. ' * bool(event.notice)}{event.notice}")
 
     def close(self) -> None:
         if self._panel:

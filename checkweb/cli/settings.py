@@ -9,10 +9,10 @@ from checkweb.errors import CheckError
 from checkweb.files import read_text
 from checkweb.options import SPECS, Options
 
-_FROM_ENVIRONMENT = ("user", "header", "cookies", "proxy")
+_FROM_ENVIRONMENT = ("user", "header", "cookies", "proxy", "login_field")
 _PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc")
 _WRITTEN = ("output", "baseline", "state", "warc")
-_STEER_REQUESTS = ("proxy", "insecure", "cacert", "base_url", "roots")
+_STEER_REQUESTS = ("proxy", "insecure", "cacert", "base_url", "roots", "login")
 
 
 def gather_options(given: Mapping[str, Any], roots: Sequence[str], config: str | None) -> Options:
@@ -39,7 +39,8 @@ def _repeats(name: str) -> bool:
 
 def _from_environment() -> dict[str, Any]:
     found: dict[str, Any] = {name: os.environ.get(f"CHECKWEB_{name.upper()}", "").strip() for name in _FROM_ENVIRONMENT}
-    found["header"] = [line.strip() for line in found["header"].splitlines() if line.strip()]
+    for name in filter(_repeats, _FROM_ENVIRONMENT):
+        found[name] = [line.strip() for line in found[name].splitlines() if line.strip()]
     return {name: value for name, value in found.items() if value}
 
 
@@ -90,7 +91,9 @@ def _distrust(path: Path, settings: Mapping[str, Any], own: Mapping[str, Any], r
         raise CheckError(f"{path} sets {key}, which could {danger}. If you trust the file, add --config {path}")
 
     logged_in = (
-        "cookies" in settings or own.keys() & {"user", "header", "cookies"} or any("@" in root for root in roots)
+        "cookies" in settings
+        or own.keys() & {"user", "header", "cookies", "login_field"}
+        or any("@" in root for root in roots)
     )
     if logged_in or own.get("roots"):  # a list of roots may hold passwords
         for name in _STEER_REQUESTS:

@@ -1,6 +1,7 @@
 """The headers that say who is asking. They live with the engine, so every back end shares one login."""
 
 import base64
+import os
 import re
 import time
 from typing import TYPE_CHECKING
@@ -57,6 +58,8 @@ class Credentials:
         return self._jar
 
     def _load_cookies(self, path: FilePath) -> None:
+        if "=" in str(path) and not os.path.exists(path):  # this is a cookie, which must not be printed
+            raise CheckError("--cookies needs a file. To send one cookie, use --header 'Cookie: NAME=VALUE'.")
         for number, line in enumerate(read_text(path, "cookie file").splitlines(), 1):
             line = line.lstrip().removeprefix("#HttpOnly_")
             if line.strip() and not line.startswith("#"):

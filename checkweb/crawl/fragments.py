@@ -28,6 +28,10 @@ class FragmentChecks:
             self._waiting[url].append(fragment)
             self._due.add(url)
 
+    def want_again(self, links: list[str]) -> None:
+        self._seen.difference_update(links)
+        self.want(links)
+
     def concluded(self, link: str) -> None:
         if link in self._waiting:
             self._due.add(link)

@@ -8,42 +8,57 @@ import asyncio
 import math
 import time
 from collections import deque
+from dataclasses import dataclass
 
+from checkweb.crawl.health import Doubt, Health, OtherHealth, OwnHealth
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.scope import Scope
+from checkweb.crawl.symptoms import Symptom
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import Headers, Method, Reading, Visit
 from checkweb.options import Options
 
-_OWN_PATIENCE, _OTHER_PATIENCE = 10, 3
 
-
+@dataclass(slots=True, eq=False)
 class Job:
-    __slots__ = ("headers", "host", "method", "reading", "reply", "retries", "url", "was_refused")
+    url: str
+    method: Method
+    reading: Reading
+    host: "Host"
+    headers: Headers = ()
+    body: bytes | None = None
+    reply: asyncio.Future[Visit] | None = None  # set if somebody waits for this very job
+    despite_pause: bool = False  # it is part of a check or a login, and its first visit is final
+    retries: int = 0
+    was_refused: bool = False
+    load: int = 0  # its host's requests in flight as it started, itself included
+    symptom: Symptom | None = None  # of its last try
+    doubt: "Doubt[Job] | None" = None
 
-    def __init__(self, url: str, method: Method, reading: Reading, host: "Host") -> None:
-        self.url, self.method, self.reading, self.host = url, method, reading, host
-        self.headers: Headers = ()
-        self.retries = 0
-        self.was_refused = False
-        self.reply: asyncio.Future[Visit] | None = None  # set if somebody waits for this very job
+    def again(self) -> "Job":
+        self.retries += 1
+        return Job(self.url, self.method, self.reading, self.host, self.headers)
 
 
 class Host:
-    def __init__(self, pace: Pace, own: bool) -> None:
-        self.pace, self.own = pace, own
+    def __init__(self, name: str, health: Health[Job], own: bool) -> None:
+        self.name, self.health, self.pace, self.own = name, health, health.pace, own
+        self.checks: deque[Job] = deque()  # all that it is asked while it is paused
         self.urgent: deque[Job] = deque()  # second tries, and jobs that somebody waits for
         self.queue: deque[Job] = deque()
+        self.is_paused = False
         self.is_scheduled = False  # it stands in a line, or a timer will put it there
         self.ignored_heads = 0  # HEADs that timed out
+        self.answered_at = 0.0
 
 
 class Frontier:
     def __init__(self, scope: Scope, options: Options, concurrency: int) -> None:
         self._scope, self._options, self._concurrency = scope, options, concurrency
         self._loop = asyncio.get_running_loop()
+        self.own_hosts: list[Host] = []
         self._hosts: dict[str, Host] = {}
-        self._disk = Host(Pace(concurrency, None, _OWN_PATIENCE), own=True)
+        self._disk = Host("", Health(Pace(concurrency, None)), own=True)
         self._own_line: deque[Host] = deque()
         self._other_line: deque[Host] = deque()
         self._idle_workers: deque[asyncio.Future[Job]] = deque()
@@ -58,19 +73,29 @@ class Frontier:
         own = self._scope.is_own(origin)
         name = origin if own else origin.partition("//")[2]  # another host's http and https share its limits
         if name not in self._hosts:
-            ceiling = self._concurrency if own else options.host_concurrency
-            self._hosts[name] = Host(Pace(ceiling, options.rate, _OWN_PATIENCE if own else _OTHER_PATIENCE), own)
+            pace = Pace(self._concurrency if own else options.host_concurrency, options.rate)
+            health: Health[Job] = OtherHealth(pace)
+            if own:
+                health = OwnHealth(pace, options.outage_wait, self._scope.has_credentials, bool(options.login))
+                self.own_hosts.append(Host(name, health, own))
+            self._hosts[name] = self.own_hosts[-1] if own else Host(name, health, own)
         return self._hosts[name]
 
+    def request(self, job: Job, despite_pause: bool = False) -> asyncio.Future[Visit]:
+        """Put a job ahead of the queue, for somebody who waits for its final visit."""
+        job.reply, job.despite_pause = self._loop.create_future(), despite_pause
+        self.put(job)
+        return job.reply
+
     def put(self, job: Job) -> None:
-        (job.host.urgent if job.reply else job.host.queue).append(job)
+        (job.host.checks if job.despite_pause else job.host.urgent if job.reply else job.host.queue).append(job)
         self._own_jobs += job.host.own
         if self._schedule(job.host) and self._idle_workers:
             self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
 
-    def put_back(self, job: Job, wait: float) -> None:
+    def put_back(self, job: Job, wait: float, goes_last: bool = False) -> None:
         def requeue() -> None:
-            job.host.urgent.appendleft(job)
+            job.host.queue.append(job) if goes_last else job.host.urgent.appendleft(job)
             self._wake(job.host)
 
         self._own_jobs += job.host.own
@@ -78,6 +103,13 @@ class Frontier:
             self._loop.call_later(wait, requeue)
         else:
             requeue()
+
+    def pause(self, host: Host, is_paused: bool) -> None:
+        host.is_paused = is_paused
+        self._wake(host)
+
+    def has_jobs(self, host: Host) -> bool:
+        return bool(self._jobs_of(host))
 
     def hold(self, holding: bool) -> None:
         """Keep the sites' further pages back, or let them go again."""
@@ -124,6 +156,8 @@ class Frontier:
         return not wait
 
     def _jobs_of(self, host: Host) -> deque[Job]:
+        if host.is_paused or host.checks:
+            return host.checks
         return host.urgent if host.urgent or (self._holding and host.own) else host.queue
 
     def _hand_out(self) -> None:
@@ -138,6 +172,7 @@ class Frontier:
             job = jobs.popleft() if jobs and not host.pace.wait(now) else None  # it may have refused meanwhile
             if job:
                 host.pace.start(now)
+                job.load = host.pace.in_flight
                 self.in_flight += 1
                 self._other_in_flight += not host.own
             self._schedule(host)

@@ -44,9 +44,9 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
     site = Site(address)
     scope = Scope([site], options)
     async with open_back_ends(Setup(options)) as back_ends:
-        dispatcher = Dispatcher(scope, options, back_ends.visitor, emit=lambda _: None, on_visit=lambda *_: None)
-        dispatcher.start(tasks := Tasks())
+        dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks := Tasks())
         try:
+            await dispatcher.log_in()
             url, visit, reason = await dispatcher.load(site.root, "links", site)
             if reason in REASONS:
                 raise CheckError(describe_root(url, reason, visit.status, visit.detail))

@@ -1,7 +1,7 @@
-"""How hard one host may be pressed. Two limits find what it can bear, and a third rule gives up on it.
+"""How hard one host may be pressed. Two limits find what it can bear.
 
 The *window* bounds the requests in flight. It starts small, doubles each round trip, and halves when the host
-slows down or drops connections.
+slows down or drops connections. Once the host has failed under a load, the window stays below that for a while.
 
 The *rate* bounds the requests a second. There is none until the host refuses one (429 or 503). From then on
 each refusal lowers it and each answer raises it, so that it stays just under the host's own limit.
@@ -13,10 +13,12 @@ from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS
 from checkweb.model.visit import Visit
 
 _OVERLOAD = ("timeout", "reset")
+_QUICK_ERRORS = ("server-error", "forbidden", "refused")  # easy to make, and no sign that the host can take more
 
 _FIRST_WINDOW = 6  # as many connections as a browser opens
 _SLOWER = 2.0  # times its usual latency, at which a host counts as slowing down
 _JITTER = 0.15  # seconds of added latency that our own work can explain
+_ANSWERS_FOR_ONE_MORE = 120
 _SHORTEST_ROUND = 8  # answers
 
 _FIRST_RATE, _LEAST_RATE, _NO_LIMIT = 30.0, 1.0, 10_000.0
@@ -30,16 +32,27 @@ _TIMER_SLACK = 0.002  # seconds
 class Window:
     def __init__(self, ceiling: int) -> None:
         self.size = float(min(_FIRST_WINDOW, ceiling))
-        self._ceiling = ceiling
+        self.ceiling = ceiling
+        self._too_many, self._borne = math.inf, 0  # the load at which it failed, and its answers since
         self._doubling = True
         self._cut_at = -math.inf
         self._round: list[float] = []
         self._usual_latency: float | None = None
 
+    @property
+    def limit(self) -> float:
+        """The longer the host bears it, the faster it rises."""
+        return min(self.ceiling, self._too_many - 1 + (self._borne / _ANSWERS_FOR_ONE_MORE) ** 2)
+
+    def back_off(self, load: int) -> None:
+        self._too_many, self._borne = load, 0
+        self.size, self._doubling = max(1.0, min(self.size, load / 2)), False
+
     def answered(self, latency: float, sent: float, now: float) -> None:
         if sent < self._cut_at:  # requests that were already under way say nothing new
             return
-        self.size = min(self._ceiling, self.size + (1 if self._doubling else 1 / self.size))
+        self.size = min(self.limit, self.size + (1 if self._doubling else 1 / self.size))
+        self._borne += 1
         self._round.append(latency)
         if len(self._round) >= max(self.size / 2, _SHORTEST_ROUND):
             self._judge(sum(self._round) / len(self._round), now)
@@ -47,7 +60,7 @@ class Window:
 
     def overloaded(self, sent: float, now: float) -> None:
         # A host with a low ceiling is no burden, and a dead one is found out sooner at full width.
-        if sent >= self._cut_at and self._ceiling > _FIRST_WINDOW:
+        if sent >= self._cut_at and self.ceiling > _FIRST_WINDOW:
             self._halve(now)
 
     def _judge(self, latency: float, now: float) -> None:
@@ -108,17 +121,30 @@ class Rate:
 
 
 class Pace:
-    def __init__(self, ceiling: int, rate: float | None, patience: int) -> None:
-        """`patience` is how many URLs in a row may be lost before the host is given up."""
+    def __init__(self, ceiling: int, rate: float | None) -> None:
         self.in_flight = 0
         self.given_up: str | None = None  # the reason to give for the URLs that will not be requested
         self.relented = 0  # URLs that it refused, and served later
+        self.slowest = 0.0  # of its good answers, in seconds
+        self.failed_at_load = 0
+        self.paused_until = -math.inf  # at its own wish
         self._window, self._rate = Window(ceiling), Rate()
         self._least_gap = 1 / rate if rate else 0.0
         self._started_at = self._next_at = -math.inf
-        self._pages_are_down = False  # its 503s outlast any wait, so they are about the pages
-        self._patience = patience
-        self._lost_in_a_row: set[str] = set()
+        self._about_pages: set[str] = set()  # failures that have proved to say nothing of the load
+
+    @property
+    def widest_round(self) -> int:
+        """How many requests a check may make at once, beside its control."""
+        return max(1, int(self._window.limit / 2))
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self._window.limit < self._window.ceiling
+
+    @property
+    def rate(self) -> float:
+        return self._rate.limit
 
     @property
     def is_limiting(self) -> bool:
@@ -149,25 +175,39 @@ class Pace:
         if reason in REFUSALS:
             self._refused(reason, visit.retry_after, sent, now)
         elif reason in _OVERLOAD:
-            self._window.overloaded(sent, now)
-        else:
-            self._lost_in_a_row.clear()
-            if reason != "server-error":  # an error page is quick to make, and no sign that the host can take more
-                self._window.answered(visit.seconds, sent, now)
-                self._rate.answered(visit.seconds, sent, now)
+            if reason not in self._about_pages:
+                self._window.overloaded(sent, now)
+        elif reason not in _QUICK_ERRORS:
+            self.slowest = max(self.slowest, visit.seconds)
+            self._window.answered(visit.seconds, sent, now)
+            self._rate.answered(visit.seconds, sent, now)
 
-    def lost(self, url: str, reason: str, retry_after: float | None) -> None:
-        """Learn that a URL could not be had, for all the tries that it deserved."""
-        if reason in ("timeout", "rate-limited") or retry_after:  # each such URL costs a long wait
-            self._lost_in_a_row.add(url)
-            if len(self._lost_in_a_row) >= self._patience:
-                self.given_up = reason if reason == "rate-limited" else "host-given-up"
-        elif reason == "unavailable" and not self.is_limiting:
-            self._pages_are_down, self._rate = True, Rate()
+    def acquit(self, reason: str | None) -> None:
+        """Learn that a failure was about its page, so that holding back for it was in vain."""
+        if reason == "unavailable" and not self.is_limiting:
+            self._about_pages.add(reason)
+            self._rate = Rate()
+        elif reason in _OVERLOAD:
+            self._about_pages.add(reason)
+            self._window.size = max(self._window.size, self._window.limit / 2)
+
+    def back_off(self, load: int) -> None:
+        """Learn that the host failed with so many requests in flight, and works with fewer."""
+        self._about_pages.clear()
+        if load > 1:
+            self.failed_at_load = load
+            self._window.back_off(load)
+
+    def restart(self) -> None:
+        """After an outage, whose failures said nothing of the pace."""
+        self._window = Window(self._window.ceiling)
+        if not self.is_limiting:
+            self._rate = Rate()
 
     def _refused(self, reason: str, retry_after: float | None, sent: float, now: float) -> None:
-        about_the_page = reason == "unavailable" and self._pages_are_down and not self.is_limiting
+        about_the_page = reason in self._about_pages and not self.is_limiting
         if (retry_after is None and about_the_page) or (retry_after or 0) > LONGEST_WAIT:
             return
         self._rate.refused(retry_after or 0.0, sent, now)
-        self._next_at = max(self._next_at, now + (retry_after or 0.0), self._started_at + 1 / self._rate.limit)
+        self.paused_until = max(self.paused_until, now + (retry_after or 0.0))
+        self._next_at = max(self._next_at, self.paused_until, self._started_at + 1 / self._rate.limit)

@@ -42,7 +42,7 @@ class Results:
         self.faulty_links: set[str] = set()
         self.verdicts: Counter[Verdict] = Counter()
         self.is_at_max_broken = False
-        self.saw_everything = False
+        self.saw_everything = self.is_out_of_memory = False
         self.links = 0
         self.excluded_malformed: set[str] = set()
         self.fragments_in_vain: dict[str, list[str]] = {}  # a failed link -> some fragments that were wanted of it
@@ -103,7 +103,7 @@ class Results:
 
     def add(self, finding: Finding) -> None:
         key = Key(finding.check, finding.subject, finding.reason)
-        counts = finding.verdict == "broken" and not self.baseline.expects(finding.subject, "broken")
+        counts = self._counts_as_broken(finding)
         if key in self.findings or (counts and self.is_at_max_broken):
             return
         self.findings[key] = finding
@@ -116,6 +116,10 @@ class Results:
     def withdraw(self, link: str, reason: str) -> None:
         if finding := self.findings.pop(Key("links", link, reason), None):
             self.verdicts[finding.verdict] -= 1
+            self._newly_broken -= self._counts_as_broken(finding)
+
+    def _counts_as_broken(self, finding: Finding) -> bool:
+        return finding.verdict == "broken" and not self.baseline.expects(finding.subject, "broken")
 
     def true_depths(self, starts: list[str]) -> dict[str, int]:
         """The fewest links to each URL. During the crawl, a longer way may have been seen first."""

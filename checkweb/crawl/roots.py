@@ -9,7 +9,8 @@ from pathlib import Path
 from checkweb.backends.disk import has_pages
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
-from checkweb.model.sites import Site, unpublished_address
+from checkweb.model.sites import Site, bare_host, unpublished_address
+from checkweb.model.urls import port_of
 from checkweb.options import FilePath, Options
 
 _LOOKS_LIKE_A_PATH = re.compile(r"[./\\~]|[A-Za-z]:[\\/]|(?!localhost\b)[^.:@/\[]+(/|$)")
@@ -19,6 +20,11 @@ def sites_for(roots: Sequence[FilePath], options: Options) -> list[Site]:
     named = [_site_for(root, options) for root in roots if root != "-"]
     for file in dict.fromkeys(filter(None, ("-" if "-" in roots else None, options.roots))):
         named += _sites_listed_in(file, options)
+        if (options.user or options.header) and len({(bare_host(s.root), port_of(s.root)) for s in named}) > 1:
+            raise CheckError(
+                "--user and --header would go to every host in the list of roots. Give each host its own login: "
+                "as https://NAME:PASSWORD@host/ in the list, by --cookies, or by a [host] table in the settings."
+            )
     sites = list({(site.root, site.directory): site for site in named}.values())
     folders = [site.folder for site in sites if site.directory]
     if not sites:

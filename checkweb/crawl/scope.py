@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from checkweb.crawl.traps import Traps
 from checkweb.model.sites import Site
 from checkweb.model.urls import folders_down_to, host_of, origin_of
 from checkweb.model.visit import Exposure, Reading, Visit
@@ -19,7 +20,7 @@ _MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of ind
 
 # Why a URL was not requested, where that is no finding: the user's wish, or a guard with the option that lifts it.
 LEFT_OUT = ("excluded", "banned", "external", "other-scheme")
-LIMITS = ("max-urls", "max-depth", "max-queries", "max-repeats")
+LIMITS = ("max-urls", "max-depth", "max-queries", "max-repeats", "endless")
 
 _SIGN_OUT_WORD = r"(?:log|sign)[-_]?(?:out|off)"
 _SIGN_OUT = re.compile(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
@@ -31,14 +32,16 @@ class Scope:
         self.max_depth = DEFAULT_MAX_DEPTH if options.max_depth is None else options.max_depth
         self.robots: dict[str, Callable[[str], bool] | None] = {}  # origin -> whether it allows a URL
         self.readings: dict[str, Reading] = {}  # the URLs that are read otherwise than their place says
+        self.traps = Traps()
         self.may_get_nearer = True  # a shorter way to a URL may yet be found
         self._options = options
         self._roots = {site.root for site in sites if not site.directory}
+        self._login_origin = Site(options.login).origin if options.login else None
         self._exposed: set[Site] = set()
         self._any_on_disk = any(site.directory for site in sites)
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
-        self._has_credentials = options.has_credentials or any(site.login for site in sites)
+        self.has_credentials = options.has_credentials or any(site.login for site in sites)
         self._queries: Counter[str] = Counter()
         self._admitted = 0
         self._by_origin: defaultdict[str, list[Site]] = defaultdict(list)
@@ -101,6 +104,8 @@ class Scope:
     def must_be_public(self, origin: str) -> bool:
         """A public site must not be able to steer requests into the user's network."""
         sites = self._by_origin.get(origin)
+        if origin == self._login_origin:  # the user has named it
+            return False
         return sites[0].exposure == "public" if sites else self._any_public
 
     def excludes(self, link: str) -> bool:
@@ -116,7 +121,7 @@ class Scope:
             return "banned"
         if not sites and self._options.no_external:
             return "external"
-        if self._has_credentials and (sites or self._options.cookies) and _SIGN_OUT.search(url, len(origin)):
+        if self.has_credentials and (sites or self._options.cookies) and _SIGN_OUT.search(url, len(origin)):
             return "sign-out"
         if (allow := self.robots.get(origin)) and not allow(url):
             return "robots"
@@ -144,6 +149,8 @@ class Scope:
                 self._queries[address] += 1
                 if self._queries[address] > self._options.max_queries:
                     return "max-queries"
+            if self.traps.stops(url):
+                return "endless"
         self._admitted += 1
         return None
 

@@ -12,6 +12,7 @@ from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Probe, Results
 from checkweb.crawl.retry import LONGEST_WAIT
 from checkweb.crawl.robots import forbid_all, read_robots
+from checkweb.crawl.traps import FarPage
 from checkweb.http.dns import NoRoute, Resolver
 from checkweb.model.addresses import exposure_of
 from checkweb.model.redirects import Chain
@@ -37,6 +38,7 @@ class Seeds:
         self._guesses: dict[str, asyncio.Future[bool]] = {}
 
     async def plant(self) -> None:
+        await self._dispatcher.log_in()
         self._scope.readings |= {root: "sitemap" for root, site in self._loading.items() if site.is_sitemap}
         self._add(self._loading)
         for site in self._scope.sites:
@@ -75,6 +77,16 @@ class Seeds:
         elif site.contains(url) or (site.is_sitemap and end.was_read):
             self._start(self._probe(site))
         self._ready(site)
+
+    def watch_for_traps(self, url: str) -> None:
+        for page in () if self._scope.is_on_disk(url) else self._scope.traps.note(url):
+            if self._scope.site_of(page.url) and not self._scope.withholds(page.url):
+                self._start(self._look_far(page))
+
+    async def _look_far(self, page: FarPage) -> None:
+        visit = await self._rendering.render(page.url, await self._dispatcher.fetch(page.url, "GET", "links"))
+        if visit.document:
+            self._scope.traps.learn(page, filter(self._scope.site_of, visit.document.links))
 
     def _add(self, links: Iterable[str]) -> None:
         links = list(links)

@@ -73,7 +73,10 @@ class Tracker:
     def reopen(self, url: str) -> None:
         if self.outcomes.pop(url, None):
             self._repeats[url] += 1
-            self._want(url, self.depths[url if url in self.depths else next(iter(self._redirected[url]))], again=True)
+            self._want(url, self.depths[self.links_through(url)[0]], again=True)
+
+    def links_through(self, url: str) -> list[str]:
+        return [url] * (url in self.depths) + list(self._redirected.get(url, ()))
 
     def chain(self, link: str) -> Chain:
         return follow(link, self.outcomes)

@@ -36,11 +36,18 @@ class Document(NamedTuple):
     shell: bool = False  # it shows nothing until its scripts have run
     facts: Facts | None = None
     forwards_to: str | None = None  # it only sends the visitor on, fragment and all
+    refresh: str | None = None  # where it sends the visitor at once
+    fingerprint: int = 0  # the same for pages that may be copies of one
+    is_gate: bool = False  # a login form or a challenge
 
     @property
     def links(self) -> list[str]:
         """Each once, without fragments."""
         return self.joined_links.split()
+
+    @property
+    def link_count(self) -> int:
+        return self.joined_links.count(" ") + bool(self.joined_links) + len(self.malformed)
 
     @property
     def fragments(self) -> list[str]:

@@ -11,6 +11,11 @@ from checkweb.model.urls import WEB_SCHEMES, folder_of, host_of, origin_of, path
 from checkweb.model.visit import Exposure
 
 _PAGE_FILE = re.compile(r"\.([sx]?html?|xht|php\d?|phtml|aspx?|jspx?|cfml?|cgi)$", re.IGNORECASE)
+_OTHER_FILE = re.compile(
+    r"\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|map|json|wasm|woff2?|[ot]tf|eot|pdf|txt|csv|xml|epub|rtf"
+    r"|docx?|xlsx?|pptx?|od[tsp]|zip|t?gz|bz2|xz|7z|rar|tar|jar|exe|dmg|iso|deb|rpm|whl|mp[34]|m4[av]|og[gv]|wav|webm|mov)$",
+    re.IGNORECASE,
+)
 _SITEMAP_FILE = re.compile(r"\.xml(\.gz)?$", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
 _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
@@ -65,8 +70,8 @@ def unpublished_address(directory: Path) -> str:
 
 
 def looks_like_a_page(url: str) -> bool:
-    name = path_of(url).rpartition("/")[2]
-    return bool(_PAGE_FILE.search(name)) or not re.search(r"\.[a-z][a-z0-9]{0,4}$", name, re.IGNORECASE)
+    """A name such as numpy.array may well be a page's."""
+    return not _OTHER_FILE.search(path_of(url))
 
 
 def _is_below(url: str, folder: str) -> bool:

@@ -18,6 +18,12 @@ _PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}})((?:{_SEGMENT}/)*
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
 _SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
 _USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
+_SESSION_IN_PATH = re.compile(r"(?i:;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*)|/\(S\([a-z0-5]{24}\)\)(?=/)")
+_SESSION_IN_QUERY = re.compile(
+    r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=.*|(?:sid|sess(?:ion)?_?id)=[0-9a-z]{24,}",
+    re.I,
+)
+_LOGIN_IN_TEXT = re.compile(r"(?<=//)[^/\s]*@|(?<!\S)(?!mailto:)[^/\s:]+:[^/\s]+@")
 _SLASH = re.compile("/")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -34,6 +40,11 @@ def origin_of(url: str) -> str:
 def host_of(url: str) -> str:
     authority = origin_of(url).partition("//")[2]
     return authority[1:].partition("]")[0] if authority[0] == "[" else authority.partition(":")[0]
+
+
+def port_of(url: str) -> str:
+    """Empty for the scheme's own."""
+    return origin_of(url).partition("//")[2].rpartition("]")[2].partition(":")[2]
 
 
 def path_of(url: str) -> str:
@@ -53,6 +64,21 @@ def folders_down_to(url: str) -> list[str]:
 
 def without_userinfo(link: str) -> str:
     return _USERINFO.sub(r"\1", link) if "@" in link else link
+
+
+def without_passwords(text: str) -> str:
+    """For prose, such as the text of a link that shows its own address."""
+    return _LOGIN_IN_TEXT.sub("", text) if "@" in text else text
+
+
+def without_session_id(url: str) -> str:
+    """A server that puts a new one into each link would otherwise be endless."""
+    if ";" not in url and "=" not in url and "(" not in url:
+        return url
+    address, hash_sign, fragment = url.partition("#")
+    path, question_mark, query = address.partition("?")
+    kept = [pair for pair in query.split("&") if not _SESSION_IN_QUERY.fullmatch(pair)]
+    return _SESSION_IN_PATH.sub("", path) + (question_mark + "&".join(kept) if kept else "") + hash_sign + fragment
 
 
 def resolve(written: str, base: str, encoding: str = "utf-8") -> str | None:
@@ -93,7 +119,7 @@ class Resolved(NamedTuple):
 def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()) -> Resolved:
     """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
     found = urls, fragments, malformed = Resolved({}, [], [])
-    itself = base.partition("#")[0]
+    itself = without_session_id(base.partition("#")[0])
     # Under <base href="file:///">, no shortcut holds.
     starts = (*_starts_from(folder_of(base)), itself) if base.startswith(WEB_SCHEMES) else ()
     for written in links:
@@ -104,7 +130,7 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
             url = starts[shortcut[0]] + shortcut[1]
         else:
             try:
-                url, _, fragment = (resolve(written, base, encoding) or "").partition("#")
+                url, _, fragment = without_session_id(resolve(written, base, encoding) or "").partition("#")
             except ValueError:
                 malformed.append(without_userinfo(written))
                 continue
@@ -128,7 +154,7 @@ def _shortcut_for(path: str) -> tuple[int, str] | None:
         shortcut = _FROM_ROOT if start == "/" else start.count("..") if path else _FROM_ITSELF, rest
     elif path.startswith(WEB_SCHEMES) and path.isascii() and path[-1] > " ":
         try:
-            shortcut = _FROM_NOWHERE, without_userinfo(join_url(path, path))
+            shortcut = _FROM_NOWHERE, without_session_id(without_userinfo(join_url(path, path)))
         except ValueError:
             return None
     else:

@@ -56,6 +56,13 @@ REASONS: dict[str, Reason] = {
     "host-given-up": Reason(
         _U, _U, "Not requested, because the server had stopped answering", "Try later, or with a longer --timeout."
     ),
+    "outage": Reason(_U, _U, "The server went down during the crawl", "Try later, or with a longer --outage-wait."),
+    "shut-out": Reason(
+        _U, _U, "The server began to ask for a login or a challenge", "Give --login, a fresh login, or a low --rate."
+    ),
+    "unsteady": Reason(
+        _U, _U, "The whole server failed each time that this was requested", "Look at the server's log."
+    ),
     "certificate-unknown-issuer": Reason(
         _U, _U, "The server's certificate comes from an unknown issuer", "Name the issuer with --cacert."
     ),
@@ -81,6 +88,8 @@ REASONS: dict[str, Reason] = {
         _W, _W, "Not requested, because a public site links to a private address", "Check the site's DNS records."
     ),
 }
+
+GIVEN_UP = ("host-given-up", "outage", "shut-out")  # for what was left of a host
 
 _BY_STATUS = {
     401: "login-required",
@@ -133,6 +142,6 @@ def describe_root(url: str, reason: str, status: int | None, detail: str = "") -
 
 
 _WAYS_IN = {
-    "login-required": "Give one with --user, --header or --cookies.",
+    "login-required": "Give one with --user, --header, --cookies or --login.",
     "certificate-self-signed": "Trust it with --cacert.",
 }

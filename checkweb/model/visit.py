@@ -7,11 +7,12 @@ any machine. These values are plain tuples because thousands of them cross a soc
 import traceback
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
+from zlib import crc32
 
 from checkweb.model.document import Document
 
 Headers = tuple[tuple[str, str], ...]
-Method = Literal["GET", "HEAD"]
+Method = Literal["GET", "HEAD", "POST"]
 Exposure = Literal["public", "mixed", "private"]  # of a host's addresses
 
 # What to take from the body: nothing, a document's links, only its anchors, a sitemap's entries, or the bytes.
@@ -27,6 +28,7 @@ class Request(NamedTuple):
     reading: Reading = "nothing"
     headers: Headers = ()
     public_only: bool = False  # refuse a host that resolves to a private address
+    body: bytes | None = None  # of a login
 
 
 class Raw(NamedTuple):
@@ -46,6 +48,7 @@ class Visit(NamedTuple):
     size: int = 0
     seconds: float = 0.0
     validator: Headers = ()  # the header that asks whether this response has changed
+    variant: str = ""  # which cookies it was made for, if it says that they matter
     document: Document | None = None
     retry_after: float | None = None
     cookies: tuple[str, ...] = ()
@@ -54,6 +57,11 @@ class Visit(NamedTuple):
     raw: Raw | None = None
     unchanged: bool = False  # since the stored visit, from which the document comes
     frames: tuple[str, ...] = ()  # where an internal error arose
+
+
+def variant_of(headers: Headers) -> str:
+    """Too short a digest to tell anything of the cookies but whether they have changed."""
+    return f"{crc32(dict(headers).get('Cookie', '').encode(errors='replace')):08x}"
 
 
 def crashed(error: Exception) -> Visit:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from checkweb.output.wording import plain
-from checkweb.report import Inventory, Report, Source
+from checkweb.report import Inventory, Report
 
-_NO_SOURCE = (None,) * len(Source._fields)
+_SOURCE_COLUMNS = "page", "file", "line", "text", "written", "fix"
+_NO_SOURCE = (None,) * len(_SOURCE_COLUMNS)
 
 
 def write(report: Report, out: TextIO) -> None:
@@ -24,12 +25,13 @@ def _cell(value: Any) -> Any:
 
 
 def _findings(report: Report) -> Iterator[list[Any]]:
-    yield ["url", "verdict", "reason", "status", "message", "suggestion", "known", *Source._fields]
+    yield ["url", "verdict", "reason", "status", "message", "suggestion", "known", *_SOURCE_COLUMNS]
     for each in report.findings:
-        known = "true" if each.known else "false"
-        start = [each.url, each.verdict, each.reason, each.status, each.message, each.suggestion, known]
-        for source in each.sources if each.pages else [_NO_SOURCE]:
-            yield [*start, *source]
+        start = [each.url, each.verdict, each.reason, each.status, each.message, each.suggestion]
+        for source in each.sources:
+            yield [*start, str(source.known).lower(), *(getattr(source, name) for name in _SOURCE_COLUMNS)]
+        if not each.pages:
+            yield [*start, str(each.known).lower(), *_NO_SOURCE]
     for gap in report.gaps:  # or an empty sheet would look like a pass
         yield [None, "not-covered", gap.reason, None, gap.message, None, None, *_NO_SOURCE]
 

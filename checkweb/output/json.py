@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from checkweb.report import Finding, Page, Report
 
 SCHEMA = 1
-_FINDING_FIELDS = [each.name for each in fields(Finding) if each.name not in ("pages", "sources")]
+_FINDING_FIELDS = [each.name for each in fields(Finding) if each.name not in ("pages", "sources", "known_pages")]
 
 
 def write(report: Report, out: TextIO) -> None:

@@ -3,8 +3,8 @@
 from html import escape
 from typing import TextIO
 
-from checkweb.output.wording import explanation, outcome, plain, where
-from checkweb.report import Report
+from checkweb.output.wording import explanation, open_sources, outcome, plain, where
+from checkweb.report import Report, Source
 
 
 def write(report: Report, out: TextIO) -> None:
@@ -25,12 +25,18 @@ def write(report: Report, out: TextIO) -> None:
     out.write("</testcase>\n")
     for finding in report.findings:
         element = "failure" if report.fails(finding) else "skipped"
+        name = finding.subject if finding.verdict != "warning" else f"{finding.subject} ({finding.reason})"
         kind = f' type="{finding.reason}"' if element == "failure" else ""
-        out.write(f'    <testcase classname="checkweb.{finding.verdict}" name="{_xml(finding.url)}">')
+        out.write(f'    <testcase classname="checkweb.{finding.verdict}" name="{_xml(name)}">')
         out.write(f'<{element}{kind} message="{_xml(explanation(finding))}">')
-        out.writelines(_xml(f'{where(each)}  "{each.text}"  {each.written}') + "\n" for each in finding.sources)
+        out.write(_xml(explanation(finding)) + "\n")  # GitLab shows only the content
+        out.writelines(_xml(_place(each)) + "\n" for each in open_sources(finding))
         out.write(f"</{element}></testcase>\n")
     out.write("  </testsuite>\n</testsuites>\n")
+
+
+def _place(source: Source) -> str:
+    return f'{where(source)}  "{source.text}"  {source.written}' + (f"  change to {source.fix}" if source.fix else "")
 
 
 def _xml(text: str) -> str:

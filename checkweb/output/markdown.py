@@ -6,7 +6,19 @@ from itertools import islice
 from typing import TextIO
 
 from checkweb.model.verdict import VERDICTS
-from checkweb.output.wording import HEADINGS, Entry, by_cause, comparisons, count, outcome, plain, remarks, where
+from checkweb.output.wording import (
+    HEADINGS,
+    Entry,
+    by_cause,
+    comparisons,
+    count,
+    open_pages,
+    open_sources,
+    outcome,
+    plain,
+    remarks,
+    where,
+)
 from checkweb.report import Finding, Report
 
 _ROOM = 50_000  # characters of findings; a GitHub comment holds 65,536
@@ -48,10 +60,10 @@ def _entry(entry: Entry) -> Iterator[str]:
 def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     advice = f" Use {_code(finding.suggestion)}" if finding.suggestion else ""
     yield f"{indent}- {_code(finding.url)}: {_prose(finding.message)}{advice}\n"
-    sources = list(islice(finding.sources, examples))
+    sources = list(islice(open_sources(finding), examples))
     for source in sources:
         yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"
-    if rest := len(finding.pages) - len({source.page for source in sources}):
+    if rest := open_pages(finding) - len({source.page for source in sources}):
         yield f"{indent}  - and on {count(rest, 'more page')}\n"
 
 

@@ -6,7 +6,19 @@ from itertools import islice
 from typing import TextIO
 
 from checkweb.model.verdict import REASONS, VERDICTS, at_least
-from checkweb.output.wording import HEADINGS, Entry, by_cause, comparisons, count, outcome, plain, remarks, where
+from checkweb.output.wording import (
+    HEADINGS,
+    Entry,
+    by_cause,
+    comparisons,
+    count,
+    open_pages,
+    open_sources,
+    outcome,
+    plain,
+    remarks,
+    where,
+)
 from checkweb.report import Finding, Report, Source
 
 Line = tuple[str, str]  # a rich style, and the text
@@ -118,11 +130,13 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
     if finding.suggestion:
         yield "green", f"{indent}  use {finding.suggestion}"
     pages = set()
-    for source in islice(finding.sources, examples):
+    for source in islice(finding.sources if examples is None else open_sources(finding), examples):
         pages.add(source.page)
-        yield "", f"{indent}  on {_source(source, finding)}"
-    if rest := len(finding.pages) - len(pages):
+        yield "", f"{indent}  on {_source(source, finding)}{'  (known)' * (source.known and not finding.known)}"
+    if examples and (rest := open_pages(finding) - len(pages)):
         yield "dim", f"{indent}  and on {count(rest, 'more page')}"
+    if examples and not finding.known and finding.known_pages:
+        yield "dim", f"{indent}  and known on {count(len(finding.known_pages), 'other page')}"
 
 
 def _source(source: Source, finding: Finding) -> str:

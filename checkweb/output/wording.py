@@ -55,6 +55,15 @@ def where(source: Source) -> str:
     return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
 
 
+def open_sources(finding: Finding) -> Iterator[Source]:
+    """Where a new page has a known finding, only that source is news."""
+    return (source for source in finding.sources if finding.known or not source.known)
+
+
+def open_pages(finding: Finding) -> int:
+    return len(finding.pages) - (0 if finding.known else len(finding.known_pages))
+
+
 def explanation(finding: Finding) -> str:
     """A finding in one line, for the formats that give it no more."""
     advice = f" Use {finding.suggestion}" if finding.suggestion else ""
@@ -64,7 +73,7 @@ def explanation(finding: Finding) -> str:
 def outcome(report: Report) -> str:
     """The last line: what was found, in how much, and what was not checked."""
     summary = report.summary
-    word = {0: "Passed", 1: "Failed", 3: "Incomplete", 130: "Interrupted"}[report.exit_code]
+    word = {0: "Passed", 1: "Failed", 2: "Not saved", 3: "Incomplete", 130: "Interrupted"}[report.exit_code]
     if report.exit_code == 0 and (report.recording or report.inventory):
         word = "Recorded" if report.recording else "Done"
     found = [f"{summary.broken:,} broken"]

@@ -5,8 +5,10 @@ import gc
 import os
 import socket
 import sys
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -82,3 +84,25 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
     with asyncio.Runner(loop_factory=Loop) as runner:
         return runner.run(main)
+
+
+def run_in_thread(main: Coroutine[Any, Any, T]) -> T:
+    """`run`, for a thread whose own loop is running. Ctrl-C ends the work too."""
+    cancel: Future[Callable[[], object]] = Future()
+
+    async def cancellable() -> T:
+        task = asyncio.create_task(main)
+        cancel.set_result(partial(task.get_loop().call_soon_threadsafe, task.cancel))
+        return await task
+
+    with ThreadPoolExecutor(1) as thread:
+        work = thread.submit(run, cancellable())
+        try:
+            while not wait([work], 0.1).done:
+                # asyncio.run answers Ctrl-C by cancelling its task, which cannot notice while it waits here.
+                if (caller := asyncio.current_task()) and caller.cancelling():
+                    raise asyncio.CancelledError
+            return work.result()
+        finally:
+            with suppress(RuntimeError):  # its loop has closed
+                cancel.result()()

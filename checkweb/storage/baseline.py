@@ -1,10 +1,11 @@
-"""The faults that a team has agreed to live with, by verdict, target and page.
+"""The findings that a team has agreed to live with, by verdict, target and page.
 
 Addresses are relative to the root, so one file serves production, staging and a build folder.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from checkweb.errors import CheckError
 from checkweb.files import read_text, replacing
@@ -17,10 +18,18 @@ VERSION = 1
 _KEY = "checkweb-baseline"
 
 
+class Known(NamedTuple):
+    """A finding of an earlier run."""
+
+    subject: str
+    verdict: Verdict
+    pages: Collection[str] = ()
+
+
 class Baseline:
     def __init__(self, sites: Sequence[Site]) -> None:
         self._site = sites[0] if len(sites) == 1 else None  # several roots have no common one to be relative to
-        self._faults: dict[str, tuple[Verdict, set[str]]] = {}
+        self._pages: dict[Verdict, dict[str, set[str]]] = {verdict: {} for verdict in VERDICTS}
 
     def load(self, path: FilePath) -> None:
         text = read_text(path, "baseline")
@@ -30,41 +39,45 @@ class Baseline:
             data = json.loads(text)
             if data[_KEY] > VERSION:
                 raise CheckError(f"The baseline {path} is from a newer version of checkweb. Upgrade to read it.")
-            for verdict in reversed(VERDICTS):
+            for verdict in VERDICTS:
                 for target, pages in data.get(verdict, {}).items():
                     if not isinstance(pages, list):
                         raise TypeError
-                    self._faults[target] = verdict, set(pages)
+                    self._pages[verdict][target] = set(map(str, pages))
         except json.JSONDecodeError as error:
             raise CheckError(f"{path} is not a checkweb baseline: line {error.lineno} is not valid JSON.") from None
         except (KeyError, TypeError, AttributeError):
             raise CheckError(f"{path} is not a checkweb baseline.") from None
 
-    def save(self, path: FilePath, findings: Iterable[Finding]) -> None:
-        self._faults = {}
-        for each in findings:  # the worst come first
-            self._faults.setdefault(self._relative(each.subject), (each.verdict, set()))[1].update(self._pages_of(each))
+    def save(self, path: FilePath, findings: Iterable[Known]) -> None:
+        self._pages = {verdict: {} for verdict in VERDICTS}
+        for subject, verdict, pages in findings:
+            self._pages[verdict].setdefault(self._relative(subject), set()).update(map(self._relative, pages))
         by_verdict = {
-            verdict: {target: sorted(pages) for target, (own, pages) in sorted(self._faults.items()) if own == verdict}
-            for verdict in VERDICTS
+            verdict: {target: sorted(targets[target]) for target in sorted(targets)}
+            for verdict, targets in self._pages.items()
         }
         with replacing(path) as file:
             file.write(json.dumps({_KEY: VERSION, **by_verdict}, indent=2).encode() + b"\n")
 
-    def expects(self, url: str, verdict: Verdict) -> bool:
+    def expects(self, subject: str, verdict: Verdict) -> bool:
+        return bool(self._excuses(subject, verdict))
+
+    def known_pages(self, finding: Finding) -> set[str]:
+        recorded = set[str]().union(*self._excuses(finding.subject, finding.verdict))
+        return {page for page in finding.pages if self._relative(page) in recorded}
+
+    def findings(self) -> list[Known]:
+        return [
+            Known(self._absolute(target), verdict, list(map(self._absolute, pages)))
+            for verdict, targets in self._pages.items()
+            for target, pages in targets.items()
+        ]
+
+    def _excuses(self, subject: str, verdict: Verdict) -> list[set[str]]:
         """A link that was only a warning is not excused for being broken."""
-        recorded = self._faults.get(self._relative(url)) if self._faults else None
-        return recorded is not None and at_least(recorded[0], verdict)
-
-    def covers(self, finding: Finding) -> bool:
-        expected = self.expects(finding.subject, finding.verdict)
-        return expected and self._pages_of(finding) <= self._faults[self._relative(finding.subject)][1]
-
-    def targets(self) -> Iterator[tuple[str, Verdict]]:
-        return ((self._absolute(target), verdict) for target, (verdict, _) in self._faults.items())
-
-    def _pages_of(self, finding: Finding) -> set[str]:
-        return set(map(self._relative, finding.pages))
+        target = self._relative(subject)
+        return [known[target] for worse, known in self._pages.items() if target in known and at_least(worse, verdict)]
 
     def _relative(self, url: str) -> str:
         if self._site and url.startswith(self._site.folder):

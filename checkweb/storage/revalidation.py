@@ -1,6 +1,6 @@
 """Ask whether a stored page has changed, and reuse it if it has not."""
 
-from checkweb.model.visit import Request, Visit, Visitor
+from checkweb.model.visit import Request, Visit, Visitor, variant_of
 from checkweb.storage.store import Store
 
 
@@ -10,7 +10,7 @@ class Revalidating:
 
     async def visit(self, request: Request) -> Visit:
         stored = self._store.visit(request.url) if request.reading == "links" else None
-        if stored is None or not stored.validator:
+        if stored is None or not stored.validator or (stored.variant and stored.variant != variant_of(request.headers)):
             return await self._visitor.visit(request)
         visit = await self._visitor.visit(request._replace(headers=request.headers + stored.validator))
         if visit.status != 304:
@@ -20,6 +20,7 @@ class Revalidating:
             content_type=stored.content_type,
             size=stored.size,
             validator=stored.validator,
+            variant=stored.variant,
             document=self._store.document(request.url),
             unchanged=True,
         )

@@ -4,7 +4,10 @@ import json
 from typing import NamedTuple, Self
 
 from checkweb.model.document import Document, Facts
+from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
+
+_TRAITS = Document._fields[Document._fields.index("forwards_to") + 1 :]
 
 
 class VisitRow(NamedTuple):
@@ -22,14 +25,19 @@ class VisitRow(NamedTuple):
     seconds: float
     validator: str | None
     certificate_expires: float | None
+    variant: str
+    worked_at: float | None  # in this run or an earlier one
 
     @classmethod
-    def of(cls, visit: Visit, key: int, url: str, method: Method, run: int, now: float) -> Self:
+    def of(
+        cls, visit: Visit, key: int, url: str, method: Method, run: int, now: float, worked_at: float | None
+    ) -> Self:
         return cls(
             id=key, url=url, run=run, checked_at=now, method=method, status=visit.status, fault=visit.fault,
             detail=visit.detail, location=visit.location, content_type=visit.content_type, size=visit.size,
             seconds=visit.seconds, validator=": ".join(visit.validator[0]) if visit.validator else None,
-            certificate_expires=visit.certificate_expires,
+            certificate_expires=visit.certificate_expires, variant=visit.variant,
+            worked_at=worked_at if reason_for(visit) else now,
         )  # fmt: skip
 
     @property
@@ -39,7 +47,7 @@ class VisitRow(NamedTuple):
         return Visit(
             self.status, self.fault, self.detail, location=self.location, content_type=self.content_type,
             size=self.size, seconds=self.seconds, validator=((name, value),) if name else (),
-            certificate_expires=self.certificate_expires,
+            certificate_expires=self.certificate_expires, variant=self.variant,
         )  # fmt: skip
 
 
@@ -57,6 +65,7 @@ class DocumentRow(NamedTuple):
     shell: bool
     facts: str | None
     forwards_to: str | None
+    traits: str | None  # the fields of a Document that have no column, as JSON
     source: bytes = b""
 
     @classmethod
@@ -66,6 +75,7 @@ class DocumentRow(NamedTuple):
             encoding=document.encoding, links=document.joined_links, fragments=document.joined_fragments,
             insecure=document.joined_insecure, malformed=json.dumps(document.malformed) if document.malformed else None,
             shell=document.shell, facts=document.facts and json.dumps(document.facts), forwards_to=document.forwards_to,
+            traits=json.dumps({name: value for name in _TRAITS if (value := getattr(document, name))}),
             source=document.compressed_source,
         )  # fmt: skip
 
@@ -76,4 +86,5 @@ class DocumentRow(NamedTuple):
             joined_insecure=self.insecure, joined_anchors=self.anchors, compressed_source=self.source,
             malformed=tuple(json.loads(self.malformed)) if self.malformed else (), shell=bool(self.shell),
             facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
+            **json.loads(self.traits or "{}"),
         )  # fmt: skip

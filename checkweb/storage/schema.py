@@ -1,7 +1,7 @@
 """The tables of a crawl. A state file is the user's data: any change here needs a new version and a migration."""
 
 APPLICATION_ID = 0x63576562  # "cWeb", in the file's header
-VERSION = 1
+VERSION = 2
 
 SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -15,14 +15,15 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE visits (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL, run INTEGER NOT NULL, checked_at REAL NOT NULL, method TEXT NOT NULL,
     status INTEGER, fault TEXT, detail TEXT NOT NULL, location TEXT, content_type TEXT NOT NULL,
-    size INTEGER NOT NULL, seconds REAL NOT NULL, validator TEXT, certificate_expires REAL
+    size INTEGER NOT NULL, seconds REAL NOT NULL, validator TEXT, certificate_expires REAL,
+    variant TEXT NOT NULL, worked_at REAL
 );
 
 -- The source comes last, so that reading the other columns does not load it.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL, anchors TEXT NOT NULL, kind TEXT NOT NULL, base TEXT NOT NULL,
     encoding TEXT NOT NULL, links TEXT NOT NULL, fragments TEXT NOT NULL, insecure TEXT NOT NULL, malformed TEXT,
-    shell INTEGER NOT NULL, facts TEXT, forwards_to TEXT, source BLOB NOT NULL
+    shell INTEGER NOT NULL, facts TEXT, forwards_to TEXT, traits TEXT, source BLOB NOT NULL
 );
 
 CREATE TABLE findings (url TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL);
@@ -37,3 +38,16 @@ CREATE VIEW links AS
     WHERE documents.links != '';
 COMMIT;
 """
+
+# From each version to the next.
+MIGRATIONS = {
+    1: """
+BEGIN;
+ALTER TABLE visits ADD COLUMN variant TEXT NOT NULL DEFAULT '';
+ALTER TABLE visits ADD COLUMN worked_at REAL;
+ALTER TABLE documents ADD COLUMN traits TEXT;
+UPDATE visits SET worked_at = checked_at WHERE status < 400 AND fault IS NULL;
+PRAGMA user_version = 2;
+COMMIT;
+""",
+}

@@ -4,22 +4,25 @@ No queue is saved. A resumed crawl starts again from its roots, and each URL tha
 is answered from the file. So any moment is a safe one to be killed at, and the rules judge both halves alike.
 """
 
+import hashlib
 import json
+import math
 import os
 import sqlite3
 import time
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from checkweb.errors import CheckError
+from checkweb.files import explained
 from checkweb.model.sites import Site
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
-from checkweb.storage.schema import APPLICATION_ID, SCHEMA, VERSION
+from checkweb.storage.schema import APPLICATION_ID, MIGRATIONS, SCHEMA, VERSION
 from checkweb.storage.store import Store
 from checkweb.version import __version__
 
@@ -29,6 +32,7 @@ _SCOPE = (
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
     "render", "term",
 )  # fmt: skip
+_FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
 
 
 class State(Store):
@@ -36,14 +40,15 @@ class State(Store):
         logged_in = options.has_credentials or any(site.login for site in sites)
         super().__init__(_open(path, private=logged_in))
         self._trusted_since = time.time() - float(options.trust_for) if options.trust_for else None
+        self._reused, self._oldest_reused, self._expired = 0, time.time(), 0
+        self._logins = _logins(sites, options) if logged_in else None
         self._limits = [options.max_urls, options.max_broken]
         scope = {
             "the root": sorted(f"{site.root} {site.directory or ''}".strip() for site in sites),
             "the command": "inventory" if inventory else "check",
-            "the login": logged_in,
             **{flag_of(name): getattr(options, name) for name in _SCOPE},
         }
-        reader = [__version__, inventory, options.term, options.max_page_size, options.max_nesting]
+        reader = [__version__, inventory, options.term, options.max_page_size, options.max_nesting, options.user_agent]
         try:
             self._begin(json.loads(json.dumps({"scope": scope, "reader": reader})), options.resume, path)
         except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
@@ -58,16 +63,24 @@ class State(Store):
         # Resuming under the very limit that ended a crawl would only replay old answers.
         self.resumed = resume and bool(before) and not before["finished"] and before["cut_by"] != self._limits
         if self.resumed:
-            changed = [name for name, value in now["scope"].items() if before["scope"].get(name) != value]
+            changed = [
+                name for name, value in now["scope"].items() if (before["scope"].get(name) or None) != (value or None)
+            ]
             if changed:
                 raise CheckError(
                     f"Cannot resume {path}: {' and '.join(changed)} changed since its crawl began. "
                     "Use the same settings, or leave out --resume to start again."
                 )
-        self._run = before.get("run", 0) + (not self.resumed)
         self._ids = dict(self._db.execute("SELECT url, id FROM visits"))
         self._last_id = max(self._ids.values(), default=0)
-        self._reader_changed = bool(before) and before["reader"] != now["reader"]
+        salt = before.get("salt") or os.urandom(16).hex()
+        now |= {"salt": salt, "login": self._logins and _digest(self._logins, salt)}
+        # Version 1 noted only whether there was a login.
+        self._login_changed = (
+            bool(before) and before.get("login", before["scope"].get("the login") or None) != now["login"]
+        )
+        self._reader_changed = self._login_changed or (bool(before) and before["reader"] != now["reader"])
+        self._run = before.get("run", 0) + (not self.resumed or self._login_changed)
         same_site = before.get("compared_roots") == now["scope"]["the root"]
         broken = self._db.execute("SELECT url FROM findings WHERE verdict = 'broken'")
         self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
@@ -81,8 +94,12 @@ class State(Store):
             return None
         reason = reason_for(row.visit)
         if row.run == self._run:  # whatever broke the crawl off, such as a lost network, may have caused its failures
-            is_lasting = reason in (None, "not-found", "gone")
-            return (row.method, row.visit._replace(document=self.document(url))) if is_lasting else None
+            if reason not in (None, "not-found", "gone"):
+                return None
+            if row.checked_at >= time.time() - _FRESH_FOR:
+                self._reused, self._oldest_reused = self._reused + 1, min(self._oldest_reused, row.checked_at)
+                return row.method, row.visit._replace(document=self.document(url))
+            self._expired += 1
         if may_trust and self._trusted_since and row.checked_at >= self._trusted_since and reason is None:
             self.trusted += 1
             self._visits[row.id] = row._replace(run=self._run)
@@ -99,27 +116,46 @@ class State(Store):
         """Whether the stored documents are what this run would make of the same pages."""
         return bool(self._ids) and not self._reader_changed
 
-    def finish(self, findings: Collection[Finding], ran_out: bool, cut_by_limit: bool) -> None:
-        """Save the rest. `ran_out` says that no URL was left to ask."""
-        self.flush()
-        if self.failure or self._meta:
-            return
+    def notes(self) -> Iterator[str]:
+        if self.resumed and self._login_changed:
+            yield "Resumed an earlier crawl, but its login was another, so every URL was asked again."
+        elif self.resumed:
+            minutes = math.ceil((time.time() - self._oldest_reused) / 60)
+            yield (
+                f"Resumed an earlier crawl: {self._reused:,} of its answers were used"
+                + (f", up to {minutes} min old" if self._reused else "")
+                + (f", and {self._expired:,} were over an hour old and asked again." if self._expired else ".")
+            )
+
+    def note_limit(self) -> None:
+        """The user's limit has ended the crawl."""
+        with self._writing() as may_write:
+            if may_write:
+                self._write_meta({"cut_by": self._limits})
+
+    def finish(self, findings: Collection[Finding], unseen: Container[str], was_unseen: Callable[[str], bool]) -> None:
+        """Close the run. Of earlier ones, only the findings and the visits that it could not see are kept."""
+        with self._writing() as may_write:
+            if not may_write:
+                return
+            earlier = self._db.execute("SELECT id, url FROM visits WHERE run != ?", (self._run,))
+            gone = [(key,) for key, url in earlier if not was_unseen(url)]
+            for table in "documents", "visits":
+                self._db.executemany(f"DELETE FROM {table} WHERE id = ?", gone)
+            stored = self._db.execute("SELECT url, verdict, reason, message FROM findings WHERE verdict = 'broken'")
+            rows = [(url, *rest) for url, *rest in stored if url in unseen]
+            rows += ((each.url, each.verdict, each.reason, each.message) for each in findings)
+            self._db.execute("DELETE FROM findings")
+            self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)
+            self._write_meta({"finished": True, "compared_roots": self._roots})
+
+    @contextmanager
+    def _writing(self) -> Iterator[bool]:
         try:
             with self._db:
-                if cut_by_limit:
-                    self._write_meta({"cut_by": self._limits})
-                elif ran_out:
-                    self._close_run(findings)
+                yield not (self.failure or self._meta)
         except sqlite3.Error as error:
             self.failure = str(error)
-
-    def _close_run(self, findings: Collection[Finding]) -> None:
-        self._db.execute("DELETE FROM documents WHERE id IN (SELECT id FROM visits WHERE run != ?)", (self._run,))
-        self._db.execute("DELETE FROM visits WHERE run != ?", (self._run,))
-        self._db.execute("DELETE FROM findings")
-        rows = ((each.url, each.verdict, each.reason, each.message) for each in findings)
-        self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)
-        self._write_meta({"finished": True, "compared_roots": self._roots})
 
     def _write_batch(self) -> None:
         if self._meta:
@@ -131,6 +167,24 @@ class State(Store):
 
     def _write_meta(self, values: dict[str, Any]) -> None:
         self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(values[key])) for key in values])
+
+
+def _logins(sites: Sequence[Site], options: Options) -> bytes:
+    given: list[object] = [
+        options.user,
+        options.header,
+        options.login,
+        options.login_field,
+        [site.login for site in sites],
+    ]
+    with suppress(OSError):  # the crawl will say what is wrong with the file
+        given.append(options.cookies and Path(options.cookies).read_bytes().hex())
+    return json.dumps(given).encode()
+
+
+def _digest(logins: bytes, salt: str) -> str:
+    """Enough to see that a login has changed. It is slow and short, so that it gives no password away."""
+    return hashlib.pbkdf2_hmac("sha256", logins, salt.encode(), 100_000, dklen=4).hex()
 
 
 def _open(path: FilePath, private: bool) -> sqlite3.Connection:
@@ -148,6 +202,9 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
         raise CheckError(f"{path} is not a checkweb state file. Name another file for --state.")
     if not os.access(file, os.W_OK):
         raise CheckError(f"Cannot write the state file {path}: it is read-only.")
+    if private:
+        with explained(path):
+            file.chmod(file.stat().st_mode & 0o700)
     db = sqlite3.connect(file, timeout=0.2, check_same_thread=False)
     try:
         db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -8000;")
@@ -158,6 +215,8 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
             db.executescript(SCHEMA)
         elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(problem.splitlines()[-1])
+        for older in range(version or VERSION, VERSION):
+            db.executescript(MIGRATIONS[older])
         db.executescript("BEGIN EXCLUSIVE; COMMIT; PRAGMA synchronous = NORMAL;")
     except sqlite3.Error as error:
         db.close()

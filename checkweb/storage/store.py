@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 
 from checkweb.model.document import Document
+from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.storage.rows import DocumentRow, VisitRow
 from checkweb.storage.schema import SCHEMA
@@ -47,7 +48,15 @@ class Store:
         if known is None:
             self._last_id = self._ids[url] = self._last_id + 1
         key = known or self._last_id
-        self._visits[key] = VisitRow.of(visit, key, url, method, self._run, time.time())
+        self._visits[key] = VisitRow.of(
+            visit,
+            key,
+            url,
+            method,
+            self._run,
+            time.time(),
+            self.worked_at(url) if known and reason_for(visit) else None,
+        )
         if visit.unchanged:
             return
         document = visit.document
@@ -85,6 +94,10 @@ class Store:
         """Without its document."""
         row = self._visit_row(url)
         return row.visit if row else None
+
+    def worked_at(self, url: str) -> float | None:
+        row = self._visit_row(url)
+        return row.worked_at if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
         if url in self._held or url in self._documents:

@@ -52,7 +52,8 @@ async function* jsonLines(reply) {
   }
 }
 
-function showProgress({ done, known, in_flight, pages, broken, seconds }, latest) {
+function showProgress({ done, known, in_flight, pages, broken, seconds, notice }, latest) {
+  $("notice").textContent = notice ?? "";
   document.querySelector("progress").value = done / Math.max(known, 1);
   $("figures").replaceChildren(figures([
     ["URLs checked", `${number(done)} of ${number(known)}`], ["pages", pages], ["broken", broken],

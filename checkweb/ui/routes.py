@@ -129,7 +129,7 @@ class Routes:
         """Credentials are for the site that the command named, and not for whichever is typed here."""
         if self._site and self._site.origin == site.origin:
             return replace(self._options, user=site.login or self._site.login or self._options.user)
-        return replace(self._options, user=site.login, header=())
+        return replace(self._options, user=site.login, header=(), login=None, login_field=())
 
 
 async def _form(request: web.Request) -> dict[str, str]:

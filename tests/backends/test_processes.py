@@ -64,3 +64,20 @@ def test_a_crawl_that_waits_for_the_network_starts_none(site):
     with subprocess.Popen([*COMMAND, site.url], stdout=subprocess.DEVNULL) as crawl:
         wait_until(lambda: len(site.log) > 600)
         assert psutil.Process(crawl.pid).children() == []
+
+
+def test_a_url_that_kills_its_worker_cannot_kill_the_crawl(site):
+    site["/"], site.delay = anchors(*site.pages(300)), 0.01
+    script = """
+import os
+from checkweb.documents.html import reader
+main, read, deadly = os.getpid(), reader.read, "deadly.txt"
+def read_or_die(body):
+    if os.getpid() != main and not os.path.exists(deadly):
+        open(deadly, "w").write(body.url)
+    return os._exit(1) if os.path.exists(deadly) and open(deadly).read() == body.url else read(body)
+reader.read = read_or_die
+import checkweb.__main__"""
+    command = [sys.executable, "-c", script, site.url, "--processes", "2", "--format", "json"]
+    report = json.loads(subprocess.run(command, capture_output=True).stdout)
+    assert ([each["reason"] for each in report["findings"]], report["summary"]["pages"]) == (["internal-error"], 300)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import COMMAND, run, run_json, start, wait_until, write
-from tests.server import anchors, redirect, silence
+from tests.server import anchors, redirect, reply, silence
 
 
 @pytest.mark.parametrize("flag", ["--help", "--version"])
@@ -183,3 +183,76 @@ def test_an_incomplete_crawl_records_no_baseline(site):
     site["/"] = anchors("/a", "/b")
     assert run(site.url, "--baseline", "b.json", "--update-baseline", "--max-urls", "2").returncode == 3
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize("status", [502, 404])
+def test_a_baseline_keeps_what_was_not_seen(site, other, status):
+    site["/"], site["/hub"], site["/deep"] = (
+        anchors("/hub", other.url + "/lost"),
+        anchors("/deep"),
+        anchors("/lost", "#no"),
+    )
+    flags = site.url, "--baseline", "b.json", "--max-retries", "0"
+    run(*flags, "--update-baseline")
+    site["/hub"] = reply(status)
+    assert run_json(*flags, "--no-external")["since_baseline"]["fixed"] == []
+    run(*flags, "--no-external", "--update-baseline")
+    site["/hub"] = anchors("/deep")
+    assert run_json(*flags)["since_baseline"] == {"new": [], "fixed": [site.url + "/hub"]}
+
+
+def test_only_the_new_source_of_a_known_finding_is_new(tmp_path):
+    write(tmp_path, {f"out/{name}.html": anchors("lost") for name in ("index", "old")})
+    run("out", "--baseline", "b.json", "--update-baseline")
+    Path("out/old.html").rename("out/new.html")
+    [finding] = run_json("out", "--baseline", "b.json")["findings"]
+    assert [source["known"] for source in finding["sources"]] == [True, False]
+    for format in "text", "github", "junit", "markdown":
+        out = run("out", "--baseline", "b.json", "--format", format).stdout
+        assert "new.html" in out and "index.html" not in out
+
+
+@pytest.mark.parametrize("descriptor", [0, 1, 2])
+def test_a_closed_standard_stream(site, descriptor):
+    site["/"] = anchors("/lost")
+    assert run(site.url, "-o", "r.json", preexec_fn=lambda: os.close(descriptor)).returncode == 1
+    assert json.loads(Path("r.json").read_text())["summary"]["broken"] == 1
+
+
+def test_a_report_to_dev_stdout_is_added_to_the_log(site, tmp_path):
+    site["/"] = "<p>"
+    with write(tmp_path, {"log": "earlier\n"}).joinpath("log").open("a") as log:
+        subprocess.run([*COMMAND, site.url, "--format", "csv", "-o", "/dev/stdout"], stdout=log, check=True)
+    assert [line[:4] for line in Path("log").read_text().splitlines()] == ["earl", "url,", "url,"]
+
+
+def test_a_baseline_that_cannot_be_saved_costs_no_report(site):
+    resource = pytest.importorskip("resource")
+    site["/"] = anchors("/lost")
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))}
+    result = run(site.url, "--baseline", "b.json", "--update-baseline", **full)
+    assert (result.returncode, "/lost" in result.stdout, "Cannot write b.json" in result.stderr) == (2, True, True)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_running_out_of_memory_leaves_a_report(site):
+    import resource
+
+    site.otherwise = lambda request: reply(body=anchors(*(f"/{os.urandom(500).hex()}" for _ in range(300))))(request)
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (400_000_000,) * 2)}
+    assert "out-of-memory" in [gap["reason"] for gap in run_json(site.url, "--processes", "1", **limit)["gaps"]]
+
+
+def test_ctrl_c_ends_a_check_inside_a_running_loop(site):
+    site["/"] = silence
+    script = "import asyncio, sys, checkweb\nasync def main(): checkweb.check(sys.argv[1])\nasyncio.run(main())"
+    with subprocess.Popen([sys.executable, "-c", script, site.url], stderr=subprocess.PIPE) as process:
+        wait_until(lambda: site.log)
+        process.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in process.communicate(timeout=10)[1]
+
+
+def test_a_login_for_all_is_refused_with_a_list_of_several_hosts(site, other):
+    result = run("-", "--user", "ann:secret", input=f"{site.url}\n{other.url}\n")
+    assert (result.returncode, "its own login" in result.stderr, site.log + other.log) == (2, True, [])

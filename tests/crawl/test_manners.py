@@ -55,7 +55,7 @@ def test_many_pages_that_are_down_do_not_starve_the_crawl(site):
     site["/"], site.otherwise = anchors(*(f"/down{n}" for n in range(150))), reply(503)
     site["/robots.txt"] = reply(404)
     assert check(site.url).summary.broken == 150
-    assert {len(site.methods(f"/down{n}")) for n in range(150)} == {3}
+    assert {len(site.methods(f"/down{n}")) for n in range(150)} <= {3, 4}  # a check may add a try
 
 
 @pytest.mark.parametrize(("robots", "options"), [("", {"rate": 20}), ("User-agent: *\nCrawl-delay: 0.05", {})])
@@ -107,7 +107,11 @@ def test_the_user_agent_is_honest_unless_replaced(site):
 def test_secrets_reach_only_the_site_and_no_output(site, other, monkeypatch):
     monkeypatch.setenv("CHECKWEB_USER", "ann:hunter2")
     monkeypatch.setenv("CHECKWEB_HEADER", "X-One: t0ken\nX-Two: 2")
-    site["/"] = reply(body=anchors("/out", "/lost", other.url + "/"), Set_Cookie="sid=c00kie; Path=/lost")
+    with_password = other.url.replace("//", "//bob:hunter2@")
+    site["/"] = reply(
+        body=anchors("/out", "/lost", other.url + "/") + f"<a href={with_password}>{with_password}</a>",
+        Set_Cookie="sid=c00kie; Path=/lost",
+    )
     site["/out"] = redirect(other.url + "/")
     files = "--state", "state.db", "--warc", "pages.warc", "-o", "r.html", "-o", "r.json"
     result = run("inventory", site.url, "--verbose", *files)
@@ -116,13 +120,15 @@ def test_secrets_reach_only_the_site_and_no_output(site, other, monkeypatch):
         (f"Basic {basic}", "t0ken")
     }
     seen = result.stdout + result.stderr + str(other.log) + "".join(str(file.read_bytes()) for file in Path().iterdir())
+    assert {Path(name).stat().st_mode & 0o077 for name in ("state.db", "pages.warc")} == {0}
     assert other.log and [secret for secret in ("hunter2", basic, "t0ken", "c00kie") if secret in seen] == []
 
 
 @pytest.mark.parametrize(
     "arguments",
     [["http://ann:hunter2@[/"], ["ftp://ann:hunter2@a.localhost/"], ["--usr", "ann:hunter2"], ["--usr=ann:hunter2"],
-     ["--header", "hunter2"], ["--user", "hunter2"], ["http://a.localhost", "--proxy", "socks5://a:hunter2@b"]],
+     ["--header", "hunter2"], ["--user", "hunter2"], ["http://a.localhost", "--cookies", "sid=hunter2"],
+     ["--login-field", "hunter2"], ["http://a.localhost", "--proxy", "socks5://a:hunter2@b"]],
 )  # fmt: skip
 def test_a_mistake_does_not_print_the_secret(arguments):
     result = run(*arguments)

@@ -13,7 +13,7 @@ from checkweb.model.visit import Visit
 
 def crawl(host, pages, pace=None):
     """`host(now, in_flight)` gives a visit. Returns the seconds taken, the refusals and the most in flight."""
-    pace, chance = pace or Pace(64, None, 10), random.Random(1)
+    pace, chance = pace or Pace(64, None), random.Random(1)
     now, waiting, refused, most, replies = 0.0, pages, 0, 0, []
     while waiting or replies:
         wait = pace.wait(now) if waiting else math.inf
@@ -92,5 +92,5 @@ def test_one_stray_refusal_costs_little():
 
 @pytest.mark.parametrize("rate", [0.5, 10, 2000])
 def test_the_users_rate_is_a_ceiling(rate):
-    seconds, _, _ = crawl(lambda now, in_flight: Visit(200, seconds=0.001), 1001, Pace(64, rate, 10))
+    seconds, _, _ = crawl(lambda now, in_flight: Visit(200, seconds=0.001), 1001, Pace(64, rate))
     assert 1000 / rate - 0.002 <= seconds < 1.1 * 1000 / rate

@@ -4,6 +4,7 @@ import json
 import random
 import signal
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -93,7 +94,7 @@ def sql(*statements):
     [
         (lambda file: file.write_text("my notes"), "not a checkweb state"),
         (lambda file: sql("PRAGMA application_id = 1"), "not a checkweb state"),
-        (lambda file: sql("PRAGMA user_version = 2"), "newer version"),
+        (lambda file: sql("PRAGMA user_version = 99"), "newer version"),
         (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "damaged"),
         (lambda file: file.write_bytes(file.read_bytes()[:16_384].ljust(file.stat().st_size, b"x")), "damaged"),
     ],
@@ -149,7 +150,7 @@ def test_a_state_of_version_1_opens_whole(site):
     """The dump is of a crawl of a root that links /page, which links /lost. It was cut short before /lost."""
     dump = Path(__file__).with_name("state-version-1.sql").read_text().replace("http://site.localhost", site.url)
     with closing(sqlite3.connect("s.db")) as db:
-        db.executescript(dump)
+        db.executescript(f"{dump} UPDATE visits SET checked_at = {time.time()};")
     site["/"] = anchors("/page")
     [finding] = check(site.url, state="s.db", resume=True).findings
     assert [source[:5] for source in finding.sources] == [(site.url + "/page", None, 2, "link", "/lost")]
@@ -162,3 +163,46 @@ def test_a_resumed_crawl_asks_again_where_the_failure_may_have_passed(site):
     site["/down"] = "<p>"
     assert list(faults(check(site.url, state="s.db", resume=True), site)) == ["/lost"]
     assert site.methods("/lost") == ["GET"]
+
+
+def test_a_resume_says_so_and_asks_again_for_old_answers(site):
+    site["/"], site["/a"], site["/b"] = anchors("/a", "/b"), tagged("<p>a"), "<p>b"
+    for age, requests, words in (0, 1, "1 of its answers were used, up to 1 min"), (4000, 2, "1 were over an hour old"):
+        site.log.clear()
+        check(site.url, state="s.db", max_urls=2)
+        sql(f"UPDATE visits SET checked_at = checked_at - {age}")
+        [note] = check(site.url, state="s.db", resume=True).notes
+        assert (words in note, len(site.methods("/a"))) == (True, requests)
+    assert "If-None-Match" in next(asked for asked in site.log[::-1] if asked.target == "/a").headers
+
+
+@pytest.mark.parametrize("resume", [False, True])
+def test_a_stored_page_answers_only_for_its_login(site, resume):
+    def home(request):
+        body = anchors("/lost") if request.headers.get("X-Who") == "bob" else "<p>"
+        return reply(304 if "If-None-Match" in request.headers else 200, body, ETag='"1"')(request)
+
+    site["/"], site["/home"], site["/last"] = anchors("/home", "/last"), home, "<p>last"
+    for earlier in [], ["X-Who: ann"]:
+        check(site.url, state="s.db", header=earlier, max_urls=2)
+        assert list(faults(check(site.url, state="s.db", header=["X-Who: bob"], resume=resume), site)) == ["/lost"]
+    assert Path("s.db").stat().st_mode & 0o077 == 0 and b"bob" not in Path("s.db").read_bytes()
+
+
+def test_a_page_that_varies_by_cookie_is_reused_only_with_the_same(site):
+    site["/a"] = reply(body="<p>", ETag='"1"', Vary="Accept-Encoding, Cookie")
+    for cookie in "a=1", "a=1", "a=2":
+        site["/"] = reply(body=anchors("/a"), Set_Cookie=cookie)
+        check(site.url, state="s.db")
+    assert ["If-None-Match" in asked.headers for asked in site.log if asked.target == "/a"] == [False, True, False]
+
+
+def test_what_a_run_leaves_out_stays_in_the_state(site, other):
+    site["/"], site["/hub"] = anchors("/hub", other.url + "/good", other.url + "/lost"), anchors("/deep")
+    site["/deep"], other["/good"] = anchors("/lost"), "<p>"
+    check(site.url, state="s.db")
+    site["/hub"] = reply(502)
+    assert check(site.url, state="s.db", no_external=True).since_last_run == ([site.url + "/hub"], [])
+    site["/hub"] = anchors("/deep")
+    assert check(site.url, state="s.db", trust_for="1h").since_last_run == ([], [site.url + "/hub"])
+    assert other.methods("/good") == ["HEAD"]

@@ -25,7 +25,7 @@ _HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
 class Worker:
     def __init__(self) -> None:
         self.channel: Channel | None = None  # set while it can take requests
-        self.has_started = False
+        self.started = asyncio.Event()  # or failed to
         self.unanswered: dict[int, asyncio.Future[Visit | None]] = {}
         self._numbers = count()
 
@@ -46,7 +46,8 @@ class Worker:
                 process = launch(theirs, setup)
             channel = await Channel.over(ours)
             async for batch in channel.batches():  # the first is empty, and says that the worker is ready
-                self.channel, self.has_started = channel, True
+                self.channel = channel
+                self.started.set()
                 for number, visit in batch:
                     answer = self.unanswered.pop(number)
                     if not answer.done():
@@ -54,7 +55,8 @@ class Worker:
         except OSError:
             pass  # there is no room for another process, and the crawl can do without
         finally:
-            self.channel, self.has_started = None, True
+            self.channel = None
+            self.started.set()
             for answer in self.unanswered.values():
                 if not answer.done():
                     answer.set_result(None)
@@ -71,7 +73,10 @@ class ProcessPool:
         self._local = LocalVisitor(setup)
         self._local_load, self._handicap = 0, _HANDICAP_WHILE_PARSING
         self._round_trip = math.inf  # the shortest so far
-        self._workers: dict[Worker, asyncio.Task[None]] = {}
+        self._workers: list[Worker] = []
+        self._tasks: list[asyncio.Task[None]] = []
+        self._quarantine: Worker | None = None
+        self._quarantine_is_free = asyncio.Lock()
         self._done_at_last_look, self._since_last_look = 0, Stopwatch()
         self._add_workers((setup.options.processes or 1) - 1)
 
@@ -80,7 +85,10 @@ class ProcessPool:
         for worker in self._workers:
             if worker.channel and len(worker.unanswered) < load:
                 chosen, load = worker, len(worker.unanswered)
-        visit = (chosen and await chosen.visit(request)) or await self._visit_here(request)
+        if chosen and request.body is None:  # a POST must not be repeated
+            visit = await chosen.visit(request) or await self._visit_alone(request)
+        else:
+            visit = await self._visit_here(request)
         self._handicap = _HANDICAP_WHILE_PARSING if visit.document else _HANDICAP_OTHERWISE
         return visit
 
@@ -96,15 +104,25 @@ class ProcessPool:
         is_busy = span.used_more_than(_BUSY)
         seconds_left = (progress.known - progress.done) * span.seconds / visits
         room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
-        could_grow = room and is_busy and all(worker.has_started for worker in self._workers)
+        could_grow = room and is_busy and all(worker.started.is_set() for worker in self._workers)
         if could_grow and seconds_left > (_WORTH_A_FORK if can_fork(self._setup) else _WORTH_A_SPAWN):
             self._add_workers(min(room, len(self._workers) + 1))
 
     async def close(self) -> None:
-        for task in self._workers.values():
+        for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._workers.values(), return_exceptions=True)
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._local.close()
+
+    async def _visit_alone(self, request: Request) -> Visit:
+        """Its worker has died, perhaps of this very URL, which must not take the report with it too."""
+        async with self._quarantine_is_free:
+            if self._quarantine is None or self._quarantine.channel is None:
+                self._quarantine = Worker()
+                self._tasks.append(asyncio.create_task(self._quarantine.run(self._setup)))
+                await self._quarantine.started.wait()
+            visit = self._quarantine.channel and await self._quarantine.visit(request)
+        return visit or Visit(fault="internal-error", detail="its worker process died")
 
     async def _visit_here(self, request: Request) -> Visit:
         self._local_load += 1
@@ -117,8 +135,8 @@ class ProcessPool:
 
     def _add_workers(self, number: int) -> None:
         for _ in range(number):
-            worker = Worker()
-            self._workers[worker] = asyncio.create_task(worker.run(self._setup))
+            self._workers.append(Worker())
+            self._tasks.append(asyncio.create_task(self._workers[-1].run(self._setup)))
 
 
 def _cores() -> int:

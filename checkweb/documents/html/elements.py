@@ -89,6 +89,11 @@ def refresh_url(content: str) -> str:
     return url[1:].partition(url[0])[0] if url.startswith(("'", '"')) else url
 
 
+def immediate_refresh(content: str) -> str:
+    """The same, unless the visitor is given time to read the page."""
+    return refresh_url(content) if re.match(r"\s*0*(?:\d|10)?(?:\.[\d.]*)?[;,\s]", content) else ""
+
+
 def srcset_urls(srcset: str) -> Iterator[str]:
     """By the HTML standard's steps: a URL may hold commas, so it ends only at white space."""
     position = 0

@@ -33,6 +33,7 @@ _NEEDS_ITS_PLACE = re.compile(
 )
 _LINKS_OR_NAMES = re.compile(rb"\b(?:id|background|src)\s*=|\(", re.IGNORECASE)
 _OPEN_END_TAG = re.compile(rb"</[^<>]*+<")  # it swallows the tag that follows
+_REFRESH = re.compile(rb"""-(?i:equiv\s*=\s*["']?refresh)""")
 _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
 
@@ -54,6 +55,8 @@ def prefilter(html: bytes) -> bytes:
 def _may_be_misplaced(markup: bytes, html: bytes) -> bool:
     """Whether a tag that links or names something may stand where the parser ignores it."""
     names = {name.lower() for name, rest in _NEEDS_ITS_PLACE.findall(markup) if _LINKS_OR_NAMES.search(rest)}
+    if _REFRESH.search(markup):  # it may be inside <noscript>
+        return True
     return bool(names - {b"form"} or (names and len(_FORM.findall(html)) > 1))
 
 

@@ -1,5 +1,8 @@
 """The reader for HTML."""
 
+import re
+from zlib import crc32
+
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, decode
 from checkweb.documents.html.facts import facts_of
@@ -9,16 +12,20 @@ from checkweb.documents.html.prefilter import prefilter
 from checkweb.documents.html.tree import (
     base_url,
     contents_of,
-    forwarding_address,
     is_empty_shell,
     parse_html,
     xhtml_as_html,
 )
 from checkweb.model.document import Document, join_anchors, join_urls
+from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.runtime.batches import Stages
 
 __all__ = ["locate", "read"]
+
+_TITLE = re.compile(r"<(?:title|TITLE)[^<>]*>([^<]{0,300})")
+_TITLE_WITHIN = 20_000  # characters
+_STUB_SIZE = 4000  # characters, of a page that a site generator has left for a moved one
 
 
 def read(body: Body) -> Stages[Document]:
@@ -35,7 +42,7 @@ def read(body: Body) -> Stages[Document]:
     yield
 
     tree = parse_html(markup)
-    written, others, anchors, written_base = contents_of(tree)
+    written, others, anchors, written_base, written_refresh = contents_of(tree)
     if body.only_anchors:
         return Document("html", url, encoding, joined_anchors=join_anchors(anchors))
     base = base_url(written_base, url)
@@ -44,6 +51,9 @@ def read(body: Body) -> Stages[Document]:
     del tree  # the next page's tree can use the same memory
     yield
 
+    title = " ".join(match[1].split()) if (match := _TITLE.search(text, 0, _TITLE_WITHIN)) else ""
+    gate = is_gate(title, len(written), text)
+    refresh = next(iter(resolve_all([written_refresh], base, encoding).urls), None) if written_refresh else None
     written.update({link.written: True for link in others})
     found = resolve_all(written, base, encoding, anchors if base == url else ())
     return Document(
@@ -58,5 +68,9 @@ def read(body: Body) -> Stages[Document]:
         compressed_source=compressed,
         shell=shell,
         facts=facts,
-        forwards_to=forwarding_address(text, base),
+        forwards_to=refresh if refresh and len(text) < _STUB_SIZE and "location.hash" in text else None,
+        refresh=refresh,
+        # A challenge has a new token each time, but keeps its title and the number of its links.
+        fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,
+        is_gate=gate,
     )

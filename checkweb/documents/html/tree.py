@@ -11,8 +11,8 @@ from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from checkweb.documents.css import css_links
-from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, refresh_url
-from checkweb.model.urls import resolve, without_userinfo
+from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, immediate_refresh
+from checkweb.model.urls import without_userinfo
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
 _NO_HREF = "\0"  # the parser lets this into no attribute
@@ -20,7 +20,6 @@ _MAX_FRAME_DEPTH = 8
 _INVISIBLE = ["script", "style", "template", "noscript", "head"]
 _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
 _REFRESH = "meta[http-equiv=refresh i]"
-_STUB_SIZE = 4000  # characters
 _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
@@ -28,7 +27,8 @@ class Contents(NamedTuple):
     hrefs: dict[str, object]  # of the <a> elements, as written and each once
     others: list[Link]
     anchors: set[str]
-    base: str | None  # as written
+    base: str | None  # these two as written
+    refresh: str | None
 
 
 class _Selecting(threading.local):
@@ -57,14 +57,12 @@ def xhtml_as_html(xhtml: str) -> str:
 
 def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
-    return Contents(_hrefs_in(tree), list(links_of(elements)), anchors_in(tree), _base_among(elements))
-
-
-def _base_among(elements: Iterable[LexborNode]) -> str | None:
-    for element in elements:
-        if element.tag == "base" and "href" in element.attrs:
-            return element.attrs.sget("href")
-    return None
+    others = list(links_of(elements))
+    base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
+    # One in <noscript> does not move a visitor whose browser runs scripts.
+    refreshes = tree.css(f"{_REFRESH}:not(noscript *)") if any(link.attribute == "content" for link in others) else ()
+    refresh = next(filter(None, (immediate_refresh(each.attrs.sget("content")) for each in refreshes)), None)
+    return Contents(_hrefs_in(tree), others, anchors_in(tree), base, refresh)
 
 
 def base_url(written: str | None, url: str) -> str:
@@ -133,14 +131,6 @@ def visible_text(tree: LexborHTMLParser) -> str:
         element.insert_before(" ")
         element.insert_after(" ")
     return tree.text()
-
-
-def forwarding_address(source: str, base: str) -> str | None:
-    """Where a stub leads that a site generator has left for a moved page, if its script keeps the fragment."""
-    if len(source) < _STUB_SIZE and "location.hash" in source and (refresh := parse_html(source).css_first(_REFRESH)):
-        with suppress(ValueError):
-            return (resolve(refresh_url(refresh.attrs.sget("content")), base) or "").partition("#")[0] or None
-    return None
 
 
 def is_empty_shell(tree: LexborHTMLParser) -> bool:

@@ -1,0 +1,69 @@
+"""What has become of earlier findings. Nothing that this crawl did not see is called fixed, or forgotten."""
+
+from collections.abc import Collection, Container, Iterable
+
+from checkweb.crawl.results import Results
+from checkweb.model.fragments import indicates_a_part
+from checkweb.model.sites import looks_like_a_page
+from checkweb.model.verdict import REASONS, at_least
+from checkweb.report import Changes, Finding, Report
+from checkweb.storage.baseline import Known
+
+_NO_PAGE = ("not-found", "gone")
+
+
+class Comparison:
+    def __init__(self, results: Results, report: Report, earlier: Collection[Known]) -> None:
+        self._results = results
+        self._worst = {finding.subject: finding.verdict for finding in reversed(report.findings)}
+        subjects = {known.subject for known in earlier}
+        self.has_unseen_pages = not report.complete or any(self._hides_pages(url, subjects) for url in results.outcomes)
+        self.unseen: list[Known] = []  # the earlier findings that this crawl can say nothing of, on these pages
+        self._fixed = set()
+        for known in earlier:
+            if (rest := self._unseen_part(known)) is not None:
+                self.unseen.append(rest)
+            elif not self._persists(known) and (report.complete or self._is_judged(known)):
+                self._fixed.add(known.subject)
+
+    def changes(self, new: Iterable[Finding]) -> Changes:
+        return Changes(list(dict.fromkeys(finding.subject for finding in new)), sorted(self._fixed))
+
+    def _hides_pages(self, url: str, known: Container[str]) -> bool:
+        """A page that was missing before too hides nothing."""
+        reason = self._results.outcomes[url].reason
+        if reason is None or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
+            return False
+        return looks_like_a_page(url) or url.partition("?")[0].endswith(".css")
+
+    def _persists(self, known: Known) -> bool:
+        return known.subject in self._worst and at_least(self._worst[known.subject], known.verdict)
+
+    def _unseen_part(self, known: Known) -> Known | None:
+        is_judged = self._is_judged(known)
+        if is_judged and known.verdict != "warning" and not self._persists(known):
+            return None
+        if not known.pages:  # they were not recorded
+            is_linked = known.subject.partition("#")[0] in self._results.tracker.depths
+            return known if not is_judged and (is_linked or self.has_unseen_pages) else None
+        pages = [page for page in known.pages if self._may_still_have(page, known.subject, is_judged)]
+        return known._replace(pages=pages) if pages else None
+
+    def _is_judged(self, known: Known) -> bool:
+        """Whether the crawl has found out how this link is."""
+        if known.subject in self._worst:
+            return self._worst[known.subject] != "unverified" or known.verdict == "unverified"
+        link, _, fragment = known.subject.partition("#")
+        urls, end, _ = self._results.chain(link)
+        if end is None or (end.reason and (end.reason not in REASONS or self._worst.get(link) != "broken")):
+            return False
+        if not fragment or end.reason or not end.is_html:
+            return True
+        document = self._results.document(urls[-1])
+        return document is not None and indicates_a_part(fragment, document.anchors)
+
+    def _may_still_have(self, page: str, subject: str, is_judged: bool) -> bool:
+        if document := self._results.document(page):
+            return not is_judged and subject in {*document.links, *document.fragments, *document.malformed}
+        outcome = self._results.outcomes.get(page)
+        return self.has_unseen_pages and not (outcome and outcome.status in (301, 308))
