@@ -31,7 +31,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS
-from checkweb.crawl.symptoms import EVERYDAY, Control, Controls, Mark, Symptom, Symptoms, mark_of
+from checkweb.crawl.symptoms import EVERYDAY, Control, Controls, Symptom, Symptoms, mark_of
 from checkweb.documents import is_page
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
@@ -168,7 +168,6 @@ class OwnHealth(Health[Job]):
         self._failures, self._run = 0.0, _RUN  # each good answer takes a quarter off
         self._load = 0  # the requests in flight as the failures began
         self._is_urgent = False
-        self._marks: set[Mark | None] = set()  # of the doubts under check
 
     @property
     def has_doubts(self) -> bool:
@@ -184,7 +183,7 @@ class OwnHealth(Health[Job]):
         symptom = self._symptoms.of(url, visit, reason)
         if is_page(visit.document) and not (symptom or reason or (visit.document and visit.document.is_gate)):
             self._controls.add(url, visit)
-        return symptom if self._controls.spread and self.state != "given up" else None
+        return symptom if self._controls.spread else None
 
     def count(
         self, symptom: Symptom | None, earlier: Symptom | None, reason: str | None, load: int, sent: float
@@ -214,8 +213,7 @@ class OwnHealth(Health[Job]):
 
     def fall_quiet(self) -> None:
         """No further answer is about to come."""
-        may_be_gates = sum(each.symptom != "missing" for each in self._recent)
-        if may_be_gates >= (1 if self._logged_in else _LAST_RUN):
+        if self.state == "given up" or sum(each.symptom != "missing" for each in self._recent) >= _LAST_RUN:
             self._add_doubts(self._recent)
             self._recent = []
         self._believe_recent(math.inf)
@@ -236,7 +234,6 @@ class OwnHealth(Health[Job]):
         doubts, was_run = [*self._doubts, *self._recent], self._failures >= self._run
         had_everyday_run = self._everyday_doubts >= self._everyday_run
         self._doubts, self._recent, self._everyday_doubts, self._is_urgent = [], [], 0, False
-        self._marks = {mark_of(each.visit) for each in doubts} - {None}
         sections: dict[str, list[Doubt[Job]]] = {}
         for doubt in doubts:
             sections.setdefault(self._controls.section_for(doubt.url), []).append(doubt)
@@ -257,7 +254,8 @@ class OwnHealth(Health[Job]):
         return reason == "rate-limited" or (reason == "unavailable" and bool(visit.retry_after))
 
     def _is_everyday(self, symptom: Symptom) -> bool:
-        return symptom in EVERYDAY and symptom not in self._unreliable
+        may_be_a_gate = symptom == "copy" and self._logged_in
+        return symptom in EVERYDAY and symptom not in self._unreliable and not may_be_a_gate
 
     def _add_doubts(self, doubts: list[Doubt[Job]]) -> None:
         self._doubts += doubts
@@ -290,16 +288,13 @@ class OwnHealth(Health[Job]):
             and (not self._is_everyday(doubt.symptom) or index % _SAMPLE == 0 or doubt is doubts[-1])
         ]
         open_doubts = dict.fromkeys(doubts, 0)  # each with its confirmations
-        queue, width = deque(sample), 1
-        while self.state != "given up":
-            if faltered:
-                self._retry_afresh(open_doubts)
-                queue = deque(each for each in open_doubts)
-            if not queue:
-                break
+        queue, width, widest = self._retry_afresh(open_doubts) if faltered else deque(sample), 1, math.inf
+        repeats = 0
+        while queue and self.state != "given up":
             batch = [queue.popleft() for _ in range(min(width, len(queue)))]
-            if open_doubts[batch[0]]:
-                yield Wait(_FIRST_PAUSE)
+            if open_doubts[batch[0]] > repeats:  # they have all been asked, and are due for another time
+                repeats = open_doubts[batch[0]]
+                yield Wait(_FIRST_PAUSE * repeats)
             # Last in a round, a control shows whether the host bears the round.
             visits = yield Ask(batch, controls[0].url if batch[1:] else None)
             is_too_wide = bool(batch[1:] and self._ailment(controls[0], visits[-1]))
@@ -311,13 +306,15 @@ class OwnHealth(Health[Job]):
                 faltered, width = True, 1
                 for doubt in failing if fell else ():
                     doubt.strikes += 1
+                widest = max(1, len(batch) // 2) if is_too_wide else widest
+                queue = self._retry_afresh(open_doubts)
             else:
-                width = min(2 * width, self.pace.widest_round)
+                width = int(min(2 * width, widest, self.pace.widest_round))
                 queue += self._confirm(failing, open_doubts)
+        if self.state == "given up":
+            self._retract_originals(list(open_doubts))
         for doubt in open_doubts:
             self._settle(doubt, self.pace.given_up)
-        if self.state == "given up":
-            self._retract_originals(doubts)
         return faltered
 
     def _fails_again(self, doubt: Doubt[Job], visit: Visit) -> bool:
@@ -350,13 +347,16 @@ class OwnHealth(Health[Job]):
                 self.pace.acquit(reason_for(doubt.visit))
         return [doubt for doubt in doubts if doubt in open_doubts]
 
-    def _retry_afresh(self, open_doubts: dict[Doubt[Job], int]) -> None:
-        """Those that have been through this before stay in the check, or they would never be believed."""
+    def _retry_afresh(self, open_doubts: dict[Doubt[Job], int]) -> deque[Doubt[Job]]:
+        """Returns those that have been through this before. They stay in the check, or would never be believed."""
+        if self.state == "given up":
+            return deque()
         leaving = [each for each in open_doubts if not each.was_retried or each.strikes >= _STRIKES]
         self._retract_originals(leaving)
         for doubt in leaving:
             del open_doubts[doubt]
             self._retry_or_drop(doubt)
+        return deque(open_doubts)
 
     def _retry_or_drop(self, doubt: Doubt[Job]) -> None:
         if doubt.strikes >= _STRIKES:
@@ -391,6 +391,7 @@ class OwnHealth(Health[Job]):
                     self.seconds_down += waited
                     self.pace.restart()
                 return attempt > 0
+            self._retract_original(visit if ailment == "gate" else None)
             if ailment in ("gate", "denied") and self._can_log_in and logins < _LOGINS:
                 self.state, logins, self.logins = "shut out", logins + 1, self.logins + 1
                 yield Wait(pause * (logins - 1))
@@ -414,5 +415,5 @@ class OwnHealth(Health[Job]):
         reason, mark = reason_for(visit), mark_of(visit)
         if reason:
             return self._symptoms.of(control.url, visit, reason) or "failure"
-        has_become_a_copy = mark != control.mark and mark in self._marks
+        has_become_a_copy = mark != control.mark and self._symptoms.original_of(mark) not in (None, control.url)
         return "gate" if visit.location or has_become_a_copy or (visit.document and visit.document.is_gate) else None

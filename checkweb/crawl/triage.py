@@ -36,7 +36,8 @@ class Triage:
         if not isinstance(health, OwnHealth):
             self._go_on(job, visit, retry)
             if isinstance(health, OtherHealth) and health.is_check_due and not host.is_paused:
-                self._start_check(host, health.check(untried=host.queue[-1].url if host.queue else job.url))
+                untried = next((each for each in reversed(host.queue) if not each.load), job)
+                self._start_check(host, health.check(untried.url))
             return
         symptom = None if retry and not retry.counts else health.symptom_of(job.url, visit, reason)
         health.count(symptom, job.symptom, reason, job.load, sent)

@@ -50,15 +50,16 @@ class Baseline:
             raise CheckError(f"{path} is not a checkweb baseline.") from None
 
     def save(self, path: FilePath, findings: Iterable[Known]) -> None:
-        self._pages = {verdict: {} for verdict in VERDICTS}
+        recorded: dict[Verdict, dict[str, set[str]]] = {verdict: {} for verdict in VERDICTS}
         for subject, verdict, pages in findings:
-            self._pages[verdict].setdefault(self._relative(subject), set()).update(map(self._relative, pages))
+            recorded[verdict].setdefault(self._relative(subject), set()).update(map(self._relative, pages))
         by_verdict = {
             verdict: {target: sorted(targets[target]) for target in sorted(targets)}
-            for verdict, targets in self._pages.items()
+            for verdict, targets in recorded.items()
         }
         with replacing(path) as file:
             file.write(json.dumps({_KEY: VERSION, **by_verdict}, indent=2).encode() + b"\n")
+        self._pages = recorded
 
     def expects(self, subject: str, verdict: Verdict) -> bool:
         return bool(self._excuses(subject, verdict))

@@ -1,6 +1,7 @@
 """A site that falters gives the findings of the steady site, or else exit 3 and no false broken link."""
 
 import asyncio
+import inspect
 import os
 import random
 import time
@@ -35,7 +36,8 @@ def falter(site, is_failing, failure):
             if is_failing():
                 return failure(request)
             await asyncio.sleep(0.005)
-            return (reply(body=route) if isinstance(route, str) else route)(request)
+            response = (reply(body=route) if isinstance(route, str) else route)(request)
+            return await response if inspect.isawaitable(response) else response
 
         return answer
 

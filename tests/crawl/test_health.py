@@ -20,10 +20,11 @@ class Crawl:
 
     def __init__(self, host, **settings):
         self.host, self.health = host, OwnHealth(Pace(64, None), outage_wait=60, **settings)
-        self.now, self.requests, self.logins, self.results = 0.0, 0, 0, {}
+        self.now, self.requests, self.logins, self.results, self.doubts = 0.0, 0, 0, {}, {}
 
     def round(self, urls):
         self.now, self.requests = self.now + LATENCY, self.requests + len(urls)
+        assert self.requests < 20_000
         for place, url in enumerate(urls, 1):
             status = self.host(url, self.now, place)
             page = Document("html", url, "utf-8", fingerprint=hash(url)) if status == 200 else None
@@ -38,7 +39,9 @@ class Crawl:
                 symptom = health.symptom_of(url, visit, reason_for(visit))
                 health.count(symptom, None, reason_for(visit), load, sent)
                 if symptom:
-                    health.doubt(Doubt(None, url, visit, symptom, self.now))
+                    doubt = self.doubts.setdefault(url, Doubt(None, url, visit, symptom, self.now))
+                    doubt.visit, doubt.symptom = visit, symptom
+                    health.doubt(doubt)
                 else:
                     self.results[url] = reason_for(visit)
             if not queue:

@@ -107,11 +107,7 @@ def test_the_user_agent_is_honest_unless_replaced(site):
 def test_secrets_reach_only_the_site_and_no_output(site, other, monkeypatch):
     monkeypatch.setenv("CHECKWEB_USER", "ann:hunter2")
     monkeypatch.setenv("CHECKWEB_HEADER", "X-One: t0ken\nX-Two: 2")
-    with_password = other.url.replace("//", "//bob:hunter2@")
-    site["/"] = reply(
-        body=anchors("/out", "/lost", other.url + "/") + f"<a href={with_password}>{with_password}</a>",
-        Set_Cookie="sid=c00kie; Path=/lost",
-    )
+    site["/"] = reply(body=anchors("/out", "/lost", other.url + "/"), Set_Cookie="sid=c00kie; Path=/lost")
     site["/out"] = redirect(other.url + "/")
     files = "--state", "state.db", "--warc", "pages.warc", "-o", "r.html", "-o", "r.json"
     result = run("inventory", site.url, "--verbose", *files)
@@ -184,3 +180,9 @@ def test_a_low_limit_on_open_files_breaks_no_link(site, serve):
         site.url, "--fail-on", "warning", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (48, 48))
     )
     assert result.stdout.startswith("Passed: 0 broken in 361 URLs")
+
+
+def test_a_links_password_is_not_printed_though_its_text_shows_it(site):
+    site["/"] = "<a href={0}>See {0}</a>".format(site.url.replace("//", "//bob:hunter2@") + "/lost")
+    [source] = check(site.url).findings[0].sources
+    assert (source.text, source.written) == (f"See {site.url}/lost", site.url + "/lost")
