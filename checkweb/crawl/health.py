@@ -45,7 +45,7 @@ _MOST_DOUBTS = 200
 _SAMPLE = 8  # one in so many everyday symptoms is asked again
 _CONFIRMATIONS = 4  # of a symptom that this host has been seen to give wrongly
 _STRIKES = 6  # a URL that brings its server down each time must not do so for ever
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0  # seconds between probes of a host that is down
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 2.0  # seconds between probes of a host that is down
 _LOGINS = 3
 _TIMEOUTS_IN_A_ROW = 3
 _REFUSED_IN_A_ROW, _REFUSED_FOR_LONG = 10, 3  # URLs
@@ -167,6 +167,7 @@ class OwnHealth(Health[Job]):
         self._everyday_doubts, self._everyday_run = 0, _RUN
         self._failures, self._run = 0.0, _RUN  # each good answer takes a quarter off
         self._load = 0  # the requests in flight as the failures began
+        self._worked_at = -math.inf
         self._is_urgent = False
 
     @property
@@ -192,13 +193,13 @@ class OwnHealth(Health[Job]):
         if symptom is None and reason is None:
             if earlier:
                 self._unreliable.add(earlier)
-            self._failures = max(0.0, self._failures - 0.25)
+            self._failures, self._worked_at = max(0.0, self._failures - 0.25), sent
             if self._recent:
                 self._believe_recent(sent)
         elif symptom and not self._is_everyday(symptom):
             self._load = self._load if self._failures else load
-            # A refusal is the pace's business first.
-            self._failures += 1 if reason != "unavailable" else 0 if self.pace.is_limiting else 0.5
+            is_about_the_pace = self.pace.is_limiting or sent < self._worked_at + _FIRST_PAUSE
+            self._failures += not (reason == "unavailable" and is_about_the_pace)
 
     def doubt(self, doubt: Doubt[Job]) -> None:
         if doubt.symptom == "copy" and (original := self._symptoms.original_of(mark_of(doubt.visit))):
@@ -228,10 +229,11 @@ class OwnHealth(Health[Job]):
         )
 
     def check(self, now: float) -> Steps[Job, None]:
+        was_run, load = self._failures >= self._run, self._load
         if self.state == "well":
             self.state = "checking"
             yield Wait(max(0.0, self._doubts[0].ripe_at - now))  # and for the requests under way
-        doubts, was_run = [*self._doubts, *self._recent], self._failures >= self._run
+        doubts, was_run = [*self._doubts, *self._recent], was_run or self._failures >= self._run
         had_everyday_run = self._everyday_doubts >= self._everyday_run
         self._doubts, self._recent, self._everyday_doubts, self._is_urgent = [], [], 0, False
         sections: dict[str, list[Doubt[Job]]] = {}
@@ -241,7 +243,7 @@ class OwnHealth(Health[Job]):
         for section, group in sections.items():
             faltered |= yield from self._examine(group, self._controls.of(section), faltered, was_run)
         if faltered and was_run and any(each.symptom != "gate" for each in doubts):
-            self.pace.back_off(self._load)
+            self.pace.back_off(load)
         # A site with many real faults is checked ever more rarely.
         self._run = _RUN if faltered else min(self._run * (1 + was_run), _LONGEST_RUN)
         self._everyday_run *= _SAMPLE if had_everyday_run else 1

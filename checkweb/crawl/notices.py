@@ -43,5 +43,5 @@ def notes(hosts: Iterable[Host]) -> Iterator[str]:
             )
         if health.logins and pace.given_up != "shut-out":
             yield f"The login to {host.name} ended during the crawl. checkweb logged in again."
-        if pace.is_limiting:
+        if pace.is_limiting and pace.rate < math.inf:
             yield f"{host.name} asked for fewer requests, so checkweb slowed down."

@@ -89,7 +89,7 @@ def test_hundreds_of_real_faults_cost_seconds():
 def test_a_host_that_is_down_is_probed_gently_and_then_given_up():
     crawl = Crawl(lambda url, now, place: 200 if now < 0.12 else 502)
     assert set(crawl.run(65).values()) == {"outage"}
-    assert 60 <= crawl.now < 62 and crawl.requests < 65 + 25
+    assert 60 <= crawl.now < 62 and crawl.requests < 65 + 40
 
 
 @pytest.mark.parametrize(("can_log_in", "reasons"), [(True, set()), (False, {"shut-out"})])
