@@ -41,6 +41,7 @@ T = TypeVar("T")
 State = Literal["well", "checking", "down", "shut out", "given up"]
 
 _RUN, _LONGEST_RUN, _LAST_RUN = 5, 320, 3  # answers; the last is for the very end of a host's work
+_EVERYDAY_RUN = 64  # fewer can wait until the host is idle
 _MOST_DOUBTS = 200
 _SAMPLE = 8  # one in so many everyday symptoms is asked again
 _CONFIRMATIONS = 4  # of a symptom that this host has been seen to give wrongly
@@ -164,10 +165,11 @@ class OwnHealth(Health[Job]):
         self._unreliable: set[Symptom] = set()  # it has given these for URLs that worked later
         self._recent: list[Doubt[Job]] = []  # everyday symptoms, with no good answer since
         self._doubts: list[Doubt[Job]] = []
-        self._everyday_doubts, self._everyday_run = 0, _RUN
+        self._everyday_doubts, self._everyday_run = 0, _EVERYDAY_RUN
         self._failures, self._run = 0.0, _RUN  # each good answer takes a quarter off
         self._load = 0  # the requests in flight as the failures began
         self._worked_at = -math.inf
+        self._is_in_a_run = False  # of everyday symptoms
         self._is_urgent = False
 
     @property
@@ -194,6 +196,7 @@ class OwnHealth(Health[Job]):
             if earlier:
                 self._unreliable.add(earlier)
             self._failures, self._worked_at = max(0.0, self._failures - 0.25), sent
+            self._is_in_a_run &= bool(self._doubts) and sent < self._doubts[-1].since
             if self._recent:
                 self._believe_recent(sent)
         elif symptom and not self._is_everyday(symptom):
@@ -206,11 +209,11 @@ class OwnHealth(Health[Job]):
             self._controls.discard(original)
         if not self._is_everyday(doubt.symptom):
             self._add_doubts([doubt])
-        elif len(self._recent) + 1 < _RUN and not self._everyday_doubts:
+        elif len(self._recent) + 1 < _RUN and not self._is_in_a_run:
             self._recent.append(doubt)
         else:
             self._add_doubts([*self._recent, doubt])
-            self._recent = []
+            self._recent, self._is_in_a_run = [], True
 
     def fall_quiet(self) -> None:
         """No further answer is about to come."""

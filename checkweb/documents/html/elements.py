@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from checkweb.documents.css import css_links
 
 Attributes = Mapping[str, str | None]
+# A frame is whatever a page loads that may be a page itself. An asset, such as an image or a script, may not.
+Role = Literal["link", "refresh", "frame", "asset"]
 
 
 class Link(NamedTuple):
     written: str
-    loaded: bool  # the page loads it as a resource, and does not just point to it
+    role: Role
     attribute: str = ""  # that holds it
 
 
@@ -31,7 +33,11 @@ _LOADED = {
 _NOT_FETCHED = frozenset(
     {"dns-prefetch", "preconnect", "pingback", "webmention", "profile", "edituri", "openid.server", "openid2.provider"}
 )
-_LOADED_RELATIONS = frozenset({"stylesheet", "icon", "preload", "modulepreload", "prefetch", "manifest"})
+_FRAMES = ("iframe", "frame", "object", "embed")
+_LOADED_RELATIONS: dict[str, Role] = {
+    **dict.fromkeys(("stylesheet", "icon", "modulepreload", "manifest"), "asset"),
+    **dict.fromkeys(("preload", "prefetch"), "frame"),
+}
 _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})
 
 # Elements that may link, apart from <a href>. Each alternative is tried on every element, so the commonest elements
@@ -50,18 +56,18 @@ _REFRESH = re.compile(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPA
 def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
     """The links in one element's attributes. `tag` is in lower case."""
     if style := attributes.get("style"):
-        yield from (Link(written, True, "style") for written in css_links(style))
+        yield from (Link(written, "asset", "style") for written in css_links(style))
     if tag in _FOLLOWED:
-        yield from (Link(attributes[name] or "", False, name) for name in _FOLLOWED[tag] if name in attributes)
+        yield from (Link(attributes[name] or "", "link", name) for name in _FOLLOWED[tag] if name in attributes)
     elif tag == "meta":
         yield from _meta_links(attributes)
     elif tag in _LOADED:
-        loaded = True
+        role: Role = "frame" if tag in _FRAMES else "asset"
         if tag == "link":
             relations = (attributes.get("rel") or "").lower().split()
             if relations and _NOT_FETCHED.issuperset(relations):
                 return
-            loaded = not _LOADED_RELATIONS.isdisjoint(relations)
+            role = next(filter(None, map(_LOADED_RELATIONS.get, relations)), "link")
         elif tag == "input" and (attributes.get("type") or "").lower() != "image":
             return
         elif tag == "iframe" and "srcdoc" in attributes:
@@ -69,17 +75,16 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
         for name in _LOADED[tag]:
             if value := attributes.get(name):
                 for written in srcset_urls(value) if name.endswith("srcset") else (value,):
-                    yield Link(written, loaded, name)
+                    yield Link(written, role, name)
 
 
 def _meta_links(attributes: Attributes) -> Iterator[Link]:
     content = attributes.get("content") or ""
     if (attributes.get("http-equiv") or "").lower() == "refresh":
-        content = refresh_url(content)
-    elif _PREVIEWS.isdisjoint((attributes.get(name) or "").lower() for name in ("property", "name")):
-        return
-    if content:
-        yield Link(content, False, "content")
+        if url := refresh_url(content):
+            yield Link(url, "refresh", "content")
+    elif content and not _PREVIEWS.isdisjoint((attributes.get(name) or "").lower() for name in ("property", "name")):
+        yield Link(content, "link", "content")
 
 
 def refresh_url(content: str) -> str:

@@ -17,58 +17,48 @@ _RAW_TEXT = "script", "style", "title", "textarea", "iframe"
 _KEPT_WHOLE = *_RAW_TEXT, "select", "template", "svg", "math"
 _AT_HOME_IN = {"svg": {"title", "style", "image"}}  # where they are ordinary elements
 # With these, it matters where on the page a tag stands.
-_ORDER_MATTERS = "base", "head(?!>)", "image", "frameset", "noframes", "noembed", "xmp", "plaintext"
+_ORDER_MATTERS = "image", "frameset", "noframes", "noembed", "xmp", "plaintext"
+# The parser ignores these outside their place, which matters if they link or name something.
+_NEED_THEIR_PLACE = "t[dhr]", "tbody", "thead", "tfoot", "caption", "col", "colgroup", "frame", "head"
+_LINKS_OR_NAMES = r"""(?>=\s*+(?:"[^"(]*+"|'[^'(]*+')|[^>])*?(?:\(|\b(?i:id|background|src)\s*=)"""
+_HOLDS_A_FORM = "[^<]*+(?><(?!/?(?i:form))[^<]*+)*+<(?i:form)"
 
 # Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
 _IDLE = r'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="[^"]*+">)'  # div, code, span, wbr, section, li, p…
-_ORDINARY = "(?<=[acdeloquv])"  # no name in the lists above starts so
+_ORDINARY = "(?<=[adeloquv])"  # no name in the lists above starts so
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
 _REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
 _CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
-# The parts of a table count only in one, a frame only in a frameset, and a form only outside another.
-_NEEDS_ITS_PLACE = re.compile(
-    rf"<(?=[tcfTCF])((?i:t[dhr]|tbody|thead|tfoot|caption|col|colgroup|frame|form))([\s/]{ATTRIBUTES})".encode()
-)
-_LINKS_OR_NAMES = re.compile(rb"\b(?:id|background|src)\s*=|\(", re.IGNORECASE)
 _OPEN_END_TAG = re.compile(rb"</[^<>]*+<")  # it swallows the tag that follows
-_REFRESH = re.compile(rb"""-(?i:equiv\s*=\s*["']?refresh)""")
 _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
+_END = b"\0"
 
 
 def prefilter(html: bytes) -> bytes:
     """The markup that is left to parse."""
-    found = _piece().findall(html) if len(html) >= _WORTH_FILTERING else None
-    if not found or html.endswith(found[-1]) or _OPEN_END_TAG.search(html):
+    found = _piece().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
+    if not found or found[-1].endswith(_END) or _OPEN_END_TAG.search(html):
         return html
     pieces = list(dict.fromkeys(found))
     # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.
     cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
-    markup = b"<td>".join(cells)
-    if _CUT_SHORT.search(markup) or _may_be_misplaced(markup, html):
-        return html
-    return b"<table><td>" + markup
-
-
-def _may_be_misplaced(markup: bytes, html: bytes) -> bool:
-    """Whether a tag that links or names something may stand where the parser ignores it."""
-    names = {name.lower() for name, rest in _NEEDS_ITS_PLACE.findall(markup) if _LINKS_OR_NAMES.search(rest)}
-    if _REFRESH.search(markup):  # it may be inside <noscript>
-        return True
-    return bool(names - {b"form"} or (names and len(_FORM.findall(html)) > 1))
+    markup = b"<table><td>" + b"<td>".join(cells)
+    return html if _CUT_SHORT.search(markup) else _FORM.sub(b"</form><form", markup)
 
 
 @cache
 def _piece() -> re.Pattern[bytes]:
     """What is kept. A piece that cannot be cut out with certainty runs to the end of the page."""
     whole = "|".join(map(_whole_element, _KEPT_WHOLE))
+    misplaced = f"{_named(*_NEED_THEIR_PLACE)}(?={_LINKS_OR_NAMES})|{_named('form')}(?={_HOLDS_A_FORM})"
     kinds = (
         _ORDINARY + _REST_OF_TAG,
         "(?<=!)" + COMMENT.removeprefix("!"),
         "(?<=[!?])[^>]*+>?",  # a doctype, or what browsers take for a comment
-        f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|{_REST_OF_TAG})",
+        f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|(?:{misplaced}).*|{_REST_OF_TAG})",
     )
     return re.compile(f"<[^/](?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
 

@@ -1,10 +1,12 @@
 """The reader for HTML."""
 
 import re
+from collections import defaultdict
 from zlib import crc32
 
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, decode
+from checkweb.documents.html.elements import Role
 from checkweb.documents.html.facts import facts_of
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
@@ -14,6 +16,7 @@ from checkweb.documents.html.tree import (
     contents_of,
     is_empty_shell,
     parse_html,
+    refresh_of,
     xhtml_as_html,
 )
 from checkweb.model.document import Document, join_anchors, join_urls
@@ -42,7 +45,7 @@ def read(body: Body) -> Stages[Document]:
     yield
 
     tree = parse_html(markup)
-    written, others, anchors, written_base, written_refresh = contents_of(tree)
+    written, others, anchors, written_base = contents_of(tree)
     if body.only_anchors:
         return Document("html", url, encoding, joined_anchors=join_anchors(anchors))
     base = base_url(written_base, url)
@@ -53,8 +56,12 @@ def read(body: Body) -> Stages[Document]:
 
     title = " ".join(match[1].split()) if (match := _TITLE.search(text, 0, _TITLE_WITHIN)) else ""
     gate = is_gate(title, len(written), text)
+    by_role: defaultdict[Role, list[str]] = defaultdict(list)
+    for link, role, _ in others:
+        written[link] = True
+        by_role[role].append(link)
+    written_refresh = refresh_of(source) if "refresh" in by_role else None
     refresh = next(iter(resolve_all([written_refresh], base, encoding).urls), None) if written_refresh else None
-    written.update({link.written: True for link in others})
     found = resolve_all(written, base, encoding, anchors if base == url else ())
     return Document(
         "html",
@@ -62,7 +69,7 @@ def read(body: Body) -> Stages[Document]:
         encoding,
         joined_links=join_urls(found.urls),
         joined_fragments=join_urls(found.fragments),
-        joined_insecure=body.insecure([link.written for link in others if link.loaded], base, encoding),
+        joined_insecure=body.insecure(by_role["asset"] + by_role["frame"], base, encoding),
         joined_anchors=join_anchors(anchors),
         malformed=tuple(found.malformed),
         compressed_source=compressed,

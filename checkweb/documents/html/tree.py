@@ -27,8 +27,7 @@ class Contents(NamedTuple):
     hrefs: dict[str, object]  # of the <a> elements, as written and each once
     others: list[Link]
     anchors: set[str]
-    base: str | None  # these two as written
-    refresh: str | None
+    base: str | None  # as written
 
 
 class _Selecting(threading.local):
@@ -59,10 +58,13 @@ def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
     others = list(links_of(elements))
     base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
-    # One in <noscript> does not move a visitor whose browser runs scripts.
-    refreshes = tree.css(f"{_REFRESH}:not(noscript *)") if any(link.attribute == "content" for link in others) else ()
-    refresh = next(filter(None, (immediate_refresh(each.attrs.sget("content")) for each in refreshes)), None)
-    return Contents(_hrefs_in(tree), others, anchors_in(tree), base, refresh)
+    return Contents(_hrefs_in(tree), others, anchors_in(tree), base)
+
+
+def refresh_of(source: bytes) -> str | None:
+    """Where a page sends its visitor at once, as written. A browser that runs scripts ignores <noscript>."""
+    elements = parse_html(source).css(f"{_REFRESH}:not(noscript *)")
+    return next(filter(None, (immediate_refresh(each.attrs.sget("content")) for each in elements)), None)
 
 
 def base_url(written: str | None, url: str) -> str:
@@ -85,7 +87,7 @@ def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:
         tag, attributes = element.tag or "", element.attributes
         yield from _remembered_links(tag, *attributes.items())
         if tag == "style":
-            yield from (Link(written, True) for written in css_links(element.text()))
+            yield from (Link(written, "asset") for written in css_links(element.text()))
         elif tag == "iframe" and (srcdoc := attributes.get("srcdoc")) and depth < _MAX_FRAME_DEPTH:
             # A bare fragment there names a part of the frame, not of the page around it.
             yield from (link for link in links_in(parse_html(srcdoc), depth + 1) if not link.written.startswith("#"))
