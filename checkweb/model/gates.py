@@ -9,10 +9,10 @@ _GATE_PATH = re.compile(
     rf"[/:_-](?:{_SIGN_IN}|sso|saml2?|oauth2?|auth|authorize|sessions?/new)(?:\.\w+)?/?(?:;|$)", re.IGNORECASE
 )
 _GATE_HOST = re.compile(r"(?:login|signin|sso|auth|idp|accounts)\.")
-_LOGIN_TITLE = re.compile(rf"\b{_SIGN_IN}\b|anmeld|connexion|iniciar sesi|accedi|inloggen|登录|ログイン", re.IGNORECASE)
+_LOGIN_TITLE = re.compile(rf"\b{_SIGN_IN}\b|anmeld|connexion|iniciar sesi|accedi|inloggen|登录|ログイン")
 _CHALLENGE_TITLE = re.compile(r"just a moment|checking your browser|making sure you.{1,6}re not a bot", re.IGNORECASE)
 _PASSWORD_FIELD = re.compile(r"""<input\s[^<>]*?type\s*=\s*["']?password""", re.IGNORECASE)
-_FEW_LINKS = 1
+_FEW_LINKS, _MANY_LINKS = 1, 40
 
 
 def is_login_url(url: str) -> bool:
@@ -21,6 +21,6 @@ def is_login_url(url: str) -> bool:
 
 def is_gate(title: str, links: int, source: str) -> bool:
     """An ordinary page with a login box in a corner is none."""
-    if links <= _FEW_LINKS or _LOGIN_TITLE.search(title):
+    if links <= _FEW_LINKS or (links < _MANY_LINKS and _LOGIN_TITLE.search(title.lower())):
         return bool(_CHALLENGE_TITLE.match(title) or _PASSWORD_FIELD.search(source))
     return False

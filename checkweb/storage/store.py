@@ -14,7 +14,7 @@ from checkweb.storage.schema import SCHEMA
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
 _HELD_IN_MEMORY = 128_000_000  # bytes
-_DOCUMENT_OVERHEAD = 600  # bytes
+_DOCUMENT_OVERHEAD, _VISIT_SIZE = 600, 400  # bytes
 _VISIT, _DOCUMENT = ", ".join(VisitRow._fields), ", ".join(DocumentRow._fields)
 _WITHOUT_SOURCE = _DOCUMENT.removesuffix(", source")
 
@@ -60,6 +60,7 @@ class Store:
         if visit.unchanged:
             return
         document = visit.document
+        self._room -= _VISIT_SIZE
         self._held.pop(url, None)
         if document and self._room > 0:  # then no document has been written yet
             self._held[url] = document
@@ -75,7 +76,7 @@ class Store:
             self.flush()
 
     def flush(self) -> None:
-        if self.failure or not self._visits:
+        if self.failure or self._room > 0 or not self._visits:
             return
         try:
             with self._db:

@@ -8,6 +8,7 @@ import pytest
 from checkweb.documents.html.prefilter import prefilter
 from checkweb.documents.html.tree import anchors_in, contents_of, links_in, parse_html
 from tests.conftest import check, faults
+from tests.server import anchors
 
 FILLER = '<div class="row"><span>text</span></div>' * 1000
 # Each % becomes a number of its own, so that no link can stand in for a lost one.
@@ -33,12 +34,13 @@ MISPLACED = "<td id=%>|<tr id=%>|<col id=%>|<form id=%>|<frame src=/%>|<frameset
 
 def contents(html):
     tree = parse_html(html)
-    return {link.written for link in links_in(tree)} | anchors_in(tree)
+    return {link.written for link in links_in(tree)} | anchors_in(tree) | {("base", contents_of(tree).base)}
 
 
-def contents_when_prefiltered(html):
-    found = contents_of(parse_html(prefilter(html)))
-    return {*found.hrefs, *(link.written for link in found.others), *found.anchors}
+def contents_when_prefiltered(html, url="http://h/"):
+    markup, shared = prefilter(html, url)
+    found = contents_of(parse_html(markup), shared)
+    return {*found.hrefs, *(link.written for link in found.others), *found.anchors, ("base", found.base)}
 
 
 def soups(tags, seed):
@@ -58,7 +60,7 @@ def test_it_changes_no_link_or_anchor(tags, seed):
     site = pages(tags, seed)
     for page in site:
         assert contents_when_prefiltered(page) == contents(page), page[: -len(FILLER)]
-    assert sum(len(prefilter(page)) < len(page) / 10 for page in site) > len(site) / 5
+    assert sum(len(prefilter(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
 
 
 def test_a_large_page_is_checked_like_a_small_one(site):
@@ -67,3 +69,34 @@ def test_a_large_page_is_checked_like_a_small_one(site):
     report = check(site.url)
     assert faults(report, site) == {"/#b9000": "broken missing-fragment", "/lost": "broken not-found"}
     assert [source.line for finding in report.findings for source in finding.sources] == [9001, 9001]
+
+
+def test_tags_that_pages_share_count_only_where_they_stand():
+    supply, chance, spared = soups(TAGS, seed=2), random.Random(2), 0
+    for site in range(90):
+        url, header, footer = f"http://site{site}/", next(supply), next(supply)
+        for number in range(12):
+            parts = [part for part in (header, f"<a href=/own{number}>", footer) if number < 6 or chance.random() < 0.6]
+            page = ("".join(parts) + FILLER).encode()
+            assert contents_when_prefiltered(page, url) == contents(page), parts
+        shared = prefilter((header + footer + FILLER).encode(), url)[1]
+        spared += bool(shared and (shared.hrefs or shared.others or shared.anchors))
+    assert spared > 5
+
+
+def test_a_menu_is_blamed_only_on_the_pages_that_have_it(site):
+    menu = '<a href="/lost">x</a><a href="#main">x</a><img src="logo.png">'
+    for number in range(40):
+        site[f"/{number}"] = (menu if number != 30 else "") + ("<main id=main>" if number != 20 else "") + FILLER
+    site["/"] = anchors(*(f"/{number}" for number in range(40)))
+    report = check(site.url, concurrency=1)
+    pages = {finding.url.removeprefix(site.url): len(finding.pages) for finding in report.findings}
+    assert pages == {"/lost": 39, "/logo.png": 39, "/20#main": 1}
+
+
+def test_a_page_as_a_content_management_system_writes_it_is_prefiltered():
+    head = (
+        '<head profile="x"><base href="/a/"></head><form id=a></form><form id=b></form><table><tr><td class=x width=1>'
+    )
+    page = f"{head}{FILLER}<a href=b></a><!-- cached -->".encode()
+    assert len(prefilter(page, "http://cms/")[0]) < 300 and contents_when_prefiltered(page) == contents(page)

@@ -6,9 +6,12 @@ reads each link. It finds what it would in the whole page: where a cut is in dou
 """
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
+from checkweb.documents.html.boilerplate import boilerplate_near
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
+from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
 _WORTH_FILTERING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
 
@@ -37,16 +40,29 @@ _TAGS_IN_A_CELL = 16
 _END = b"\0"
 
 
-def prefilter(html: bytes) -> bytes:
-    """The markup that is left to parse."""
+def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
+    """The markup that is left to parse, and the contents of what the page shares with its neighbours."""
     found = _piece().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
     if not found or found[-1].endswith(_END) or _OPEN_END_TAG.search(html):
-        return html
-    pieces = list(dict.fromkeys(found))
-    # The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open.
+        return html, None
+    pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
+    shared = boilerplate.take_from(pieces)
+    markup = _as_markup(list(pieces))
+    if _CUT_SHORT.search(markup):
+        return html, None
+    boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
+    return markup, _contents_of_shared(shared)
+
+
+@lru_cache(maxsize=32)
+def _contents_of_shared(pieces: tuple[bytes, ...]) -> Contents:
+    return contents_of(parse_html(_as_markup(pieces)))
+
+
+def _as_markup(pieces: Sequence[bytes]) -> bytes:
+    """The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open."""
     cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
-    markup = b"<table><td>" + b"<td>".join(cells)
-    return html if _CUT_SHORT.search(markup) else _FORM.sub(b"</form><form", markup)
+    return _FORM.sub(b"</form><form", b"<table><td>" + b"<td>".join(cells))
 
 
 @cache
@@ -54,6 +70,7 @@ def _piece() -> re.Pattern[bytes]:
     """What is kept. A piece that cannot be cut out with certainty runs to the end of the page."""
     whole = "|".join(map(_whole_element, _KEPT_WHOLE))
     misplaced = f"{_named(*_NEED_THEIR_PLACE)}(?={_LINKS_OR_NAMES})|{_named('form')}(?={_HOLDS_A_FORM})"
+    misplaced += f"|{_named('base')}(?=.*?<(?i:base)[\\s/>])"  # only the first counts
     kinds = (
         _ORDINARY + _REST_OF_TAG,
         "(?<=!)" + COMMENT.removeprefix("!"),

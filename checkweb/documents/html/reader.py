@@ -41,11 +41,11 @@ def read(body: Body) -> Stages[Document]:
         raise Unreadable("too-nested")
     kept = body._replace(keeps_source=True) if is_xhtml else body  # its file no longer has this very text
     compressed = b"" if body.only_anchors else kept.packed(source)
-    markup = source if body.inventory else prefilter(source)
+    markup, shared = (source, None) if body.inventory else prefilter(source, url)
     yield
 
     tree = parse_html(markup)
-    written, others, anchors, written_base = contents_of(tree)
+    written, others, anchors, written_base = contents_of(tree, shared)
     if body.only_anchors:
         return Document("html", url, encoding, joined_anchors=join_anchors(anchors))
     base = base_url(written_base, url)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import product
 
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
@@ -16,7 +17,7 @@ _ESCAPED_LETTER = (
     r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
     r"|#[xX]0*(?:2[dDeE]|3\d|[4-7][\da-fA-F])(?![\da-fA-F])|period|lowbar|UnderBar|fjlig)"
 )
-_CSS_LINK = r"(?i)(?:url\(|image-set\(|@import)[^;{}<>]*$"
+_ESCAPE_IN_CSS = r"(?:\((?<=(?i:url|set)\()|@(?i:import))[^;{}<>)\\]{0,2000}+\\"
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
 _FEW = 100  # targets; for more, one pass over all tags beats a search for each
 
@@ -73,13 +74,22 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    backslashes = (match.start() for match in re.finditer(r"\\", source)) if "\\" in source else ()
-    if re.search(_ESCAPED_LETTER, source) or any(
-        re.search(_CSS_LINK, source[max(0, at - 200) : at]) for at in backslashes
-    ):
+    if re.search(_ESCAPED_LETTER, source):
         return True
-    unbroken = source.replace("\n", "").replace("\r", "").replace("\t", "")
-    return any(unbroken.count(needle) != source.count(needle) for needle in needles)
+    if "\\" in source and re.search(_ESCAPE_IN_CSS, source):
+        return True
+    for needle, line_break in product(needles, filter(source.__contains__, "\t\n\r")):
+        for match in _break_between_letters(needle, line_break).finditer(source):
+            around = source[max(0, match.start() - len(needle)) : match.end() + 4 * len(needle)]
+            if "".join(around.split()).count(needle) > around.count(needle):
+                return True
+    return False
+
+
+@lru_cache(maxsize=512)
+def _break_between_letters(needle: str, line_break: str) -> re.Pattern[str]:
+    letter = f"[{re.escape(needle)}]"
+    return re.compile(rf"{line_break}(?<={letter}{line_break})[\t\n\r]*+{letter}")
 
 
 def _may_be_inside_a_tag(source: str, position: int) -> bool:

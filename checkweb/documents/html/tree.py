@@ -54,11 +54,15 @@ def xhtml_as_html(xhtml: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
-def contents_of(tree: LexborHTMLParser) -> Contents:
+def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Contents:
     elements = select(tree, OTHER_LINKING)
-    others = list(links_of(elements))
+    hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
     base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
-    return Contents(_hrefs_in(tree), others, anchors_in(tree), base)
+    if besides:
+        hrefs.update(besides.hrefs)
+        others.extend(besides.others)
+        anchors.update(besides.anchors)
+    return Contents(hrefs, others, anchors, besides.base if besides and base is None else base)
 
 
 def refresh_of(source: bytes) -> str | None:
