@@ -187,6 +187,7 @@ class Crawl:
         def was_unseen(url: str) -> bool:
             return url in results.outcomes or (before is not None and comparison.has_unseen_pages)
 
+        state.note_working(url for url, outcome in results.outcomes.items() if outcome.location and results.works(url))
         if cut_by_limit:
             state.note_limit()
         elif results.saw_everything and not any(gap.reason in GIVEN_UP for gap in report.gaps):

@@ -104,6 +104,9 @@ class Engine:
         method: Method = "HEAD" if reading == "nothing" and not again else "GET"
         if again:
             self._dispatcher.submit(url, method, reading)
+        elif not is_root and (target := self._scope.rewritten(url)):
+            self._turned_away += 1
+            self._tracker.answer(url, Outcome(location=target))
         elif not is_root and (host := self._seeds.unready_host(url)):
             self._tracker.hold(url, host)
         elif (reason := self._scope.admit(url, depth, reading, is_root)) == "max-depth" and self._scope.may_get_nearer:
@@ -149,7 +152,7 @@ class Engine:
     def _add_links(self, url: str, document: Document, depth: int) -> None:
         results, links = self._results, document.links
         self._count(url, document, 1)
-        results.insecure.update(document.insecure)
+        results.note_traits(url, document)
         if self._scope.traps.patterns:
             self._scope.traps.harvest(
                 url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))

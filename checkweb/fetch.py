@@ -19,14 +19,13 @@ from checkweb.options import Options
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
 _LARGE_BODY = 4_000_000
-# What a connection does that the server closed while it was idle, or left a HEAD's body on.
-_STALE = ("reset", "malformed-reply")
 
 
 class Fetcher:
     def __init__(self, options: Options) -> None:
         self._timeout, self._size_limit = options.timeout, options.size_limit
-        self._keep_bodies = options.keeps_bodies
+        self._keep_bodies, self._no_external = options.keeps_bodies, options.no_external
+        self._intermediates: dict[str, asyncio.Future[str]] = {}
         self._connections = Connections(options)
         self._large_body = asyncio.Semaphore(4)  # or endless bodies would each fill the size limit at once
 
@@ -38,21 +37,52 @@ class Fetcher:
             return Visit(None, *failure.args)
         except ValueError:
             return Visit(fault="malformed-url")
-        visit = Visit(fault="private-address")
+        visit, tls = Visit(fault="private-address"), route.tls
         try:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered
                 if request.body is None:  # a POST is never repeated, so it gets a new connection
                     visit = await self._exchange(request, route, route.session)
-                if request.body is not None or (may_be_stale and visit.status is None and visit.fault in _STALE):
-                    async with route.open_session() as fresh:
+                if request.body is not None or (
+                    visit.status is None and await self._may_pass(request, route, visit, may_be_stale)
+                ):
+                    async with route.open_session(lenient=visit.fault == "malformed-reply") as fresh:
                         visit = await self._exchange(request, route, fresh)
             return visit
         finally:
-            await self._connections.release(origin, route, failed=visit.status is None)
+            await self._connections.release(origin, route, failed=visit.status is None or route.tls is not tls)
 
     async def close(self) -> None:
         await self._connections.close()
+
+    async def _may_pass(self, request: Request, route: Route, failure: Visit, may_be_stale: bool) -> bool:
+        """Whether a request that got no response deserves a new connection at once."""
+        if failure.fault == "certificate-unknown-issuer" and not (route.proxy or self._no_external):
+            origin = origin_of(request.url)
+            if origin not in self._intermediates:
+                self._intermediates[origin] = asyncio.ensure_future(self._find_intermediates(route))
+            if pem := await asyncio.shield(self._intermediates[origin]):
+                route.tls = self._connections.add_intermediates(origin, pem)
+            return bool(pem)
+        # The server may have closed an idle connection, left a HEAD's body on it, or sent a head that needs tidying.
+        return failure.fault == "malformed-reply" or (may_be_stale and failure.fault == "reset")
+
+    async def _find_intermediates(self, route: Route) -> str:
+        from checkweb.http.intermediates import missing_intermediates
+
+        async def download(url: str) -> bytes:
+            visit = await self.fetch(Request(url, "GET", "bytes", public_only=route.exposure == "public"))
+            return visit.raw.body if visit.raw else b""
+
+        assert route.tls and route.url.raw_host and route.url.port
+        with suppress(
+            TimeoutError, NotImplementedError
+        ):  # the systems that keep their roots to themselves need no help
+            async with asyncio.timeout(self._timeout):
+                return await missing_intermediates(
+                    route.url.raw_host, route.addresses[0], route.url.port, route.tls, download
+                )
+        return ""
 
     async def _exchange(self, request: Request, route: Route, session: ClientSession) -> Visit:
         # As one encoded path, the target is sent exactly as a browser would send it, even with a trailing "?".
@@ -94,7 +124,7 @@ class Fetcher:
                 while len(start) < SNIFF_SIZE and (chunk := await response.content.read(SNIFF_SIZE)):
                     start += chunk
                 content_type = sniff(start)
-            if reader_for(request.reading, media_type(content_type)):
+            if reader_for(request.reading, media_type(content_type), request.url):
                 return content_type, start + await self._read(response, deadline)
         if not response.content.is_eof() and (response.content_length or _WORTH_DRAINING) < _WORTH_DRAINING:
             deadline.reschedule(None)
@@ -143,7 +173,7 @@ class Fetcher:
             cookies=tuple(headers.getall("Set-Cookie", ())),
             certificate_expires=response.certificate_expires,
             exposure=route.exposure,
-            raw=None if body is None else Raw(content_type, body, kept),
+            raw=None if body is None else Raw(content_type, body, kept, headers.get("Refresh", "")),
         )
 
 

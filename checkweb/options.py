@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -87,6 +87,64 @@ def _duration(value: Any) -> float:
     return float(match[1]) * {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}[match[2]]
 
 
+_header = _shaped(r"[\w!#$%&'*+.^`|~-]+ *:.*", "'Name: value'")
+
+
+def _selector(value: Any) -> str:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(_text(value))
+    except SelectolaxError:
+        raise ValueError(f"needs a CSS selector, and {value!r} is none") from None
+    return str(value)
+
+
+def _rewrite(value: Any) -> str:
+    pattern, replacement = _shaped(r"\s*\S+\s+\S+\s*|\S+ ", "'REGEX REPLACEMENT'")(value).lstrip().split(" ", 1)
+    replacement = re.sub(r"\$(\d+)|\$\{(\w+)\}", r"\\g<\1\2>", replacement.strip())  # as other checkers write groups
+    try:
+        re.sub(_regex(pattern), replacement, "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"has a replacement that does not fit {pattern!r}: {error}") from None
+    return f"{pattern} {replacement}"
+
+
+class HostSettings(NamedTuple):
+    accept: tuple[int, ...] = ()  # statuses that count as working
+    header: tuple[str, ...] = ()
+    rate: float | None = None
+    concurrency: int | None = None
+
+
+def host_settings(tables: Any) -> dict[str, HostSettings]:
+    """By a host's name, with or without a port. Raises CheckError."""
+    checks = {
+        "accept": _number(int, 100, "a status such as 403"),
+        "header": _header,
+        "rate": _amount,
+        "concurrency": _count,
+    }
+    if not (isinstance(tables, Mapping) and all(isinstance(each, Mapping | HostSettings) for each in tables.values())):
+        raise CheckError('host needs a table for each host, as in [host."example.org"], with its name in quotes.')
+    hosts = {}
+    for name, table in tables.items():
+        values: dict[str, Any] = {}
+        host, port = re.split(r"(?=:\d+$)|$", name, maxsplit=1)
+        key = "the name"
+        try:
+            host = host if host.startswith("[") else _domain(host)
+            for key, value in () if isinstance(table, HostSettings) else table.items():
+                if key not in checks:
+                    raise ValueError(f"is no setting. Put the name in quotes, and choose from {', '.join(checks)}")
+                many = value if isinstance(value, list | tuple) else [value]
+                values[key] = tuple(map(checks[key], many)) if key in ("accept", "header") else checks[key](value)
+        except ValueError as error:
+            raise CheckError(f'[host."{name}"]: {key} {error}.') from None
+        hosts[host + port] = table if isinstance(table, HostSettings) else HostSettings(**values)
+    return hosts
+
+
 class Spec(NamedTuple):
     default: Any  # () for an option that may repeat
     group: str
@@ -112,6 +170,7 @@ def _switch(group: str, help: str) -> Any:
     return _option(False, group, "", _flag, help)
 
 
+_NEEDS = {"update_baseline": "baseline", "resume": "state", "trust_for": "state", "grace": "state"}
 SCOPE, PACE, LIMITS, ACCESS = "What to check", "Pace", "Limits", "Access"
 REPORTS, MEMORY, INVENTORY, BACK_ENDS = "Reports", "Remembering a crawl", "Inventory", "Back ends"
 
@@ -129,6 +188,10 @@ class Options:
     external_fragments: bool = _switch(SCOPE, "also load pages elsewhere, to check their #fragments")
     sitemap: bool = _switch(SCOPE, "also start from the site's sitemaps")
     ignore_robots: bool = _switch(SCOPE, "do not obey the site's robots.txt")
+    ignore_selector: Sequence[str] = _option((), SCOPE, "CSS", _selector, "skip the links in these elements")
+    no_follow: Sequence[str] = _option((), SCOPE, "REGEX", _regex, "check these pages, but not their links")
+    rewrite: Sequence[str] = _option((), SCOPE, "'REGEX REPLACEMENT'", _rewrite, "request the rewritten URL instead")
+    allow_private: bool = _switch(SCOPE, "also request private addresses that a public site or a file links")
     base_url: str | None = _option(None, SCOPE, "URL", _text, "the address at which a folder will be published")
 
     concurrency: int = _option(64, PACE, "N", _count, "most requests in flight, in all")
@@ -147,8 +210,7 @@ class Options:
     max_nesting: int = _option(10_000, LIMITS, "N", _count, "deepest markup to read")
 
     header: Sequence[str] = _option(
-        (), ACCESS, "'NAME: VALUE'", _shaped(r"[\w!#$%&'*+.^`|~-]+ *:.*", "'Name: value'"),
-        "send this header to the root's origin")
+        (), ACCESS, "'NAME: VALUE'", _header, "send this header to the root's origin")
     user: str | None = _option(
         None, ACCESS, "NAME:PASSWORD", _shaped(r".*:.*", "NAME:PASSWORD"), "log in to the root's origin (Basic)")
     cookies: FilePath | None = _option(None, ACCESS, "FILE", _text, "send the cookies of this Netscape cookie file")
@@ -175,6 +237,8 @@ class Options:
     resume: bool = _switch(MEMORY, "continue the state's unfinished crawl")
     trust_for: float | str | None = _option(
         None, MEMORY, "DURATION", _duration, "skip links elsewhere that worked this recently, such as 24h")
+    grace: float | str | None = _option(
+        None, MEMORY, "DURATION", _duration, "do not fail on links elsewhere that worked this recently, such as 7d")
 
     term: Sequence[str] = _option((), INVENTORY, "WORD", _text, "count this word in each page's visible text")
     warc: FilePath | None = _option(None, INVENTORY, "FILE", _text, "keep the pages' content in this WARC file")
@@ -186,10 +250,14 @@ class Options:
     cluster: str | None = _option(None, BACK_ENDS, "ADDRESS", _text, "spread the work over this Ray cluster, or local")
     # fmt: on
 
+    host: Mapping[str, Any] = field(default_factory=dict, repr=False)  # name -> its accept, header, rate, concurrency
+    distrusted: bool = field(default=False, repr=False)  # the roots or the base URL are from a file that was found
+
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             object.__setattr__(self, name, spec.normal(name, getattr(self, name)))
-        for name, needed in ("update_baseline", "baseline"), ("resume", "state"), ("trust_for", "state"):
+        object.__setattr__(self, "host", host_settings(self.host))
+        for name, needed in _NEEDS.items():
             if getattr(self, name) and not getattr(self, needed):
                 raise CheckError(f"{flag_of(name)} needs {flag_of(needed)} FILE.")
         if self.login and not self.login_field:
@@ -199,7 +267,7 @@ class Options:
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.header or self.user or self.cookies or self.login)
+        return bool(self.header or self.user or self.cookies or self.login or any(h.header for h in self.host.values()))
 
     @property
     def size_limit(self) -> int:
@@ -210,7 +278,7 @@ class Options:
         return bool(self.warc or self.render)
 
 
-SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options)}
+SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}
 
 
 def flag_of(name: str) -> str:

@@ -24,7 +24,7 @@ class Parser:
 
     async def parse(self, url: str, visit: Visit, reading: Reading, keeps_source: bool = True) -> Visit:
         """The visit with its document, or with a fault. Its raw body stays only if somebody needs it."""
-        raw, reader = visit.raw, reader_for(reading, visit.content_type)
+        raw, reader = visit.raw, reader_for(reading, visit.content_type, url)
         if raw is None or reader is None:
             return visit
         body = Body(
@@ -35,6 +35,7 @@ class Parser:
             only_anchors=reading == "anchors",
             inventory=self._inventory,
             keeps_source=keeps_source,
+            refresh=raw.refresh,
         )
         try:
             if len(raw.body) < reader.quick_size:

@@ -34,6 +34,7 @@ class Finding:
     sources: Iterable[Source] = ()
     check: str = "links"
     subject: str = ""  # what it is about; for a link, its URL
+    in_grace: bool = False  # it worked within --grace
     known_pages: Collection[str] = ()  # those that the baseline covers
 
     def __post_init__(self) -> None:
@@ -142,7 +143,7 @@ class Report:
         return [site.root for site in self.sites]
 
     def fails(self, finding: Finding) -> bool:
-        return not finding.known and at_least(finding.verdict, self.fail_on)
+        return not (finding.known or finding.in_grace) and at_least(finding.verdict, self.fail_on)
 
     @property
     def exit_code(self) -> int:

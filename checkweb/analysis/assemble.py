@@ -21,8 +21,13 @@ _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private
 def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
     """`ran_out` says that the crawl ended because no URL was left to ask. Sources are already attached."""
     options = results.options
+    starts = set(results.starts)
     # A redirect that no page links is only the root as it was typed: there is no link to mend.
-    findings = [each for each in results.findings.values() if each.pages or each.reason not in _REDIRECTS]
+    findings = [
+        each
+        for each in results.findings.values()
+        if each.pages or (each.url in starts and each.reason not in _REDIRECTS)
+    ]
     findings.sort(key=lambda finding: (VERDICTS.index(finding.verdict), finding.subject, finding.reason))
     working = working_urls(results) if any(each.reason in (*MISSING, "malformed-url") for each in findings) else set()
     suggest(results, working)
@@ -31,10 +36,15 @@ def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
     notes = sorted(results.notes)
     if not (ran_out or interrupted or results.store.failure or results.is_out_of_memory):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
+    if graced := sum(finding.in_grace for finding in findings):
+        notes.append(f"Within --grace, {graced:,} of the broken links do not fail the run: they worked until lately.")
     verdicts = Counter(finding.verdict for finding in findings)
     summary = Summary(
         pages=sum(site.pages for site in results.scope.sites),
-        urls=sum(outcome.reason not in _NEVER_REQUESTED for outcome in results.outcomes.values()),
+        urls=sum(
+            bool(outcome.status or (outcome.reason and outcome.reason not in _NEVER_REQUESTED))
+            for outcome in results.outcomes.values()
+        ),
         links=results.links,
         seconds=0.0,
         **{verdict: verdicts[verdict] for verdict in VERDICTS},

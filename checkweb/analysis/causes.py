@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from checkweb.analysis.repairs import prefix_change
-from checkweb.model.urls import folder_of, folders_down_to, origin_of
+from checkweb.model.urls import WEB_SCHEMES, folder_of, folders_down_to, origin_of
 from checkweb.model.verdict import REASONS
 from checkweb.report import Finding
 
@@ -57,7 +57,7 @@ def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[Caus
         if move := _move_of(finding):
             yield Cause(move, 3)
         yield Cause(f"Pages are missing from {folder_of(url)}", _MANY_IN_A_FOLDER)
-    elif reason != "malformed-url":
+    elif url.startswith(WEB_SCHEMES) and reason != "malformed-url":
         yield Cause(f"{REASONS[reason].sentence}: {origin_of(finding.redirects[-1] if finding.redirects else url)}", 2)
 
 

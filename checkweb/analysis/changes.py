@@ -32,6 +32,8 @@ class Comparison:
     def _hides_pages(self, url: str, known: Container[str]) -> bool:
         """A page that was missing before too hides nothing."""
         reason = self._results.outcomes[url].reason
+        if not self._results.scope.follows(url):
+            return True
         if reason is None or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
             return False
         return looks_like_a_page(url) or url.partition("?")[0].endswith(".css")
@@ -63,7 +65,7 @@ class Comparison:
         return document is not None and indicates_a_part(fragment, document.anchors)
 
     def _may_still_have(self, page: str, subject: str, is_judged: bool) -> bool:
-        if document := self._results.document(page):
+        if self._results.scope.follows(page) and (document := self._results.document(page)):
             return not is_judged and subject in {*document.links, *document.fragments, *document.malformed}
         outcome = self._results.outcomes.get(page)
         return self.has_unseen_pages and not (outcome and outcome.status in (301, 308))

@@ -100,7 +100,7 @@ class Disk:
         started = time.monotonic()
         path = os.path.join(self._directory, file)
         kind = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
-        if request.reading != "bytes" and not reader_for(request.reading, kind):
+        if request.reading != "bytes" and not reader_for(request.reading, kind, request.url):
             return Visit(200, content_type=kind, size=os.path.getsize(path))
         if not self._is_inside(path):
             # Such a file exists for a visitor, but it is not ours to read.

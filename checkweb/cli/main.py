@@ -49,7 +49,7 @@ def _run(arguments: list[str]) -> int:
 
     from checkweb.cli.settings import gather_options
 
-    options = gather_options(invocation.options, invocation.roots, invocation.config)
+    options, roots = gather_options(invocation.options, invocation.roots, invocation.config)
     if invocation.command == "links":
         from checkweb.cli.links import print_links
 
@@ -61,4 +61,4 @@ def _run(arguments: list[str]) -> int:
 
     from checkweb.cli.check import check_and_report
 
-    return run(check_and_report(invocation.roots, options, inventory=invocation.command == "inventory"))
+    return run(check_and_report(roots, options, inventory=invocation.command == "inventory"))

@@ -1,36 +1,61 @@
 """Options from the command line, the environment and a settings file, in that order of precedence."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from checkweb.cli.trust import refuse_dangers
 from checkweb.errors import CheckError
 from checkweb.files import read_text
-from checkweb.options import SPECS, Options
+from checkweb.options import SPECS, HostSettings, Options, host_settings
 
 _FROM_ENVIRONMENT = ("user", "header", "cookies", "proxy", "login_field")
 _PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc")
-_WRITTEN = ("output", "baseline", "state", "warc")
-_STEER_REQUESTS = ("proxy", "insecure", "cacert", "base_url", "roots", "login")
 
 
-def gather_options(given: Mapping[str, Any], roots: Sequence[str], config: str | None) -> Options:
+def gather_options(given: Mapping[str, Any], roots: list[str], config: str | None) -> tuple[Options, list[str]]:
+    """And the roots, which are the file's unless the user gave some."""
     own = _from_environment() | dict(given)
     path, settings = (Path(config), _read(Path(config))) if config else _find()
     try:
-        for name, value in settings.items():
-            settings[name] = SPECS[name].normal(name, value)
-            if name in _PATHS:  # they are relative to the file, wherever it is used from
-                settings[name] = _beside(path, settings[name])
+        settings = {name: _normal(name, value, path, is_trusted=bool(config)) for name, value in settings.items()}
     except CheckError as error:
         raise CheckError(f"In {path}: {str(error).removeprefix('--')}") from None
+    if roots or "roots" in own:
+        settings.pop("root", None)
     if not config:
         in_force = {name: value for name, value in settings.items() if name not in own or _repeats(name)}
-        _distrust(path, in_force, own, roots)
+        refuse_dangers(path, in_force, own, roots)
+        own["distrusted"] = bool(in_force.keys() & {"root", "roots", "base_url", "login"})
+    roots = roots or list(settings.pop("root", ()))
     added = {name: [*settings[name], *own[name]] for name in settings.keys() & own.keys() if _repeats(name)}
     merged: dict[str, Any] = settings | own | added
-    return Options(**merged)
+    return Options(**merged), roots
+
+
+def _normal(name: str, value: Any, path: Path, is_trusted: bool) -> Any:
+    """Paths are relative to the file, wherever it is used from."""
+    if name == "host":
+        hosts = host_settings(value)
+        return {name: _with_variables(host) for name, host in hosts.items()} if is_trusted else hosts
+    if name == "root":
+        roots = value if isinstance(value, list) else [value]
+        if not all(isinstance(root, str) and root for root in roots):
+            raise CheckError("root needs a URL or a path, or a list of them.")
+        return tuple(_beside(path, root) if os.path.exists(_beside(path, root)) else root for root in roots)
+    value = SPECS[name].normal(name, value)
+    return _beside(path, value) if name in _PATHS else value
+
+
+def _with_variables(host: HostSettings) -> HostSettings:
+    def value_of(variable: re.Match[str]) -> str:
+        if not (value := os.environ.get(variable[1], "").strip()) or not value.isprintable():
+            raise CheckError(f"a header needs the variable {variable[1]}, which is not set to one line of text.")
+        return value
+
+    return host._replace(header=tuple(re.sub(r"\$\{(\w+)\}", value_of, header) for header in host.header))
 
 
 def _repeats(name: str) -> bool:
@@ -68,10 +93,10 @@ def _read(path: Path) -> dict[str, Any]:
     settings = {}
     for key, value in data.items():
         name = key.lower().replace("-", "_")
-        if name not in SPECS:
+        if name not in (known := [*SPECS, "host", "root"]):
             from difflib import get_close_matches
 
-            hints = [f" Did you mean {near.replace('_', '-')}?" for near in get_close_matches(name, SPECS, 1)]
+            hints = [f" Did you mean {near.replace('_', '-')}?" for near in get_close_matches(name, known, 1)]
             raise CheckError(f"In {path}: there is no setting {key!r}.{''.join(hints)}")
         settings[name] = value
     return settings
@@ -81,32 +106,3 @@ def _beside(settings_file: Path, value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(_beside(settings_file, each) for each in value)
     return value if value == "-" else str(settings_file.parent / value)
-
-
-def _distrust(path: Path, settings: Mapping[str, Any], own: Mapping[str, Any], roots: Sequence[str]) -> None:
-    """A file that merely lies in the working folder may have come with somebody else's code."""
-
-    def refuse(name: str, danger: str) -> None:
-        key = name.replace("_", "-")
-        raise CheckError(f"{path} sets {key}, which could {danger}. If you trust the file, add --config {path}")
-
-    logged_in = (
-        "cookies" in settings
-        or own.keys() & {"user", "header", "cookies", "login_field"}
-        or any("@" in root for root in roots)
-    )
-    if logged_in or own.get("roots"):  # a list of roots may hold passwords
-        for name in _STEER_REQUESTS:
-            if settings.get(name):
-                refuse(name, "send your credentials elsewhere")
-        if any(header.lower().partition(":")[0].strip().endswith("host") for header in settings.get("header", ())):
-            refuse("header", "send your credentials to another host")
-    if settings.get("roots") and settings.get("proxy"):
-        refuse("roots", "send a file's passwords elsewhere")
-    if settings.get("browser") or settings.get("cluster", "local") != "local":
-        refuse("browser" if settings.get("browser") else "cluster", "run somebody else's program")
-    for name in _WRITTEN:
-        files = settings.get(name, ())
-        for file in files if isinstance(files, tuple) else [files]:
-            if not Path(file).resolve().is_relative_to(Path.cwd().resolve()):
-                refuse(name, "write outside the working folder")

@@ -4,11 +4,15 @@ import base64
 import os
 import re
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from checkweb.crawl.scope import Scope
 from checkweb.errors import CheckError
 from checkweb.files import read_text
+from checkweb.model.addresses import is_loopback
+from checkweb.model.urls import host_of
 from checkweb.model.visit import Headers
 from checkweb.options import FilePath, Options
 
@@ -20,8 +24,8 @@ class Credentials:
     def __init__(self, scope: Scope, options: Options) -> None:
         self._scope = scope
         self._user = options.user
-        pairs = (line.split(":", 1) for line in options.header)
-        self._headers = {name.strip().title(): value.strip() for name, value in pairs}
+        self._headers, self._has_hosts = _parsed(options.header), bool(options.host)
+        self._from_file: defaultdict[str, list[tuple[str, tuple[str]]]] = defaultdict(list)  # by domain
         self._has_login = bool(self._user or self._headers or any(site.login for site in scope.sites))
         self._jar: CookieJar | None = None  # most crawls never see a cookie
         if options.cookies:
@@ -33,11 +37,15 @@ class Credentials:
             if login := site.login or self._user:
                 headers["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
             headers.update(self._headers)
+        if self._has_hosts:
+            headers.update(_parsed(self._scope.settings_for(url).header))
+        if self._from_file:
+            self._take_cookies_for(host_of(url))
         if self._jar is not None:
             from yarl import URL
 
             given = [pair.strip() for pair in headers.get("Cookie", "").split(";") if pair.strip()]
-            kept = self._jar.filter_cookies(URL(url, encoded=True))
+            kept = self._jar.filter_cookies(URL(_as_browsers_see(url), encoded=True))
             pairs = [pair for pair in given if pair.partition("=")[0] not in kept]
             if pairs := pairs + [f"{name}={cookie.coded_value}" for name, cookie in kept.items()]:
                 headers["Cookie"] = "; ".join(pairs)
@@ -49,6 +57,13 @@ class Credentials:
         # Bytes that are not UTF-8 could not be sent back, and would fail each later request.
         readable = [header for header in set_cookie if header.isprintable()]
         self._open_jar().update_cookies_from_headers(readable, URL(url, encoded=True))
+
+    def _take_cookies_for(self, host: str) -> None:
+        """A browser's export has more cookies than the jar will hold, so it gets only those of the hosts asked."""
+        labels = host.split(".")
+        for start in range(len(labels)):
+            for url, header in self._from_file.pop(".".join(labels[start:]), ()):
+                self.keep_cookies(url, header)
 
     def _open_jar(self) -> "CookieJar":
         from aiohttp import CookieJar
@@ -64,12 +79,22 @@ class Credentials:
             line = line.lstrip().removeprefix("#HttpOnly_")
             if line.strip() and not line.startswith("#"):
                 try:
-                    self.keep_cookies(*_as_set_cookie(line))
+                    url, header = _as_set_cookie(line)
+                    self._from_file[host_of(url)].append((url, header))
                 except (ValueError, OverflowError):
                     raise CheckError(
                         f"Line {number} of {path} is not in the Netscape cookie format: "
                         "domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, between tabs."
                     ) from None
+
+
+def _parsed(headers: Sequence[str]) -> dict[str, str]:
+    return {name.strip().title(): value.strip() for name, value in (line.split(":", 1) for line in headers)}
+
+
+def _as_browsers_see(url: str) -> str:
+    """They send Secure cookies to localhost without TLS."""
+    return url.replace("http:", "https:", 1) if url.startswith("http:") and is_loopback(host_of(url)) else url
 
 
 def _as_set_cookie(line: str) -> tuple[str, tuple[str]]:

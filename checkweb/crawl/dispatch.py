@@ -83,12 +83,16 @@ class Dispatcher:
         if job.method == "HEAD" and job.host.ignored_heads >= _HEADS_TO_WASTE:
             job.method = "GET"
         try:
-            headers = job.headers + self._credentials.headers_for(url)
-            public_only = self._scope.must_be_public(origin_of(url))
+            origin = origin_of(url)
+            headers, public_only = job.headers + self._credentials.headers_for(url), self._scope.must_be_public(origin)
+            if job.host.own and job.body is None:  # some keep their images from other sites; no other host is told
+                headers = tuple({"Referer": origin + "/", **dict(headers)}.items())
             visit = await self._visitor.visit(Request(url, job.method, job.reading, headers, public_only, job.body))
             if visit.cookies:
                 self._credentials.keep_cookies(url, visit.cookies)
         except Exception as error:  # one URL must never end the run
             visit = crashed(error)
         self._emit(Requested(url, job.method, visit.status, visit.fault, visit.seconds, visit.frames))
+        if self._options.host and (visit.status or 0) >= 300 and visit.status in self._scope.settings_for(url).accept:
+            return Visit(200, seconds=visit.seconds, exposure=visit.exposure)
         return visit

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import filterfalse
 
 from checkweb.crawl.results import Results
-from checkweb.model.fragments import indicates_a_part
+from checkweb.model.fragments import indicates_a_part, is_made_by_a_forge
 
 _EXAMPLES = 20
 _REMEMBERED = 250_000  # links; forgetting one costs only a second look
@@ -42,7 +42,12 @@ class FragmentChecks:
         for link in due:
             for url in (f"{link}#{fragment}" for fragment in self._missing(link)):
                 if not self._results.scope.excludes(url):
-                    self._results.add(self._results.finding(url, "missing-fragment"))
+                    self._results.add(self._results.finding(url, self._reason_for(link)))
+
+    def _reason_for(self, link: str) -> str:
+        page = self._results.chain(link).urls[-1]
+        is_scripted = not self._results.scope.site_of(page) and (found := self._results.document(page)) and found.shell
+        return "scripted-fragment" if is_scripted else "missing-fragment"
 
     def _missing(self, link: str) -> list[str]:
         results = self._results
@@ -60,10 +65,17 @@ class FragmentChecks:
             if lacking is not None:
                 del self._waiting[link]
                 return lacking
-        elif results.options.external_fragments and urls[-1] not in results.scope.readings:
-            results.scope.readings[urls[-1]] = "anchors"
-            results.tracker.reopen(urls[-1])
+        else:
+            self._ask_for_anchors(urls[-1])
         return []
+
+    def _ask_for_anchors(self, page: str) -> bool:
+        results = self._results
+        if not results.options.external_fragments or page in results.scope.readings:
+            return False
+        results.scope.readings[page] = "anchors"
+        results.tracker.reopen(page)
+        return True
 
     def _lacking(self, page: str, fragments: list[str], forwarded: bool = False) -> list[str] | None:
         """None if the page forwards to one that has not answered yet."""
@@ -71,9 +83,12 @@ class FragmentChecks:
         assert document is not None
         anchors = document.anchors
         lacking = [each for each in fragments if each not in anchors and not indicates_a_part(each, anchors)]
+        if lacking and not self._results.scope.site_of(page):
+            lacking = [each for each in lacking if not is_made_by_a_forge(each, anchors)]
         if not lacking or forwarded or document.forwards_to is None:
             return lacking
+        self._results.tracker.add([document.forwards_to], 0)  # elsewhere, a page's links are not in the crawl
         urls, end, _ = self._results.chain(document.forwards_to)
-        if end is None:
+        if end is None or (end.is_html and not end.was_read and self._ask_for_anchors(urls[-1])):
             return None
         return self._lacking(urls[-1], lacking, forwarded=True) if end.was_read else []

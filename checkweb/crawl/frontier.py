@@ -73,7 +73,9 @@ class Frontier:
         own = self._scope.is_own(origin)
         name = origin if own else origin.partition("//")[2]  # another host's http and https share its limits
         if name not in self._hosts:
-            pace = Pace(self._concurrency if own else options.host_concurrency, options.rate)
+            settings = self._scope.settings_for(url)
+            ceiling = settings.concurrency or (self._concurrency if own else options.host_concurrency)
+            pace = Pace(ceiling, settings.rate or options.rate)
             health: Health[Job] = OtherHealth(pace)
             if own:
                 health = OwnHealth(pace, options.outage_wait, self._scope.has_credentials, bool(options.login))

@@ -64,8 +64,8 @@ class Rendering:
                 self._withheld.setdefault(page, f"{url}, which was withheld ({withheld or visit.fault})")
             return visit
 
-        visit = (await load(subrequest.url, fetch)).visit
-        return Visit() if visit.location else visit
+        url, visit, _ = await load(subrequest.url, fetch)
+        return Visit() if visit.location else visit._replace(location=url if url != subrequest.url else None)
 
     def _shared(self, subrequest: Subrequest) -> asyncio.Future[Visit]:
         entry = self._cache.pop(subrequest, None) or asyncio.ensure_future(self._fetch(subrequest))

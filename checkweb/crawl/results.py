@@ -1,5 +1,6 @@
 """What a crawl knows so far: what each URL answered, and what is wrong."""
 
+import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from checkweb.crawl.tracker import Tracker
 from checkweb.events import Emit, Found
 from checkweb.model.document import Document
 from checkweb.model.redirects import Chain, is_sent_home, moved_to, visible_hops
+from checkweb.model.schemes import flaw_of, respelt
 from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of
 from checkweb.model.verdict import REASONS, Verdict, describe, verdict_for
@@ -17,6 +19,8 @@ from checkweb.options import Options
 from checkweb.report import Finding, Gap
 from checkweb.storage.baseline import Baseline
 from checkweb.storage.store import Store
+
+_AT_ONCE = 1  # seconds; pages that lead round more slowly are a slide show
 
 
 class Probe(NamedTuple):
@@ -47,7 +51,10 @@ class Results:
         self.excluded_malformed: set[str] = set()
         self.fragments_in_vain: dict[str, list[str]] = {}  # a failed link -> some fragments that were wanted of it
         self.insecure: set[str] = set()  # resources that an https page loads over http
-        self.certificates: dict[str, float] = {}  # origin -> when its certificate expires
+        self.assets: set[str] = set()
+        self.canonicals: set[str] = set()
+        self.refreshes: dict[str, str] = {}
+        self.certificates: dict[str, float] = {}  # origin -> when its certificate expires, if that is soon
         self.probes: dict[Site, Probe] = {}
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
@@ -84,21 +91,36 @@ class Results:
         if self.scope.excludes(written):
             self.excluded_malformed.add(written)
         else:
-            self.add(Finding(written, "broken", "malformed-url", None, describe("malformed-url", None)))
+            reason = flaw_of(written) or "malformed-url"
+            message, suggestion = describe(reason, None), respelt(written)
+            self.add(Finding(written, verdict_for(reason, True), reason, None, message, suggestion=suggestion))
+
+    def note_traits(self, url: str, document: Document) -> None:
+        """What the checks will need, so that each need not read every document again."""
+        self.insecure.update(document.insecure)
+        self.assets.update(document.assets)
+        if document.canonical and document.canonical != url:
+            self.canonicals.add(document.canonical)
+        if document.refresh and document.refresh_delay <= _AT_ONCE:
+            self.refreshes[url] = document.refresh
 
     def finding(
         self, url: str, reason: str, chain: Chain | None = None, detail: str = "", suggestion: str | None = None
     ) -> Finding:
         chain = chain or self.chain(url.partition("#")[0])
         status = chain.end.status if chain.end else None
+        is_own = self.scope.is_own(origin_of(chain.urls[-1]))
+        verdict = verdict_for(reason, is_own, status if reason == "server-error" else None)
+        worked_at = self.store.worked_at(url) if self.options.grace and not is_own and verdict == "broken" else None
         return Finding(
             url,
-            verdict_for(reason, self.scope.is_own(origin_of(chain.urls[-1]))),
+            verdict,
             reason,
             status,
             describe(reason, status, detail),
             redirects=visible_hops(chain, self.outcomes),
             suggestion=suggestion,
+            in_grace=worked_at is not None and time.time() - worked_at < float(self.options.grace or 0),
         )
 
     def add(self, finding: Finding) -> None:
@@ -119,7 +141,9 @@ class Results:
             self._newly_broken -= self._counts_as_broken(finding)
 
     def _counts_as_broken(self, finding: Finding) -> bool:
-        return finding.verdict == "broken" and not self.baseline.expects(finding.subject, "broken")
+        return finding.verdict == "broken" and not (
+            finding.in_grace or self.baseline.expects(finding.subject, "broken")
+        )
 
     def true_depths(self, starts: list[str]) -> dict[str, int]:
         """The fewest links to each URL. During the crawl, a longer way may have been seen first."""

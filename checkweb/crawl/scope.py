@@ -8,14 +8,17 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from checkweb.crawl.traps import Traps
+from checkweb.model.addresses import exposure_of, is_loopback, literal_addresses
 from checkweb.model.sites import Site
-from checkweb.model.urls import folders_down_to, host_of, origin_of
+from checkweb.model.urls import folders_down_to, host_of, origin_of, resolve
 from checkweb.model.visit import Exposure, Reading, Visit
-from checkweb.options import Options
+from checkweb.options import HostSettings, Options
 
 DEFAULT_MAX_DEPTH = 10_000
+_NO_SETTINGS = HostSettings()
 _MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of indexes
 
 # Why a URL was not requested, where that is no finding: the user's wish, or a guard with the option that lifts it.
@@ -40,6 +43,9 @@ class Scope:
         self._exposed: set[Site] = set()
         self._any_on_disk = any(site.directory for site in sites)
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
+        self._unfollowed = [re.compile(pattern) for pattern in options.no_follow]
+        self._rewrites = [rule.split(" ", 1) for rule in options.rewrite]
+        self._rewritten: set[str] = set()
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
         self.has_credentials = options.has_credentials or any(site.login for site in sites)
         self._queries: Counter[str] = Counter()
@@ -80,7 +86,30 @@ class Scope:
         return sites[0] if sites and sites[0].contains(url) else None
 
     def reading_for(self, url: str) -> Reading:
-        return self.readings.get(url) or ("links" if self.site_of(url) else "nothing")
+        return self.readings.get(url) or (
+            "nothing" if not self.site_of(url) else "links" if self.follows(url) else "anchors"
+        )
+
+    def follows(self, url: str) -> bool:
+        return not self._unfollowed or url in self._roots or not any(each.search(url) for each in self._unfollowed)
+
+    def rewritten(self, url: str) -> str | None:
+        """What to request in place of this URL."""
+        if not self._rewrites or url in self._rewritten or self.excludes(url):
+            return None
+        target = url
+        for pattern, replacement in self._rewrites:
+            target = re.sub(pattern, replacement, target)
+        with suppress(ValueError):
+            if (resolved := resolve(target, url)) and resolved != url:
+                self._rewritten.add(resolved.partition("#")[0])
+                return resolved
+        return None
+
+    def settings_for(self, url: str) -> HostSettings:
+        hosts = self._options.host
+        found: HostSettings = hosts.get(origin_of(url).partition("//")[2]) or hosts.get(host_of(url), _NO_SETTINGS)
+        return found
 
     def pass_on_reading(self, url: str, visit: Visit) -> None:
         """Where a sitemap redirects to is a sitemap too, and so is what an index lists."""
@@ -104,6 +133,10 @@ class Scope:
     def must_be_public(self, origin: str) -> bool:
         """A public site must not be able to steer requests into the user's network."""
         sites = self._by_origin.get(origin)
+        if self._options.allow_private:
+            return False
+        if self._options.distrusted and (sites or origin == self._login_origin):  # it may name a local preview
+            return not is_loopback(host_of(origin + "/")) or any(site.directory for site in sites or ())
         if origin == self._login_origin:  # the user has named it
             return False
         return sites[0].exposure == "public" if sites else self._any_public
@@ -120,7 +153,8 @@ class Scope:
         if self._banned and f".{host_of(url).rstrip('.')}".endswith(self._banned):
             return "banned"
         if not sites and self._options.no_external:
-            return "external"
+            is_private = self.must_be_public(origin) and exposure_of(literal_addresses(host_of(url))) != "public"
+            return "private-address" if is_private else "external"
         if self.has_credentials and (sites or self._options.cookies) and _SIGN_OUT.search(url, len(origin)):
             return "sign-out"
         if (allow := self.robots.get(origin)) and not allow(url):

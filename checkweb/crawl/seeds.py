@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine, Iterable
+from contextlib import suppress
 from typing import Any
 
 from checkweb.backends.disk import pages_in
@@ -14,7 +15,7 @@ from checkweb.crawl.retry import LONGEST_WAIT
 from checkweb.crawl.robots import forbid_all, read_robots
 from checkweb.crawl.traps import FarPage
 from checkweb.http.dns import NoRoute, Resolver
-from checkweb.model.addresses import exposure_of
+from checkweb.model.addresses import exposure_of, literal_addresses
 from checkweb.model.redirects import Chain
 from checkweb.model.sites import Site, bare_host
 from checkweb.model.urls import host_of, origin_of, resolve_all
@@ -72,7 +73,7 @@ class Seeds:
         if site is None or end is None:
             return
         url = chain.urls[-1]
-        if end.reason in REASONS and (site.contains(url) or verdict_for(end.reason, False) == "broken"):
+        if end.reason in REASONS and (site.contains(url) or verdict_for(end.reason, False, end.status) == "broken"):
             site.problem = describe_root(url, end.reason, end.status, end.detail)
         elif site.contains(url) or (site.is_sitemap and end.was_read):
             self._start(self._probe(site))
@@ -102,12 +103,12 @@ class Seeds:
 
     async def _look_up_base_url(self, site: Site) -> None:
         """Find out whether a site on disk will be published at a public address."""
-        if self._options.base_url and not self._options.no_external:
-            try:
-                exposure = exposure_of(await Resolver(self._options.timeout).addresses(host_of(site.root)))
-            except NoRoute:
-                exposure = "public"
-            self._scope.expose(site, exposure)
+        options, host = self._options, host_of(site.root)
+        addresses = literal_addresses(host) if options.base_url and not options.distrusted else []
+        if options.base_url and not (addresses or options.distrusted or options.no_external):
+            with suppress(NoRoute):
+                addresses = await Resolver(options.timeout).addresses(host)
+        self._scope.expose(site, exposure_of(addresses))
 
     async def _obey_robots(self, site: Site) -> None:
         if site.origin not in self._robots:

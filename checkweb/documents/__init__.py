@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
-from checkweb.model.urls import resolve_all
+from checkweb.model.urls import path_of, resolve_all
 from checkweb.model.visit import Reading
 
 
@@ -29,6 +29,7 @@ class Reader(NamedTuple):
     types: dict[str, tuple[str, ...]]  # the media types that it reads, each with its files' extensions
     is_page: bool = False  # it has anchors, and counts as a page
     quick_size: int = 200_000  # bytes; even the worst body of this size cannot stall the event loop for long
+    names: tuple[str, ...] = ()  # the ends of the paths that it reads though their type is a general one
 
     def load(self) -> ModuleType:
         return _module(self.module)
@@ -41,6 +42,23 @@ SITEMAP = Reader("sitemap", ("sitemap", "sitemap-index"), {})  # known by who na
 READERS = (
     HTML,
     Reader("css", ("css",), {"text/css": (".css",)}, quick_size=30_000),
+    Reader("svg", ("svg",), {"image/svg+xml": (".svg",)}),
+    Reader(
+        "feed",
+        ("feed",),
+        {
+            "application/rss+xml": (".rss",),
+            "application/atom+xml": (".atom",),
+            "application/xml": (".xml",),
+            "text/xml": (),
+        },
+    ),
+    Reader(
+        "manifest",
+        ("manifest",),
+        {"application/manifest+json": (".webmanifest",)},
+        names=("/manifest.json", ".webmanifest"),
+    ),
     SITEMAP,
 )
 
@@ -57,11 +75,11 @@ _HTML_START = re.compile(
 _MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 
 
-def reader_for(reading: Reading, media_type: str) -> Reader | None:
+def reader_for(reading: Reading, media_type: str, url: str) -> Reader | None:
     """None if such a body is not read."""
     if reading == "sitemap":
         return SITEMAP
-    reader = _BY_TYPE.get(media_type)
+    reader = _BY_TYPE.get(media_type) or next((each for each in READERS if path_of(url).endswith(each.names)), None)
     return reader if reader and (reading == "links" or (reading == "anchors" and reader.is_page)) else None
 
 

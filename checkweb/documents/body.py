@@ -25,6 +25,7 @@ class Body(NamedTuple):
     only_anchors: bool = False
     inventory: bool = False
     keeps_source: bool = True  # a file is its own source
+    refresh: str = ""  # the header
 
     def packed(self, source: bytes) -> bytes:
         return compress(source) if self.keeps_source else b""

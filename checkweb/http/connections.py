@@ -20,8 +20,9 @@ from aiohttp.connector import Connection
 from yarl import URL
 
 from checkweb.http.dns import NoRoute, Resolver
+from checkweb.http.lenience import Tidying
 from checkweb.http.proxies import Proxies
-from checkweb.http.tls import client_context
+from checkweb.http.tls import client_context, expiry_if_near
 from checkweb.model.addresses import exposure_of
 from checkweb.model.urls import host_of
 from checkweb.options import Options
@@ -41,12 +42,19 @@ class Response(ClientResponse):
         if self.url.scheme == "https" and connection.transport:
             certificate = connection.transport.get_extra_info("peercert")
             if certificate:
-                self.certificate_expires = ssl.cert_time_to_seconds(certificate["notAfter"])
+                self.certificate_expires = expiry_if_near(certificate["notBefore"], certificate["notAfter"])
         try:
             return await super().start(connection)
         except (ServerDisconnectedError, ClientOSError) as error:
             # aiohttp would repeat these itself, perhaps on a second stale connection. Our retry opens a new one.
             raise ClientConnectionError from error.__cause__
+
+
+class _LenientResponse(Response):
+    async def start(self, connection: Connection) -> ClientResponse:
+        if connection.transport and connection.protocol:
+            Tidying(connection.transport, connection.protocol)
+        return await super().start(connection)
 
 
 class _Pinned(AbstractResolver):
@@ -83,21 +91,22 @@ class Route:
         self.has_answered = False
         self.in_use = 0
         self.sockets = 0  # the most that were ever in use at once, which is how many may be open
-        self._addresses, self._tls, self._agent = addresses, tls, agent
+        self.addresses, self.tls, self._agent = addresses, tls, agent
         self.session = self.open_session()
 
-    def open_session(self) -> ClientSession:
+    def open_session(self, lenient: bool = False) -> ClientSession:
         return ClientSession(
             connector=TCPConnector(
-                limit=0, ssl=self._tls or True, resolver=None if self.proxy else _Pinned(self._addresses)
+                limit=0, ssl=self.tls or True, resolver=None if self.proxy else _Pinned(self.addresses)
             ),
             headers={
                 "User-Agent": self._agent or f"checkweb/{__version__} (link checker)",
                 "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+                "Accept-Language": "en, *;q=0.5",
             },
             cookie_jar=DummyCookieJar(),
             timeout=ClientTimeout(),  # the visitor keeps the time
-            response_class=Response,
+            response_class=_LenientResponse if lenient else Response,
             max_line_size=_HEADER_LIMIT,
             max_field_size=_HEADER_LIMIT,
             max_headers=4096,
@@ -111,6 +120,7 @@ class Connections:
         self._proxies = Proxies(options.proxy)
         self._routes: dict[str, Route] = {}  # the least recently used first
         self._opening: dict[str, asyncio.Future[Route]] = {}
+        self._mended: dict[str, ssl.SSLContext] = {}  # for the origins that send too few certificates
         self._sockets = 0
         self._budget = min(socket_budget(), max(_ENOUGH_SOCKETS, 2 * options.concurrency))
         if options.cacert:
@@ -119,6 +129,12 @@ class Connections:
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         return client_context(self._options)
+
+    def add_intermediates(self, origin: str, pem: str) -> ssl.SSLContext:
+        if origin not in self._mended:
+            self._mended[origin] = client_context(self._options)
+            self._mended[origin].load_verify_locations(cadata=pem)
+        return self._mended[origin]
 
     async def acquire(self, origin: str) -> Route:
         """Raises NoRoute."""
@@ -166,7 +182,9 @@ class Connections:
                     raise
                 addresses = []  # the proxy may know names that this machine does not
             secure = "https" in (url.scheme, proxy and proxy.scheme)
-            route = Route(url, addresses, proxy, self._tls if secure else None, self._options.user_agent)
+            route = Route(
+                url, addresses, proxy, self._mended.get(origin, self._tls) if secure else None, self._options.user_agent
+            )
             self._routes[origin] = route
             return route
         finally:

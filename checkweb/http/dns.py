@@ -3,7 +3,7 @@
 import asyncio
 import socket
 
-from checkweb.model.addresses import is_address, is_private
+from checkweb.model.addresses import is_private, literal_addresses
 from checkweb.runtime.threads import in_thread
 
 _NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
@@ -21,10 +21,8 @@ class Resolver:
         self._canary: asyncio.Future[bool] | None = None
 
     async def addresses(self, host: str) -> list[str]:
-        if is_address(host):
-            return [host]
-        if f".{host.rstrip('.')}".endswith(".localhost"):  # as in browsers, whatever the resolver thinks
-            return ["127.0.0.1", "::1"]
+        if literal := literal_addresses(host):
+            return literal
         try:
             return await self._look_up(host)
         except UnicodeError:  # such as a..b

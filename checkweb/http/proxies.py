@@ -1,6 +1,8 @@
 """Which proxy serves an origin: --proxy, or else the usual variables."""
 
 import os
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
 
 from yarl import URL
 
@@ -21,16 +23,21 @@ class Proxies:
 
     def for_origin(self, origin: URL) -> URL | None:
         """Raises NoRoute if a variable names a proxy that cannot be used, since going around it could be a leak."""
-        if "no" in self._variables:
-            from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
-
-            if proxy_bypass_environment(f"{origin.host}:{origin.port}", self._variables):
-                return None
+        if any(_exempts(entry, origin) for entry in self._variables.get("no", "").lower().replace(",", " ").split()):
+            return None
         address = self._chosen or self._variables.get(origin.scheme) or self._variables.get("all")
         proxy = _parse(address) if address else None
         if address and proxy is None:
             raise NoRoute("proxy-failed", "only http and https proxies work")
         return proxy
+
+
+def _exempts(entry: str, origin: URL) -> bool:
+    """An entry of no_proxy, as curl reads it: *, a domain with its subdomains, an address or a range of them."""
+    host = (origin.raw_host or "").rstrip(".")
+    with suppress(ValueError):
+        return ip_address(host) in ip_network(entry.strip("[]"), strict=False)
+    return entry == "*" or any(f".{name}".endswith(f".{entry.strip('.')}") for name in (host, f"{host}:{origin.port}"))
 
 
 def _parse(address: str) -> URL | None:

@@ -22,6 +22,10 @@ _BY_ERRNO = {
     errno.ECONNRESET: "reset",
     errno.ECONNABORTED: "reset",
     errno.EPIPE: "reset",
+    errno.EADDRNOTAVAIL: "no-network",
+    errno.EAFNOSUPPORT: "no-network",
+    1225: "refused",  # these two are from Windows
+    1231: "no-network",
 }
 
 
@@ -48,14 +52,23 @@ def name_error(error: Exception) -> tuple[str, str]:
         case aiohttp.ClientResponseError() | HttpProcessingError():  # with a status 400 that the server never sent
             return "malformed-reply", ""
         case aiohttp.ClientConnectorError(os_error=cause):
-            unnumbered = "reset" if isinstance(cause, ConnectionResetError) else "refused"
-            reason = _BY_ERRNO.get(cause.errno, "unreachable") if cause.errno else unnumbered
-            return reason, errno.errorcode.get(cause.errno or 0, "") if reason == "unreachable" else ""
+            return name_connection_failure(cause)
         case aiohttp.ClientConnectionError() | ConnectionError():
             return "reset", ""
         case aiohttp.InvalidURL():
             return "malformed-url", ""
     raise error
+
+
+def name_connection_failure(error: OSError) -> tuple[str, str]:
+    """Where a host's addresses fail in different ways, their numbers survive only in the message."""
+    numbers = [int(number) for number in re.findall(r"\[(?:Errno|WinError) (\d+)\]", str(error))]
+    numbers = numbers or [getattr(error, "winerror", None) or error.errno or 0]
+    # A kind of address that this machine cannot use says nothing of the host.
+    telling = [number for number in numbers if _BY_ERRNO.get(number) != "no-network"] or numbers
+    number = next((number for number in telling if _BY_ERRNO.get(number) != "refused"), telling[0])
+    reason = "reset" if isinstance(error, ConnectionResetError) else _BY_ERRNO.get(number, "unreachable")
+    return reason, errno.errorcode.get(number, "") if reason == "unreachable" else ""
 
 
 def is_challenge(status: int, headers: Mapping[str, str]) -> bool:

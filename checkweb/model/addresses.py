@@ -1,6 +1,7 @@
 """Which addresses belong to the user's own machine or network."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from checkweb.model.visit import Exposure
@@ -14,6 +15,16 @@ def is_address(host: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def literal_addresses(host: str) -> list[str]:
+    """Those that need no look-up. As in browsers, localhost is this machine whatever the resolver thinks."""
+    return ["127.0.0.1", "::1"] if f".{host.rstrip('.')}".endswith(".localhost") else [host] if is_address(host) else []
+
+
+@lru_cache(maxsize=1024)
+def is_loopback(host: str) -> bool:
+    return any(ip_address(address).is_loopback for address in literal_addresses(host))
 
 
 def is_private(address: str) -> bool:

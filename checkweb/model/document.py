@@ -36,7 +36,11 @@ class Document(NamedTuple):
     shell: bool = False  # it shows nothing until its scripts have run
     facts: Facts | None = None
     forwards_to: str | None = None  # it only sends the visitor on, fragment and all
-    refresh: str | None = None  # where it sends the visitor at once
+    refresh: str | None = None  # where it sends the visitor, before there is time to read much
+    refresh_delay: float = 0
+    canonical: str | None = None
+    joined_assets: str = ""
+    ignored: str = ""  # a selector for the elements whose links were skipped
     fingerprint: int = 0  # the same for pages that may be copies of one
     is_gate: bool = False  # a login form or a challenge
 
@@ -58,6 +62,11 @@ class Document(NamedTuple):
     def insecure(self) -> list[str]:
         """The http links that an https document loads as resources."""
         return self.joined_insecure.split()
+
+    @property
+    def assets(self) -> list[str]:
+        """The links that it loads as images, scripts, styles and the like."""
+        return self.joined_assets.split()
 
     @property
     def anchors(self) -> set[str]:

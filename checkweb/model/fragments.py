@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote
 
+LINES = re.compile(r"L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?|lines-\d+(?::\d+)?")
 _LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")  # source listings handle these by script
 
 
@@ -14,3 +15,9 @@ def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:
     decoded = unquote(name)
     lines = _LINE_RANGE.fullmatch(name)
     return decoded in anchors or decoded.lower() == "top" or bool(lines and lines[1] in anchors)
+
+
+def is_made_by_a_forge(fragment: str, anchors: Container[str]) -> bool:
+    """GitHub and its kin put a prefix on a document's anchors, and find those and a file's lines by script."""
+    name = unquote(fragment.partition(":~:")[0])
+    return any(f"user-content-{each}" in anchors for each in (name, name.lower())) or bool(LINES.fullmatch(name))

@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 from ada_url import join_url
 
+from checkweb.model.schemes import flaw_of
+
 WEB_SCHEMES = ("http://", "https://")
 
 # Most links are plain paths that the standard leaves as they are. Joining those is several times quicker than
@@ -24,6 +26,7 @@ _SESSION_IN_QUERY = re.compile(
     re.I,
 )
 _LOGIN_IN_TEXT = re.compile(r"(?<=//)[^/\s]*@|(?<!\S)(?!mailto:)[^/\s:]+:[^/\s]+@")
+_HIDDEN_MAIL = "/cdn-cgi/l/email-protection"  # a script of Cloudflare's turns it back into mailto:
 _SLASH = re.compile("/")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -134,7 +137,9 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
             except ValueError:
                 malformed.append(without_userinfo(written))
                 continue
-            if not url:
+            if not url and flaw_of(written):
+                malformed.append(without_userinfo(written))
+            if not url or url.endswith(_HIDDEN_MAIL):
                 continue
         urls[url] = None
         if fragment and not (url == itself and fragment in anchors):
@@ -147,7 +152,7 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
 
 def _shortcut_for(path: str) -> tuple[int, str] | None:
     """Where a path starts from and what follows, if that is the same on every page."""
-    if len(path) > _LONGEST_PATH:
+    if len(path) > _LONGEST_PATH or path.endswith(_HIDDEN_MAIL):
         return None
     if plain := _PLAIN_PATH.fullmatch(path):
         start, rest = plain.groups()

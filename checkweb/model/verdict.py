@@ -26,8 +26,8 @@ _B, _U, _W = VERDICTS
 REASONS: dict[str, Reason] = {
     "not-found": Reason(_B, _B, "The page does not exist"),
     "gone": Reason(_B, _B, "The page has been removed for good"),
-    "client-error": Reason(_B, _B, "The server rejected the request"),
-    "server-error": Reason(_B, _B, "The server failed to produce the page"),
+    "client-error": Reason(_B, _U, "The server rejected the request"),
+    "server-error": Reason(_B, _U, "The server failed to produce the page"),
     "refused": Reason(_B, _B, "The server refused the connection"),
     "no-such-host": Reason(_B, _B, "No server has this name"),
     "certificate-expired": Reason(_B, _B, "The server's certificate has expired, or is not valid yet"),
@@ -37,6 +37,8 @@ REASONS: dict[str, Reason] = {
     "redirect-loop": Reason(_B, _B, "The redirects never end"),
     "redirect-to-nowhere": Reason(_B, _B, "The server redirects, but to no valid address"),
     "malformed-url": Reason(_B, _B, "This is not a valid address"),
+    "local-file": Reason(_B, _B, "This names a file on its author's computer"),
+    "mistyped-scheme": Reason(_B, _B, "The address starts with a mistyped http or https"),
     "cut-short": Reason(_B, _B, "The page breaks off before its end"),
     "missing-fragment": Reason(_B, _B, "The page exists, but has no section with this name"),
     "forbidden": Reason(_B, _U, "The server denies access"),
@@ -76,6 +78,7 @@ REASONS: dict[str, Reason] = {
     "internal-error": Reason(
         _U, _U, "checkweb failed on this address", "Please report this, with what --verbose shows."
     ),
+    "scripted-fragment": Reason(_U, _U, "Scripts build this page, so its sections are unknown"),
     "robots": Reason(_U, _U, "Not requested, because robots.txt forbids it"),
     "sign-out": Reason(_U, _U, "Not requested, because it would end the login"),
     "permanent-redirect": Reason(_W, _W, "The page has moved for good"),
@@ -83,9 +86,15 @@ REASONS: dict[str, Reason] = {
     "redirect-to-home": Reason(_W, _W, "The link leads to the home page, so its own page is probably gone"),
     "mixed-content": Reason(_W, _W, "An https page loads this over plain http, which browsers block or upgrade"),
     "certificate-expiring": Reason(_W, _W, "The server's certificate is about to expire"),
+    "not-an-asset": Reason(_W, _W, "A page loads this as an image, a script or a style, but gets a web page"),
+    "canonical-not-live": Reason(_W, _W, "This is a page's own canonical address, where it is not published yet"),
+    "malformed-address": Reason(_W, _W, "This is not a mail address"),
     "orphan": Reason(_W, _W, "The sitemap lists this page, but no page links to it"),
     "private-address": Reason(
-        _W, _W, "Not requested, because a public site links to a private address", "Check the site's DNS records."
+        _W,
+        _W,
+        "Not requested, because it is a private address",
+        "Check the site's DNS records, or add --allow-private.",
     ),
 }
 
@@ -115,8 +124,9 @@ def reason_for(visit: Visit) -> str | None:
     return "client-error" if status < 500 else "server-error" if status < 600 else "malformed-reply"
 
 
-def verdict_for(reason: str, own_origin: bool) -> Verdict:
-    return REASONS[reason].own if own_origin else REASONS[reason].elsewhere
+def verdict_for(reason: str, own_origin: bool, status: int | None = None) -> Verdict:
+    """A 500 comes from the page's own code. The other 5xx come from what stands before it, and often pass."""
+    return REASONS[reason].own if own_origin or status == 500 else REASONS[reason].elsewhere
 
 
 def at_least(verdict: Verdict, threshold: Verdict) -> bool:

@@ -37,6 +37,7 @@ class Raw(NamedTuple):
     content_type: str  # with its parameters
     body: bytes
     headers: Headers = ()  # kept only for an archive or a browser
+    refresh: str = ""  # that header
 
 
 class Visit(NamedTuple):
@@ -52,7 +53,7 @@ class Visit(NamedTuple):
     document: Document | None = None
     retry_after: float | None = None
     cookies: tuple[str, ...] = ()
-    certificate_expires: float | None = None
+    certificate_expires: float | None = None  # if that is soon
     exposure: Exposure = "private"
     raw: Raw | None = None
     unchanged: bool = False  # since the stored visit, from which the document comes
@@ -85,7 +86,8 @@ class Subrequest(NamedTuple):
     headers: Headers = ()
 
 
-Serve = Callable[[Subrequest], Awaitable[Visit]]  # a visit without `raw` means that the request fails
+Serve = Callable[[Subrequest], Awaitable[Visit]]
+"""A visit without `raw` means that the request fails. One with a `location` was redirected, and is from there."""
 
 
 class Renderer(Protocol):

@@ -79,7 +79,7 @@ def _results(report: Report, places_each: int) -> Iterator[dict[str, Any]]:
             seen[identity] += 1
             yield {
                 "ruleId": finding.reason,
-                "level": "note" if source.known else _LEVELS[finding.verdict],
+                "level": "note" if source.known or finding.in_grace else _LEVELS[finding.verdict],
                 "message": message,
                 **({"baselineState": "unchanged" if source.known else "new"} if report.since_baseline else {}),
                 "locations": [{"physicalLocation": _location(source)}],

@@ -123,7 +123,10 @@ def _cause(entry: Entry) -> Iterator[Line]:
 
 
 def _finding(finding: Finding, indent: str, examples: int | None, explain: bool = True) -> Iterator[Line]:
-    yield COLOURS[finding.verdict], indent + finding.url + ("  (known)" if finding.known else "")
+    yield (
+        COLOURS[finding.verdict],
+        indent + finding.url + ("  (known)" if finding.known else "  (in grace)" * finding.in_grace),
+    )
     if explain:
         detour = f" It redirects to {finding.redirects[-1]}" if finding.redirects and not finding.suggestion else ""
         yield "", f"{indent}  {finding.message}{detour}"

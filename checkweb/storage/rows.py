@@ -37,7 +37,7 @@ class VisitRow(NamedTuple):
             detail=visit.detail, location=visit.location, content_type=visit.content_type, size=visit.size,
             seconds=visit.seconds, validator=": ".join(visit.validator[0]) if visit.validator else None,
             certificate_expires=visit.certificate_expires, variant=visit.variant,
-            worked_at=worked_at if reason_for(visit) else now,
+            worked_at=worked_at if visit.location or reason_for(visit) else now,
         )  # fmt: skip
 
     @property

@@ -46,7 +46,8 @@ BEGIN;
 ALTER TABLE visits ADD COLUMN variant TEXT NOT NULL DEFAULT '';
 ALTER TABLE visits ADD COLUMN worked_at REAL;
 ALTER TABLE documents ADD COLUMN traits TEXT;
-UPDATE visits SET worked_at = checked_at WHERE status < 400 AND fault IS NULL;
+UPDATE visits SET worked_at = checked_at WHERE status < 300 AND fault IS NULL;
+UPDATE visits SET certificate_expires = NULL WHERE certificate_expires > checked_at + 14 * 86400;
 PRAGMA user_version = 2;
 COMMIT;
 """,

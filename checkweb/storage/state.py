@@ -10,7 +10,7 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ from checkweb.version import __version__
 _SCOPE = (
     "exclude", "ban_domain", "no_external", "no_fragments", "external_fragments", "sitemap", "ignore_robots",
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
-    "render", "term",
+    "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private",
 )  # fmt: skip
 _FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
 
@@ -48,7 +48,15 @@ class State(Store):
             "the command": "inventory" if inventory else "check",
             **{flag_of(name): getattr(options, name) for name in _SCOPE},
         }
-        reader = [__version__, inventory, options.term, options.max_page_size, options.max_nesting, options.user_agent]
+        reader = [
+            __version__,
+            inventory,
+            options.term,
+            options.max_page_size,
+            options.max_nesting,
+            options.user_agent,
+            options.ignore_selector,
+        ]
         try:
             self._begin(json.loads(json.dumps({"scope": scope, "reader": reader})), options.resume, path)
         except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
@@ -127,6 +135,12 @@ class State(Store):
                 + (f", and {self._expired:,} were over an hour old and asked again." if self._expired else ".")
             )
 
+    def note_working(self, redirects: Iterable[str]) -> None:
+        """Whether a redirect works is known only at its chain's end."""
+        for row in filter(None, map(self._visit_row, redirects)):
+            self._visits[row.id] = row._replace(worked_at=row.checked_at)
+        self.flush()
+
     def note_limit(self) -> None:
         """The user's limit has ended the crawl."""
         with self._writing() as may_write:
@@ -177,6 +191,7 @@ def _logins(sites: Sequence[Site], options: Options) -> bytes:
         options.login_field,
         [site.login for site in sites],
     ]
+    given += ([name, host.header] for name, host in sorted(options.host.items()) if host.header)
     with suppress(OSError):  # the crawl will say what is wrong with the file
         given.append(options.cookies and Path(options.cookies).read_bytes().hex())
     return json.dumps(given).encode()

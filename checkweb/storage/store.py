@@ -55,7 +55,7 @@ class Store:
             method,
             self._run,
             time.time(),
-            self.worked_at(url) if known and reason_for(visit) else None,
+            self.worked_at(url) if known and (visit.location or reason_for(visit)) else None,
         )
         if visit.unchanged:
             return

@@ -31,7 +31,7 @@ class Routes:
         # These name files that belong to one site, and here the user may try many.
         self._options = replace(
             options, roots=None, base_url=None, warc=None, baseline=None, update_baseline=False,
-            state=None, resume=False, trust_for=None,
+            state=None, resume=False, trust_for=None, grace=None,
         )  # fmt: skip
         self._site = Site(address) if address else None
         self._still_page = ""

@@ -146,12 +146,17 @@ def test_a_cookie_file(site, tmp_path, encoding):
         f"127.0.0.1\tfalse\t/\tfalse\t{time.time() + 99:.0f}\tfresh\t1",
         "127.0.0.1\tFALSE\t/\tFALSE\t5\tstale\t1",
         "127.0.0.1\tFALSE\t/\tTRUE\t0\tsecure\t1",
+        *(f"site{n}.example\tFALSE\t/\tFALSE\t0\tn\t1" for n in range(3400)),
         ".other.example\tTRUE\t/\tFALSE\t0\tforeign\t1",
     ]
     write(tmp_path, {"cookies.txt": "\r\n\r\n".join(lines).encode(encoding), "wrong.txt": "# Cookies\nsession=1"})
     site["/"] = "<p>"
     check(site.url, cookies="cookies.txt")
-    assert sorted(site.log[0].headers["Cookie"].split("; ")) == ["fresh=1", "session=a/b=="]
+    assert sorted(site.log[0].headers["Cookie"].split("; ")) == [
+        "fresh=1",
+        "secure=1",
+        "session=a/b==",
+    ]  # as to any localhost
     with pytest.raises(checkweb.CheckError, match=r"Line 2 of wrong\.txt"):
         check(site.url, cookies="wrong.txt")
 

@@ -86,7 +86,7 @@ def test_the_type_of_the_reply_decides(site):
     site["/"] = anchors("/untyped", "/binary", "/xhtml", "/text.html", "/sheet")
     site["/untyped"] = raw(b"HTTP/1.0 200 OK\r\n\r\n <HTML><a href=/1>")
     site["/binary"] = raw(b"HTTP/1.0 200 OK\r\n\r\n\x00<a href=/unseen>")
-    site["/xhtml"] = reply(body='<script src="/"/><title/><a href="/2"/>', type="application/xhtml+xml")
+    site["/xhtml"] = reply(body='<script src="/text.html"/><title/><a href="/2"/>', type="application/xhtml+xml")
     site["/text.html"] = reply(body=anchors("/unseen"), type="text/plain")
     site["/sheet"] = reply(body='@charset "koi8-r"; p { background: url(/да) }'.encode("koi8-r"), type="text/css")
     assert list(faults(check(site.url), site)) == ["/%D0%B4%D0%B0", "/1", "/2"]

@@ -22,7 +22,8 @@ from tests.server import anchors, in_turn, raw, redirect, reply, silence
     [
         (reply(404), "not-found", "broken", "broken"),
         (reply(410), "gone", "broken", "broken"),
-        (reply(418), "client-error", "broken", "broken"),
+        (reply(418), "client-error", "broken", "unverified"),
+        (reply(502), "server-error", "broken", "unverified"),
         (reply(500), "server-error", "broken", "broken"),
         (reply(403), "forbidden", "broken", "unverified"),
         (reply(503), "unavailable", "broken", "unverified"),

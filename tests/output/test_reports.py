@@ -24,7 +24,7 @@ def written(report, format, **options):
 
 def test_sources_have_line_text_and_spelling(site):
     site["/"] = (
-        '<a href="lost#a"><b>Price</b>\n list</a>\n<a class=x\n  href="&#47;lost"><img src="/" alt="Logo"></a>'
+        '<a href="lost#a"><b>Price</b>\n list</a>\n<a class=x\n  href="&#47;lost"><img src="data:," alt="Logo"></a>'
         + anchors("?a")
     )
     site["/?a"] = reply(body="\n\np { background: url(lost) }", type="text/css")

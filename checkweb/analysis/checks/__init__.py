@@ -1,9 +1,9 @@
 """The checks that need the whole crawl. A new one is a module with `find(results)`, and a name in this list."""
 
-from checkweb.analysis.checks import certificates, mixed_content, orphans, soft404
+from checkweb.analysis.checks import assets, canonicals, certificates, mixed_content, orphans, refreshes, soft404
 from checkweb.crawl.results import Results
 
-CHECKS = (soft404, mixed_content, certificates, orphans)
+CHECKS = (canonicals, refreshes, soft404, assets, mixed_content, certificates, orphans)
 
 
 def run_checks(results: Results) -> None:

@@ -7,12 +7,10 @@ from checkweb.crawl.results import Results
 from checkweb.model.urls import origin_of
 from checkweb.report import Finding
 
-_NEAR_EXPIRY = 14 * 86400
-
 
 def find(results: Results) -> Iterator[Finding]:
     """One warning for each origin, on its shortest link, since no one link is to blame."""
-    soon = {origin: at for origin, at in results.certificates.items() if at < time.time() + _NEAR_EXPIRY}
+    soon = dict(results.certificates)
     links = [link for link in results.tracker.depths if origin_of(link) in soon] if soon else []
     for link in sorted(links, key=lambda link: (link in results.faulty_links, len(link), link)):
         if origin_of(link) in soon and results.works(link):

@@ -12,7 +12,10 @@ def find(results: Results) -> Iterator[Finding]:
     for page, document in results.documents() if results.insecure else ():
         for url in document.insecure:
             loaders[url].append(page)
-    for url in filter(results.works, loaders):
+    for url in loaders:
+        end = results.chain(url).end
+        if end and end.reason in ("excluded", "banned"):
+            continue
         finding = results.finding(url, "mixed-content")
         finding.pages = sorted(loaders[url])
         yield finding

@@ -25,7 +25,7 @@ def find(results: Results) -> Iterator[Finding]:
             not site
             or site not in probes
             or link == site.root
-            or not is_deep(link[len(site.folder) :])
+            or not is_deep(link[len(site.folder) :].partition("?")[0])
             or not results.works(link)
         ):
             continue

@@ -37,7 +37,8 @@ class Browser:
 
     def __init__(self, setup: Setup) -> None:
         self._options = setup.options
-        self._program = _find_browser(setup.options.browser)
+        self._programs = _find_browsers(setup.options.browser)
+        self._program = self._programs[0]
         self._parser = Parser(setup.options, setup.inventory)
         self._playwright: Playwright | None = None
         self._chromium: Chromium | None = None
@@ -47,13 +48,19 @@ class Browser:
 
     async def start(self) -> None:
         self._playwright = await async_playwright().start()
-        try:
-            await self._running()
-        except Error as error:
-            cause = (
-                "its sandbox cannot start here" if "sandbox" in error.message.lower() else error.message.split("\n")[0]
-            )
-            raise CheckError(f"Cannot start the browser {self._program}: {cause}") from None
+        failures = []
+        for program in self._programs:
+            self._program = program
+            try:
+                await self._running()
+                return
+            except Error as error:
+                is_sandbox = "sandbox" in error.message.lower().replace("--no-sandbox", "")
+                failures.append(
+                    f"{self._program}: "
+                    + ("its sandbox cannot start here" if is_sandbox else error.message.split("\n")[0])
+                )
+        raise CheckError(f"Cannot start the browser {'; nor '.join(failures)}")
 
     async def close(self) -> None:
         with suppress(Exception):  # Ctrl-C has reached Playwright's own process too
@@ -71,7 +78,10 @@ class Browser:
             return visit._replace(fault="render-failed", detail=str(failure))
         if len(html) > self._options.size_limit:
             return visit._replace(fault="too-large")
-        dom = Visit(content_type="text/html", raw=Raw("text/html; charset=utf-8", html))
+        dom = Visit(
+            content_type="text/html",
+            raw=Raw("text/html; charset=utf-8", html, refresh=visit.raw.refresh if visit.raw else ""),
+        )
         parsed = await self._parser.parse(url, dom, "links", keeps_source=False)
         if parsed.document is None:
             return visit._replace(fault=parsed.fault)
@@ -106,9 +116,9 @@ class Browser:
             return self._chromium
 
 
-def _find_browser(chosen: FilePath | None) -> str:
-    program = next(filter(None, map(shutil.which, [os.fspath(chosen)] if chosen else _NAMES)), None)
-    if program is None:
+def _find_browsers(chosen: FilePath | None) -> list[str]:
+    programs = list(filter(None, map(shutil.which, [os.fspath(chosen)] if chosen else _NAMES)))
+    if not programs:
         problem = f"{chosen} is not a program" if chosen else "found neither on PATH"
         raise CheckError(f"--render needs Chromium or Chrome, and {problem}. Install one, or name it with --browser.")
-    return program
+    return programs

@@ -1,12 +1,14 @@
 """One browser tab. It runs a page until the page's network has gone quiet, and intercepts all that it asks for."""
 
 import asyncio
+import json
+import re
 import time
 from contextlib import suppress
 from html import escape
 from typing import Self
 
-from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, Route
+from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, Request, Route
 
 from checkweb.model.urls import WEB_SCHEMES, without_userinfo
 from checkweb.model.visit import Serve, Subrequest, Visit
@@ -16,6 +18,11 @@ _QUIET = 0.5  # seconds without a request
 _GRACE = 3.0  # seconds for a page to hand over its DOM, or for a tab to close
 _CHECKED_AS_LINKS = ("image", "font", "media", "texttrack", "manifest")
 _PER_CONNECTION = ("content-encoding", "content-length", "transfer-encoding", "connection", "set-cookie", "refresh")
+
+_IMPORTS = re.compile(
+    rb"""(?:^|[;}])\s*(?:import\s*["'{*]|import\s+\w+\s*(?:,|from)|export\s*[{*])|\bimport\.meta\b""", re.M
+)
+_DEFAULT_EXPORT = re.compile(rb"\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*[,}]")
 
 _NO_PEER_CONNECTIONS = (
     "for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) delete self[name]"
@@ -137,10 +144,22 @@ class Tab:
         run.pending += 1
         try:
             visit = await run.serve(subrequest)
+            if visit.location and visit.raw and request.resource_type in ("script", "stylesheet"):
+                visit = visit._replace(raw=visit.raw._replace(body=_forwarder(request, visit.location, visit.raw.body)))
             await (route.fulfill(status=204) if request.is_navigation_request() else _answer(route, visit))
         finally:
             run.pending -= 1
             run.last_request = time.monotonic()
+
+
+def _forwarder(request: Request, target: str, body: bytes) -> bytes:
+    """A browser would follow a redirect past our interception. But relative links must start from its end."""
+    if request.resource_type == "stylesheet":
+        return f"@import {json.dumps(target)};".encode()
+    if not _IMPORTS.search(body):  # a classic script's links start from its page
+        return body
+    default = f"export {{default}} from {json.dumps(target)};" if _DEFAULT_EXPORT.search(body) else ""
+    return f"export * from {json.dumps(target)}; {default}".encode()
 
 
 async def _answer(route: Route, visit: Visit) -> None:

@@ -17,6 +17,7 @@ from checkweb.errors import CheckError
 from checkweb.model.visit import Request, Serve, Subrequest, Visit
 
 _TRIES = 4  # a page that kills every actor that touches it must not hold up the crawl
+_LONGEST_TMPDIR = 20
 _START_SECONDS = 90
 _LOST = Visit(fault="internal-error", detail="the cluster lost this visit")
 
@@ -29,7 +30,11 @@ async def open_cluster(address: str, setup: Setup) -> AsyncIterator["Cluster"]:
         if address == "local":  # Ray reads these as it is imported
             os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_AUTH_MODE="token")
             os.environ.setdefault("RAY_AUTH_TOKEN", os.urandom(32).hex())
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True))
+            # Ray puts sockets deep inside, and a socket's path may have only about 100 bytes.
+            parent = "/tmp" if len(tempfile.gettempdir()) > _LONGEST_TMPDIR and os.path.isdir("/tmp") else None
+            folder = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix="ray", dir=parent, ignore_cleanup_errors=True)
+            )
             settings |= {"include_dashboard": False, "_temp_dir": folder, "_node_ip_address": "127.0.0.1"}
         import ray
 

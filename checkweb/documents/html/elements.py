@@ -8,7 +8,7 @@ from checkweb.documents.css import css_links
 
 Attributes = Mapping[str, str | None]
 # A frame is whatever a page loads that may be a page itself. An asset, such as an image or a script, may not.
-Role = Literal["link", "refresh", "frame", "asset"]
+Role = Literal["link", "canonical", "refresh", "frame", "asset"]
 
 
 class Link(NamedTuple):
@@ -17,11 +17,13 @@ class Link(NamedTuple):
     attribute: str = ""  # that holds it
 
 
+IGNORE_MARK = "data-checkweb-ignore"
 _SVG_HREF = ("href", "xlink:href")
 _FOLLOWED = {"a": _SVG_HREF, "area": ("href",)}
 _LOADED = {
-    **dict.fromkeys(("img", "source"), ("src", "srcset")),
-    **dict.fromkeys(("audio", "track", "embed", "iframe", "frame", "input"), ("src",)),
+    **dict.fromkeys(("img", "source"), ("src", "srcset", "data-src", "data-srcset")),
+    **dict.fromkeys(("audio", "track", "embed", "input"), ("src",)),
+    **dict.fromkeys(("iframe", "frame"), ("src", "data-src")),
     **dict.fromkeys(("image", "use", "feimage"), _SVG_HREF),
     **dict.fromkeys(("body", "table", "tr", "td", "th"), ("background",)),
     "script": ("src", *_SVG_HREF),
@@ -31,19 +33,22 @@ _LOADED = {
 }
 # These name a host to connect to or an endpoint to post to. Nothing needs to answer a GET there.
 _NOT_FETCHED = frozenset(
-    {"dns-prefetch", "preconnect", "pingback", "webmention", "profile", "edituri", "openid.server", "openid2.provider"}
+    {"dns-prefetch", "preconnect", "pingback", "trackback", "webmention", "profile", "edituri", "hub", "micropub"}
+    | {"microsub", "token_endpoint", "authorization_endpoint", "indieauth-metadata", "wlwmanifest", "sword"}
 )
+_NAMES_A_SERVICE = ("http:", "https:", "openid", "schema.")  # as in rel="https://api.w.org/"
 _FRAMES = ("iframe", "frame", "object", "embed")
 _LOADED_RELATIONS: dict[str, Role] = {
     **dict.fromkeys(("stylesheet", "icon", "modulepreload", "manifest"), "asset"),
     **dict.fromkeys(("preload", "prefetch"), "frame"),
+    "canonical": "canonical",
 }
 _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})
 
 # Elements that may link, apart from <a href>. Each alternative is tried on every element, so the commonest elements
 # are turned away before the long list.
 OTHER_LINKING = (
-    "[style*='('], :not(a,div,span,code,li,p):is([href],[src],[srcset],[background],link,video,iframe,template,"
+    "[style*='('], :not(a,div,span,code,li,p):is([href],[src],[background],link,video,iframe,template,img,source,frame,"
     "object,style,[content]:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
 )
 
@@ -65,7 +70,7 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
         role: Role = "frame" if tag in _FRAMES else "asset"
         if tag == "link":
             relations = (attributes.get("rel") or "").lower().split()
-            if relations and _NOT_FETCHED.issuperset(relations):
+            if relations and all(each in _NOT_FETCHED or each.startswith(_NAMES_A_SERVICE) for each in relations):
                 return
             role = next(filter(None, map(_LOADED_RELATIONS.get, relations)), "link")
         elif tag == "input" and (attributes.get("type") or "").lower() != "image":
@@ -73,7 +78,8 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
         elif tag == "iframe" and "srcdoc" in attributes:
             return  # srcdoc takes the place of src
         for name in _LOADED[tag]:
-            if value := attributes.get(name):
+            # A script fills in a pattern such as photo_{width}.jpg.
+            if (value := attributes.get(name)) and not (name.startswith("data-") and "{" in value):
                 for written in srcset_urls(value) if name.endswith("srcset") else (value,):
                     yield Link(written, role, name)
 
@@ -94,9 +100,8 @@ def refresh_url(content: str) -> str:
     return url[1:].partition(url[0])[0] if url.startswith(("'", '"')) else url
 
 
-def immediate_refresh(content: str) -> str:
-    """The same, unless the visitor is given time to read the page."""
-    return refresh_url(content) if re.match(r"\s*0*(?:\d|10)?(?:\.[\d.]*)?[;,\s]", content) else ""
+def refresh_delay(content: str) -> float:
+    return float(digits[1][:9] or 0) if (digits := re.match(r"\s*(\d*)", content)) else 0
 
 
 def srcset_urls(srcset: str) -> Iterator[str]:

@@ -15,7 +15,7 @@ from checkweb.documents import names_of
 from checkweb.documents.css import css_occurrences
 from checkweb.documents.html.elements import Link, element_links
 from checkweb.documents.html.search import START_TAG, all_tags, end_of_raw_text, tags_naming
-from checkweb.documents.html.tree import links_in, parse_html, shadow_trees
+from checkweb.documents.html.tree import links_in, parse_html, remove_ignored, shadow_trees
 from checkweb.documents.spans import Occurrence, span_of
 from checkweb.model.document import SCRIPTS_RAN, Document
 
@@ -50,17 +50,20 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
                     times.update(names)
     # The page has each target, so a lone occurrence is the real one.
     if max(times.values(), default=0) > 1 and (
-        _TEMPLATE.search(source) or not _ALWAYS_COUNT.issuperset(tag[1].lower() for tag in tags)
+        document.ignored or _TEMPLATE.search(source) or not _ALWAYS_COUNT.issuperset(tag[1].lower() for tag in tags)
     ):
-        tags = {tag: tags[tag] for tag in _those_that_count(source, list(tags))}
+        tags = {tag: tags[tag] for tag in _those_that_count(source, list(tags), document.ignored)}
     return [occurrence for found in tags.values() for occurrence in found]
 
 
-def _those_that_count(source: str, tags: list[re.Match[str]]) -> list[re.Match[str]]:
+def _those_that_count(source: str, tags: list[re.Match[str]], ignored: str) -> list[re.Match[str]]:
     """Mark the tags, and see which of the marks are in the page's tree."""
     cuts = [0, *(tag.end(1) for tag in tags), len(source)]
     marked = "".join(f"{source[cuts[n] : cuts[n + 1]]} {_MARK}={n} " for n in range(len(tags))) + source[cuts[-2] :]
-    return [tags[number] for number in sorted(set(_marks_in(parse_html(marked))))]
+    tree = parse_html(marked)
+    if ignored:
+        remove_ignored(tree, ignored)
+    return [tags[number] for number in sorted(set(_marks_in(tree)))]
 
 
 def _marks_in(tree: LexborHTMLParser | LexborNode) -> Iterator[int]:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from checkweb.documents.html.boilerplate import boilerplate_near
+from checkweb.documents.html.elements import IGNORE_MARK
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
@@ -48,7 +49,7 @@ def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
     pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
     shared = boilerplate.take_from(pieces)
     markup = _as_markup(list(pieces))
-    if _CUT_SHORT.search(markup):
+    if _CUT_SHORT.search(markup) or IGNORE_MARK.encode() in markup:
         return html, None
     boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
     return markup, _contents_of_shared(shared)

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, decode
-from checkweb.documents.html.elements import Role
+from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
 from checkweb.documents.html.facts import facts_of
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
@@ -14,9 +14,11 @@ from checkweb.documents.html.prefilter import prefilter
 from checkweb.documents.html.tree import (
     base_url,
     contents_of,
+    is_built_by_scripts,
     is_empty_shell,
     parse_html,
-    refresh_of,
+    refreshes_in,
+    remove_ignored,
     xhtml_as_html,
 )
 from checkweb.model.document import Document, join_anchors, join_urls
@@ -28,6 +30,7 @@ __all__ = ["locate", "read"]
 
 _TITLE = re.compile(r"<(?:title|TITLE)[^<>]*>([^<]{0,300})")
 _TITLE_WITHIN = 20_000  # characters
+_TIME_TO_READ = 10  # seconds
 _STUB_SIZE = 4000  # characters, of a page that a site generator has left for a moved one
 
 
@@ -41,27 +44,43 @@ def read(body: Body) -> Stages[Document]:
         raise Unreadable("too-nested")
     kept = body._replace(keeps_source=True) if is_xhtml else body  # its file no longer has this very text
     compressed = b"" if body.only_anchors else kept.packed(source)
-    markup, shared = (source, None) if body.inventory else prefilter(source, url)
+    needs_whole = body.inventory or options.ignore_selector
+    markup, shared = (source, None) if needs_whole else prefilter(source, url)
     yield
 
     tree = parse_html(markup)
-    written, others, anchors, written_base = contents_of(tree, shared)
-    if body.only_anchors:
-        return Document("html", url, encoding, joined_anchors=join_anchors(anchors))
-    base = base_url(written_base, url)
-    shell = not written and is_empty_shell(parse_html(source))
+    contents = contents_of(tree, shared)
+    base, ignored = base_url(contents.base, url), ""
     facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
+    if options.ignore_selector or IGNORE_MARK.encode() in markup:
+        ignored, tree = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector]), parse_html(source)
+        remove_ignored(tree, ignored)
+        contents = contents_of(tree)._replace(anchors=contents.anchors)
     del tree  # the next page's tree can use the same memory
     yield
 
+    written, anchors = contents.hrefs, contents.anchors
     title = " ".join(match[1].split()) if (match := _TITLE.search(text, 0, _TITLE_WITHIN)) else ""
-    gate = is_gate(title, len(written), text)
+    gate, has_links = is_gate(title, len(written), text), bool(written)
     by_role: defaultdict[Role, list[str]] = defaultdict(list)
-    for link, role, _ in others:
+    for link, role, _ in contents.others:
         written[link] = True
         by_role[role].append(link)
-    written_refresh = refresh_of(source) if "refresh" in by_role else None
-    refresh = next(iter(resolve_all([written_refresh], base, encoding).urls), None) if written_refresh else None
+    if header_link := refresh_url(body.refresh) if body.refresh else "":
+        written[header_link] = True
+    refreshes = [body.refresh, *(refreshes_in(parse_html(source)) if "refresh" in by_role else ())]
+    refresh, delay = _first_refresh(refreshes, base, encoding)
+    forwards_to = refresh if refresh and len(text) < _STUB_SIZE and "location.hash" in text else None
+    if body.only_anchors:
+        shell = is_built_by_scripts(parse_html(source))
+        return Document(
+            "html",
+            url,
+            encoding,
+            joined_anchors=join_anchors(anchors),
+            shell=shell and not forwards_to,
+            forwards_to=forwards_to,
+        )
     found = resolve_all(written, base, encoding, anchors if base == url else ())
     return Document(
         "html",
@@ -73,11 +92,27 @@ def read(body: Body) -> Stages[Document]:
         joined_anchors=join_anchors(anchors),
         malformed=tuple(found.malformed),
         compressed_source=compressed,
-        shell=shell,
+        shell=not has_links and is_empty_shell(parse_html(source)),
         facts=facts,
-        forwards_to=refresh if refresh and len(text) < _STUB_SIZE and "location.hash" in text else None,
+        forwards_to=forwards_to,
         refresh=refresh,
+        refresh_delay=delay,
+        canonical=_first_url(by_role["canonical"], base, encoding),
+        joined_assets=join_urls(resolve_all(by_role["asset"], base, encoding).urls),
+        ignored=ignored,
         # A challenge has a new token each time, but keeps its title and the number of its links.
         fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,
         is_gate=gate,
     )
+
+
+def _first_refresh(values: list[str], base: str, encoding: str) -> tuple[str | None, float]:
+    for value in filter(None, values):
+        if (link := refresh_url(value)) and refresh_delay(value) <= _TIME_TO_READ:
+            # One that only moves to a fragment of the page loads nothing.
+            return None if link.startswith("#") else _first_url([link], base, encoding), refresh_delay(value)
+    return None, 0
+
+
+def _first_url(links: list[str], base: str, encoding: str) -> str | None:
+    return next(iter(resolve_all(links, base, encoding).urls), None) if links else None

@@ -11,7 +11,7 @@ from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from checkweb.documents.css import css_links
-from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, immediate_refresh
+from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links
 from checkweb.model.urls import without_userinfo
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
@@ -20,6 +20,7 @@ _MAX_FRAME_DEPTH = 8
 _INVISIBLE = ["script", "style", "template", "noscript", "head"]
 _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
 _REFRESH = "meta[http-equiv=refresh i]"
+_EMPTY_MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #swagger-ui, redoc, app-root):not(:has([id], p))"
 _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
@@ -65,10 +66,18 @@ def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Cont
     return Contents(hrefs, others, anchors, besides.base if besides and base is None else base)
 
 
-def refresh_of(source: bytes) -> str | None:
-    """Where a page sends its visitor at once, as written. A browser that runs scripts ignores <noscript>."""
-    elements = parse_html(source).css(f"{_REFRESH}:not(noscript *)")
-    return next(filter(None, (immediate_refresh(each.attrs.sget("content")) for each in elements)), None)
+def refreshes_in(tree: LexborHTMLParser) -> list[str]:
+    """A browser that runs scripts ignores <noscript>."""
+    return [element.attrs.sget("content") for element in tree.css(f"{_REFRESH}:not(noscript *)")]
+
+
+def remove_ignored(tree: LexborHTMLParser, selector: str) -> bool:
+    """Returns whether there was any."""
+    elements = tree.css(f":is({selector})")
+    for element in elements:
+        for part in list(element.iter()) if element.tag == "html" else [element]:  # a tree needs its root
+            part.remove(recursive=False)
+    return bool(elements)
 
 
 def base_url(written: str | None, url: str) -> str:
@@ -148,3 +157,10 @@ def is_empty_shell(tree: LexborHTMLParser) -> bool:
     has_inline_script = any(script.text().strip() for script in scripts)
     text = visible_text(tree).strip()
     return len(text) < _SHELL_TEXT if has_mount_point else has_inline_script and not text
+
+
+def is_built_by_scripts(tree: LexborHTMLParser) -> bool:
+    """Whether a page's sections may be missing until its scripts have run. This takes the tree apart."""
+    if not tree.tags("script"):
+        return False
+    return bool(tree.css_first(_EMPTY_MOUNT_POINT)) or len("".join(visible_text(tree).split())) < _SHELL_TEXT
