@@ -20,7 +20,7 @@ from aiohttp.connector import Connection
 from yarl import URL
 
 from checkweb.http.dns import NoRoute, Resolver
-from checkweb.http.lenience import Tidying
+from checkweb.http.lenience import LenientConnector
 from checkweb.http.proxies import Proxies
 from checkweb.http.tls import client_context, expiry_if_near
 from checkweb.model.addresses import exposure_of
@@ -48,13 +48,6 @@ class Response(ClientResponse):
         except (ServerDisconnectedError, ClientOSError) as error:
             # aiohttp would repeat these itself, perhaps on a second stale connection. Our retry opens a new one.
             raise ClientConnectionError from error.__cause__
-
-
-class _LenientResponse(Response):
-    async def start(self, connection: Connection) -> ClientResponse:
-        if connection.transport and connection.protocol:
-            Tidying(connection.transport, connection.protocol)
-        return await super().start(connection)
 
 
 class _Pinned(AbstractResolver):
@@ -96,7 +89,7 @@ class Route:
 
     def open_session(self, lenient: bool = False) -> ClientSession:
         return ClientSession(
-            connector=TCPConnector(
+            connector=(LenientConnector if lenient else TCPConnector)(
                 limit=0, ssl=self.tls or True, resolver=None if self.proxy else _Pinned(self.addresses)
             ),
             headers={
@@ -106,7 +99,7 @@ class Route:
             },
             cookie_jar=DummyCookieJar(),
             timeout=ClientTimeout(),  # the visitor keeps the time
-            response_class=_LenientResponse if lenient else Response,
+            response_class=Response,
             max_line_size=_HEADER_LIMIT,
             max_field_size=_HEADER_LIMIT,
             max_headers=4096,

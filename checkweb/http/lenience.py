@@ -2,12 +2,24 @@
 
 import asyncio
 import re
+from typing import Any
+
+from aiohttp import TCPConnector
+from aiohttp.connector import Connection
 
 _END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
 _LONGEST_HEAD = 1 << 20
 
 
-class Tidying(asyncio.Protocol):
+class LenientConnector(TCPConnector):
+    async def connect(self, *arguments: Any, **keywords: Any) -> Connection:
+        connection = await super().connect(*arguments, **keywords)
+        if connection.transport and connection.protocol:
+            _Tidying(connection.transport, connection.protocol)
+        return connection
+
+
+class _Tidying(asyncio.Protocol):
     """Stands between a connection and aiohttp until the head has passed."""
 
     def __init__(self, transport: asyncio.BaseTransport, protocol: asyncio.Protocol) -> None:

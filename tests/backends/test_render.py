@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.conftest import check, faults, need
+from tests.conftest import check, faults, need, write
 from tests.server import anchors, redirect, reply
 
 pytestmark = pytest.mark.slow
@@ -20,9 +20,8 @@ def browser(request, chromium_path):
 
 def test_what_scripts_add_is_checked_and_shared_files_are_fetched_once(site, browser):
     pages = [f"/p{n}" for n in range(8)]
-    site.routes |= dict.fromkeys(
-        ["/", *pages], "<link rel=stylesheet href=/s.css><body><script src=/app.js></script>\n<a href=/static>"
-    )
+    shell = "<link rel=stylesheet href=/s.css><body><script src=/app.js></script>\n<a href=/static>"
+    site.routes |= {page: f"<title>{page}</title>{shell}" for page in ("/", *pages)}
     script = """fetch('/menu').then(reply => reply.text()).then(menu => {
         document.body.insertAdjacentHTML('beforeend', menu);
         const host = document.body.appendChild(document.createElement('div'));
@@ -68,3 +67,23 @@ def test_a_page_that_misbehaves_is_unverified_and_the_crawl_goes_on(site, browse
     failed = dict.fromkeys(["/asks", "/crashes", "/hangs"], "unverified render-failed")
     assert faults(report, site) == failed | dict.fromkeys(["/behind", "/next"], "broken not-found")
     assert not report.complete
+
+
+def test_links_in_a_redirected_sheet_or_module_start_from_its_end(site, chromium_path):
+    site["/"] = "<link rel=stylesheet href=/s.css><body><script type=module src=/m.js></script>"
+    site["/s.css"], site["/m.js"] = redirect("/v2/s.css"), redirect("/v2/m.js")
+    site["/v2/s.css"], site["/v2/a.png"] = (
+        reply(body="body {background: url(a.png)}", type="text/css"),
+        reply(type="image/png"),
+    )
+    site["/v2/m.js"] = reply(body='import "./part.js";', type="text/javascript")
+    site["/v2/part.js"] = reply(body="document.body.innerHTML = '<a href=/lost>x</a>'", type="text/javascript")
+    assert faults(check(site.url, render=True), site) == {"/lost": "broken not-found"}
+
+
+def test_a_browser_that_cannot_start_gives_way_to_the_next(site, chromium_path, tmp_path, monkeypatch):
+    write(tmp_path, {"chromium-headless-shell": "#!/bin/sh\necho No usable sandbox >&2; exit 1"})
+    (tmp_path / "chromium-headless-shell").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    site["/"] = "<script>document.write('<a href=/lo' + 'st>x</a>')</script>"
+    assert list(faults(check(site.url, render=True), site)) == ["/lost"]

@@ -191,3 +191,21 @@ def test_a_links_password_is_not_printed_though_its_text_shows_it(site):
     site["/"] = "<a href={0}>See {0}</a>".format(site.url.replace("//", "//bob:hunter2@") + "/lost")
     [source] = check(site.url).findings[0].sources
     assert (source.text, source.written) == (f"See {site.url}/lost", site.url + "/lost")
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "is_direct"), [("a.example, 127.0.0.0/8", True), ("10.0.0.0/8 127.0.0.1", True), ("10.0.0.0/8", False)]
+)
+def test_no_proxy_as_curl_reads_it(site, other, monkeypatch, no_proxy, is_direct):
+    site["/"] = other.otherwise = "<p>"
+    monkeypatch.setenv("no_proxy", no_proxy)
+    check(site.url, proxy=other.url)
+    assert bool(site.log) == is_direct
+
+
+def test_a_group_for_a_part_of_our_name_is_not_ours(site):
+    site["/"], site["/robots.txt"] = (
+        anchors("/lost"),
+        "User-agent: check\nDisallow: /\n\nUser-agent: CheckWeb/1\nDisallow: /a",
+    )
+    assert faults(check(site.url), site) == {"/lost": "broken not-found"}

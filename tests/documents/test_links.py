@@ -21,6 +21,9 @@ LINKING = [
     '<img srcset="data:,a 1x,/x 2x">',
     "<picture><source srcset=/x></picture>",
     '<link rel=preload as=image imagesrcset="/x 100w">',
+    "<img data-src=/x>",
+    "<picture><source data-srcset='/x 2x'></picture>",
+    "<iframe data-src=/x></iframe>",
     "<video poster=/x></video>",
     "<video><track src=/x></video>",
     "<object data=/x></object>",
@@ -48,6 +51,9 @@ NOT_LINKING = [
     "<div href=/x></div><img src=''>",
     "<style>@namespace url(/x); p { fill: url(#x); content: 'url(/x)' }</style>",
     '<a href="app://a b">',
+    "<link rel=https://api.w.org/ href=/x><link rel=token_endpoint href=/x><link rel=schema.DC href=/x>",
+    "<a href=/cdn-cgi/l/email-protection#0a1b><div data-src=/x></div><img data-src=/x_{width}.jpg>",
+    "<a href=mailto:><a href='mailto:a@b.example,%20Bo%20%3Cbo@b.example%3E?cc=x'><a href=ftps://h><a href=shttp://h>",
 ]
 
 
@@ -147,3 +153,83 @@ def test_the_links_command(site, other):
     assert result.stdout.split() == [other.url + path for path in ("/a/i.png", "/a/b#c", "/d")]
     assert (result.returncode, result.stderr) == (0, "3 links\n")
     assert run("links", other.url + "/lost").returncode == run("links", input="").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("link", "fault", "fix"),
+    [
+        ("htps://a.example/x", "broken mistyped-scheme", "https://a.example/x"),
+        ("ttp://a.example/", "broken mistyped-scheme", "http://a.example/"),
+        ("HTPTS://a.example/", "broken mistyped-scheme", "https://a.example/"),
+        ("file:///home/ann/a.pdf", "broken local-file", None),
+        (r"C:\Users\a.png", "broken local-file", None),
+        ("mailto:ann.example", "warning malformed-address", None),
+    ],
+)
+def test_links_that_can_lead_nowhere(site, link, fault, fix):
+    site["/"] = "\n" + anchors(link)
+    report = check(site.url)
+    assert (faults(report), [(each.line, each.fix) for each in report.findings[0].sources]) == (
+        {link: fault},
+        [(2, fix)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "type", "body"),
+    [
+        ("/f", "image/svg+xml", '<?xml version="1.0"?><svg><title/>\n<image xlink:href="x"/><use href="#a"/></svg>'),
+        ("/f", "text/xml", "<rss><channel><item>\n<link><![CDATA[/x]]></link><guid>/no</guid></item></channel></rss>"),
+        ("/f", "application/atom+xml", '<feed><link rel="hub" href="/no"/>\n<entry><link href="/x"/></entry></feed>'),
+        ("/manifest.json", "application/json", '{"icons":\n[{"src": "\\/x"}], "scope": "/no"}'),
+    ],
+)
+def test_documents_other_than_pages(site, path, type, body):
+    site["/"], site[path], site["/other.xml"] = (
+        anchors(path, "/other.xml"),
+        reply(body=body, type=type),
+        reply(body="<a", type="text/xml"),
+    )
+    report = check(site.url)
+    assert [(each.url, source.line) for each in report.findings for source in each.sources] == [(site.url + "/x", 2)]
+    assert report.summary.pages == 1
+
+
+@pytest.mark.parametrize(
+    "form", ["\ufeff{0}/\r\n\r\n{0}/lost \r\n", "<rss><channel><item>\n\n<link>{0}/lost</link></item></channel></rss>"]
+)
+def test_a_sitemap_as_text_or_as_a_feed(site, form):
+    site["/"], site["/robots.txt"], site["/map"] = "<p>", "Sitemap: /map", form.format(site.url)
+    [finding] = check(site.url, sitemap=True).findings
+    assert (finding.url, finding.sources[0].line) == (site.url + "/lost", 3)
+
+
+def test_refreshes(site):
+    def refresh(delay, to):
+        return f"<meta http-equiv=refresh content='{delay}; url={to}'>"
+
+    site["/"], site["/header"] = anchors("/header", "/a", "/slide", "/live"), reply(Refresh="0; url=/lost")
+    site.routes |= {"/a": refresh(0, "b"), "/b": refresh(0, "a"), "/live": refresh(5, "live")}
+    site.routes |= {"/slide": refresh(8, "next"), "/next": refresh(8, "slide")}
+    loop = "broken redirect-loop"
+    assert faults(check(site.url), site) == {"/lost": "broken not-found", "/a": loop, "/b": loop}
+
+
+def test_an_asset_that_is_answered_with_a_page(site):
+    site["/"] = "<img src=/photo><img src=/mistyped.gif><iframe src=/frame></iframe>" + anchors("/File:a.png")
+    site.routes |= {path: f"<!doctype html><title>{path}</title>" for path in ("/photo", "/frame", "/File:a.png")}
+    site["/mistyped.gif"] = "GIF89a"
+    assert faults(check(site.url), site) == {"/photo": "warning not-an-asset"}
+
+
+def test_fragments_elsewhere_that_scripts_make(site, other):
+    wanted = "/repo#Usage", "/repo#L3-L9", "/repo#absent", "/app#tab", "/stub#usage", "/stub#nor"
+    site["/"] = anchors(*(other.url + link for link in wanted))
+    other["/repo"] = other["/new"] = "<a id=user-content-usage></a><script></script>" + "Words. " * 50
+    other["/app"] = "<div id=root></div><script src=/s.js></script>"
+    other["/stub"] = "<meta http-equiv=refresh content='0;URL=new'><script>location = 'new' + location.hash</script>"
+    assert faults(check(site.url, external_fragments=True), other) == {
+        "/repo#absent": "broken missing-fragment",
+        "/stub#nor": "broken missing-fragment",
+        "/app#tab": "unverified scripted-fragment",
+    }

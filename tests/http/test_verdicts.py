@@ -1,17 +1,22 @@
 """Broken only when a visitor would find it broken."""
 
 import asyncio
+import errno
 import gzip
 import shutil
 import socket
 import ssl
 import subprocess
 import sys
+import time
+from itertools import cycle
 
+import aiohttp
 import pytest
 from aiohttp import web
 
 from checkweb.documents.html import reader
+from checkweb.http import connections, responses, tls
 from checkweb.model import addresses
 from tests.conftest import check, faults, need
 from tests.server import anchors, in_turn, raw, redirect, reply, silence
@@ -249,3 +254,73 @@ def test_a_dropped_request_is_repeated_by_us_alone(site, other):
     site["/"], other["/x"] = anchors(other.url + "/x"), raw(b"")
     check(site.url, max_retries=0)
     assert other.methods("/x") == ["HEAD", "GET"]
+
+
+def test_what_needs_no_request_is_said_without_one(serve_https, names):
+    secure = serve_https()
+    secure["/"] = "<script src=http://cdn.example/s.js></script>" + anchors("http://localhost:1/")
+    assert faults(check(secure.url, cacert="ca.pem", no_external=True)) == {
+        "http://cdn.example/s.js": "warning mixed-content",
+        "http://localhost:1/": "warning private-address",
+    }
+
+
+def test_headers_that_browsers_send(site, other):
+    site["/"] = anchors("/lost", other.url)
+    check(site.url)
+    assert {(asked.headers["Referer"], "Accept-Language" in asked.headers) for asked in site.log} == {
+        (site.url + "/", True)
+    }
+    assert {("Referer" in asked.headers, "Accept-Language" in asked.headers) for asked in other.log} == {(False, True)}
+
+
+def test_a_previews_canonical_address_and_a_home_page_with_a_query(site, other):
+    canonical = f"<link rel=canonical href={other.url}/docs/{{}}>"
+    site.otherwise = site["/"] = "<h1>Home</h1>" + anchors("/new.html", "/wrong.html", "/?from=nav")
+    site["/new.html"], site["/wrong.html"] = canonical.format("new"), canonical.format("another")
+    assert faults(check(site.url), other) == {
+        "/docs/new": "warning canonical-not-live",
+        "/docs/another": "broken not-found",
+    }
+
+
+@pytest.mark.parametrize(("lengths", "fault"), [((14, 14), "/lost"), ((14, 15), "/x")])
+def test_a_repeated_length_is_read_if_it_is_equal(site, lengths, fault):
+    head = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\nContent-Type: text/html\r\ncontent-length: %d\r\n\r\n" % lengths
+    site["/"], site["/x"] = anchors("/x"), raw(head + b"<a href=/lost>")
+    assert list(faults(check(site.url), site)) == [fault]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "reason"),
+    [
+        ((errno.ENETUNREACH, errno.ECONNREFUSED), "refused"),
+        ((errno.ENETUNREACH, errno.EHOSTUNREACH), "unreachable"),
+        ((errno.EADDRNOTAVAIL, errno.ENETUNREACH), "no-network"),
+    ],
+)
+def test_a_host_whose_addresses_fail_in_different_ways(site, numbers, reason, monkeypatch):
+    left = cycle(numbers)
+
+    def fail(*_, **__):
+        raise OSError(next(left), "stub")
+
+    site["/"] = anchors("http://two.localhost:1/")
+    connector = aiohttp.TCPConnector
+    monkeypatch.setattr(
+        connections, "TCPConnector",
+        lambda **settings: connector(**settings, socket_factory=fail if settings["resolver"]._addresses[1:] else None),
+    )  # fmt: skip
+    assert [each.reason for each in check(site.url).findings] == [reason]
+
+
+def test_a_refusal_on_windows():
+    assert responses.name_connection_failure(OSError("[WinError 1225] refused"))[0] == "refused"
+
+
+@pytest.mark.parametrize(("life", "left", "warns"), [(6, 4, False), (6, 0.5, True), (90, 20, False), (90, 10, True)])
+def test_a_certificate_is_near_its_end_by_its_share(life, left, warns):
+    dates = (
+        time.strftime("%b %d %H:%M:%S %Y GMT", time.gmtime(time.time() + 86400 * days)) for days in (left - life, left)
+    )
+    assert bool(tls.expiry_if_near(*dates)) == warns

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 import checkweb
 from checkweb.analysis.repairs import moved_pages
 from checkweb.options import FORMATS
+from checkweb.output import sarif
 from tests.conftest import check, write
 from tests.server import anchors, reply
 
@@ -146,3 +147,15 @@ def test_an_unfinished_check_looks_like_no_pass_in_any_format(site, format):
 def test_markup_that_never_closes_does_not_hang_the_report(tmp_path, rubble):
     [finding] = check(write(tmp_path, {"index.html": anchors("lost", "lost") + rubble * 40_001})).findings
     assert [source.line for source in finding.sources][:2] == [1, 2]
+
+
+def test_ci_formats_give_each_finding_its_turn(tmp_path, monkeypatch):
+    monkeypatch.setattr(sarif, "_MOST_RESULTS", 12)
+    pages = {f"p{n}.html": anchors("a-footer") for n in range(30)}
+    report = check(write(tmp_path / "out", pages | {"index.html": anchors("x", "Index.html")}))
+    assert all(name in "".join(written(report, "github").splitlines()[:3]) for name in ("a-footer", "/x", "Index"))
+    [run] = json.loads(written(report, "sarif"))["runs"]
+    assert len({each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]}) == 12
+    assert "/x - " in run["results"][-1]["message"]["text"] and run["tool"]["driver"]["rules"][0]["help"]["text"]
+    failure = ElementTree.fromstring(written(report, "junit")).find(".//failure").text
+    assert "does not exist" in failure and "change to" in failure
