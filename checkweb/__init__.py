@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from checkweb.version import __version__
 
 if TYPE_CHECKING:
-    from checkweb.api import Crawl, check, check_async
+    from checkweb.api import Crawl, assert_no_broken_links, check, check_async
     from checkweb.errors import CheckError
     from checkweb.events import Event, Found, Progress, Requested
     from checkweb.options import Options
     from checkweb.output import write_report
-    from checkweb.report import Finding, Page, Report, Source
+    from checkweb.report import Finding, Origin, Page, Report, Source
 
 __all__ = [
-    "CheckError", "Crawl", "Event", "Finding", "Found", "Options", "Page", "Progress", "Report", "Requested", "Source",
-    "__version__", "check", "check_async", "write_report",
+    "CheckError", "Crawl", "Event", "Finding", "Found", "Options", "Origin", "Page", "Progress", "Report", "Requested",
+    "Source", "__version__", "assert_no_broken_links", "check", "check_async", "write_report",
 ]  # fmt: skip
 
 

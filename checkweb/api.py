@@ -1,6 +1,7 @@
 """The library's interface, which the command uses too. It wires the engine to its back ends and its files."""
 
 import asyncio
+import io
 import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
@@ -24,7 +25,7 @@ from checkweb.events import Event, Progress
 from checkweb.files import check_writable, replacing
 from checkweb.model.verdict import GIVEN_UP
 from checkweb.options import FilePath, Options
-from checkweb.output import BRIEF_FORMATS
+from checkweb.output import BRIEF_FORMATS, write_report
 from checkweb.report import Report
 from checkweb.runtime.process import run, run_in_thread
 from checkweb.storage.baseline import Baseline, Known
@@ -45,6 +46,15 @@ def check(roots: Roots, options: Options | None = None, *, inventory: bool = Fal
     else:  # as in a notebook, whose loop cannot be entered a second time
         return run_in_thread(work)
     return run(work)
+
+
+def assert_no_broken_links(roots: Roots, options: Options | None = None) -> None:
+    """For a test: unless the check passes, raise AssertionError with the readable report."""
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    report, text = check(roots, options), io.StringIO()
+    if report.exit_code:
+        write_report(report, "text", text)
+        raise AssertionError(f"checkweb did not pass:\n{text.getvalue()}")
 
 
 async def check_async(roots: Roots, options: Options | None = None, *, inventory: bool = False) -> Report:

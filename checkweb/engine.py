@@ -157,13 +157,22 @@ class Engine:
             self._scope.traps.harvest(
                 url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))
             )
+        if results.options.changed:
+            links = self._without_unchanged(url, links)
         self._seeds.watch_for_traps(url)
         self._tracker.add(links, depth)
         self._fragments.want(document.fragments)
         for written in document.malformed:
-            results.judge_malformed(written)
+            results.judge_malformed(written, dict(document.flaws).get(written))
         if results.options.max_broken:
             self._fragments.check()
+
+    def _without_unchanged(self, url: str, links: list[str]) -> list[str]:
+        site = self._scope.site_of(url)
+        if not (site and site.repository) or url in (site.repository.changed or ()):
+            return links
+        self._results.unchanged.update(link for link in links if not site.contains(link))
+        return [link for link in links if site.contains(link)]
 
     def _retract(self, url: str) -> None:
         """Take back an answer that has turned out to be a bad moment's."""

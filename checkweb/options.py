@@ -46,6 +46,12 @@ def _text(value: Any) -> str:
     return str(text)
 
 
+def _directory(value: Any) -> str:
+    if not os.path.isdir(_text(value)):
+        raise ValueError(f"needs a folder, and {value} is none")
+    return _text(value)
+
+
 def _one_of(*choices: str) -> Check:
     def check(value: Any) -> str:
         if str(value).lower() not in choices:
@@ -192,7 +198,10 @@ class Options:
     no_follow: Sequence[str] = _option((), SCOPE, "REGEX", _regex, "check these pages, but not their links")
     rewrite: Sequence[str] = _option((), SCOPE, "'REGEX REPLACEMENT'", _rewrite, "request the rewritten URL instead")
     allow_private: bool = _switch(SCOPE, "also request private addresses that a public site or a file links")
-    base_url: str | None = _option(None, SCOPE, "URL", _text, "the address at which a folder will be published")
+    base_url: str | None = _option(None, SCOPE, "URL", _text, "where a folder or a preview will be published")
+    as_: str | None = _option(None, SCOPE, "KIND", _one_of("repository", "site"), "a folder is a repository, or a site")
+    changed: str | None = _option(None, SCOPE, "REF", _text, "request outside links only from files changed since this")
+    sources: Sequence[FilePath] = _option((), SCOPE, "DIR", _directory, "the files that the pages are built from")
 
     concurrency: int = _option(64, PACE, "N", _count, "most requests in flight, in all")
     host_concurrency: int = _option(4, PACE, "N", _count, "most requests in flight to each other host")
@@ -282,4 +291,4 @@ SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Op
 
 
 def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.rstrip("_").replace("_", "-")

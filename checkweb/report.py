@@ -7,16 +7,27 @@ from typing import NamedTuple
 from checkweb.model.verdict import Verdict, at_least
 
 
+class Origin(NamedTuple):
+    """The place to edit."""
+
+    file: str
+    line: int
+    column: int
+    written: str  # the file's own text, escapes included
+    fix: str | None = None  # what replaces that, in the file's style
+
+
 class Source(NamedTuple):
     """One place where a link is written."""
 
     page: str
-    file: str | None  # set when checking a folder
+    file: str | None  # set for a site on disk
     line: int | None
     text: str
     written: str
     fix: str | None = None  # what to write there instead
     known: bool = False  # the baseline covers it
+    origin: Origin | None = None  # None unless it is certain
 
 
 @dataclass(slots=True)
@@ -68,6 +79,8 @@ class SiteResult(NamedTuple):
     unverified: int
     warning: int
     problem: str | None  # why it could not be checked
+    kind: str = "site"  # or "repository"
+    is_unpublished: bool = False  # its address is made up
 
 
 class Changes(NamedTuple):

@@ -33,7 +33,9 @@ def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
     suggest(results, working)
     name_causes(findings, working)
     gaps, skipped = coverage(results, ran_out)
-    notes = sorted(results.notes)
+    notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])
+    if results.unresolved:
+        notes.append("Some links can be resolved only by the site's generator. To check those too, check its build.")
     if not (ran_out or interrupted or results.store.failure or results.is_out_of_memory):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     if graced := sum(finding.in_grace for finding in findings):
@@ -71,4 +73,13 @@ def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteRes
     for site in sites:
         directory = site.directory.as_posix() if site.directory else None
         tally = {verdict: counts[site, verdict] for verdict in VERDICTS}
-        yield SiteResult(site.root, site.folder, directory, site.pages, problem=site.problem, **tally)
+        yield SiteResult(
+            site.root,
+            site.folder,
+            directory,
+            site.pages,
+            problem=site.problem,
+            kind="repository" if site.repository else "site",
+            is_unpublished=site.is_unpublished,
+            **tally,
+        )

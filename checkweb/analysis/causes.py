@@ -49,6 +49,8 @@ def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[Caus
     url, reason = finding.url, finding.reason
     if reason == "no-network":
         yield Cause("This machine has no network, so links to other sites were not checked", 2)
+    elif reason == "lost-base-path":
+        yield Cause(REASONS[reason].sentence, 2)
     elif reason == "missing-fragment":
         yield Cause(f"Sections are missing from {url.partition('#')[0]}", 3)
     elif reason in _NO_PAGE:

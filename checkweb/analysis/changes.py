@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Container, Iterable
 
+from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.sites import looks_like_a_page
@@ -32,7 +33,7 @@ class Comparison:
     def _hides_pages(self, url: str, known: Container[str]) -> bool:
         """A page that was missing before too hides nothing."""
         reason = self._results.outcomes[url].reason
-        if not self._results.scope.follows(url):
+        if self._results.outcomes[url].is_page and not self._results.scope.follows(url):
             return True
         if reason is None or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
             return False
@@ -59,7 +60,7 @@ class Comparison:
         urls, end, _ = self._results.chain(link)
         if end is None or (end.reason and (end.reason not in REASONS or self._worst.get(link) != "broken")):
             return False
-        if not fragment or end.reason or not end.is_html:
+        if not fragment or end.reason or not end.is_page:
             return True
         document = self._results.document(urls[-1])
         return document is not None and indicates_a_part(fragment, document.anchors)
@@ -68,4 +69,7 @@ class Comparison:
         if self._results.scope.follows(page) and (document := self._results.document(page)):
             return not is_judged and subject in {*document.links, *document.fragments, *document.malformed}
         outcome = self._results.outcomes.get(page)
+        site = self._results.scope.site_of(page)
+        if site and site.directory and site.reads_only_starts and path_for(site, page).exists():
+            return True  # it was not among the roots
         return self.has_unseen_pages and not (outcome and outcome.status in (301, 308))

@@ -35,6 +35,9 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
         elif reason in LEFT_OUT or reason in LIMITS:
             skipped[reason] += 1
     skipped += Counter(excluded=len(results.excluded_malformed), trusted=results.store.trusted)
+    skipped += Counter(
+        {"needs-build": results.unresolved, "unchanged": len(results.unchanged - results.outcomes.keys())}
+    )
 
     gaps = [Gap("root-unloadable", site.problem) for site in results.scope.sites if site.problem]
     gaps += sorted({*results.gaps, *_root_gaps(results), *_sitemap_gaps(results)})
@@ -53,7 +56,7 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     if failure := results.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
-    if ran_out and not gaps and not any(site.pages for site in results.scope.sites):
+    if ran_out and not gaps and not any(site.pages or site.repository for site in results.scope.sites):
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     return gaps, skipped
 
@@ -77,7 +80,7 @@ def _root_gap(results: Results, site: Site) -> Gap | None:
         return Gap("root-needs-login", f"{site.root} leads to a login or a challenge, at {url}. {way_in}")
     if end.reason in LEFT_OUT or not site.contains(url):
         return Gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {url}")
-    if not end.is_html:
+    if not end.is_page:
         visit = results.store.visit(url)
         kind = (visit and visit.content_type) or "of no known type"
         return Gap("root-is-no-page", f"{url} is not a web page (it is {kind}). Start from an HTML page.")
@@ -104,6 +107,6 @@ def _sitemap_gaps(results: Results) -> Iterator[Gap]:
 
 
 def _hides_links(url: str, reason: str) -> bool:
-    if reason in ("too-large", "too-nested", *GIVEN_UP):
+    if reason in ("unreadable", "too-large", "too-nested", *GIVEN_UP):
         return True
     return reason in REASONS and bool(REASONS[reason].way_out) and (looks_like_a_page(url) or url.endswith(".css"))

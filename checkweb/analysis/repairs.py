@@ -1,10 +1,11 @@
 """What a broken link was meant to be. A wrong suggestion is worse than none, so each rule wants one clear answer."""
 
+import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable
 from string import ascii_lowercase
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from checkweb.model.urls import WEB_SCHEMES, folder_of, origin_of, resolve
 
@@ -162,3 +163,10 @@ def _few_parts_apart(one: list[str], other: list[str]) -> bool:
     short, long = sorted((one, other), key=len)
     extra = len(long) - len(short)
     return extra <= 2 and any(long[:index] + long[index + extra :] == short for index in range(len(short)))
+
+
+def escaped_like(link: str, file: str) -> str:
+    """A link as it must be written in this kind of file."""
+    if file.lower().endswith((".html", ".htm", ".xhtml", ".xml", ".svg")):
+        return html.escape(link)
+    return quote(link, safe="%/:?#[]@!$&*+,;=~") if link.isascii() else link

@@ -4,19 +4,23 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from checkweb.analysis.repairs import rewritten
-from checkweb.backends.disk import file_of, source_of
+from checkweb.analysis.repairs import escaped_like, rewritten
+from checkweb.backends.disk import path_for, source_of
 from checkweb.crawl.results import Results
-from checkweb.documents import locate
+from checkweb.documents import is_page, locate
 from checkweb.documents.spans import line_numbers
 from checkweb.model.document import Document
+from checkweb.model.sites import Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
-from checkweb.report import Finding, Source
+from checkweb.report import Finding, Origin, Source
+
+if TYPE_CHECKING:
+    from checkweb.analysis.origins import Tracer
 
 _PAGES_AHEAD = 20_000
 
@@ -25,6 +29,8 @@ class Place(NamedTuple):
     line: int | None
     text: str
     written: str
+    column: int = 0  # these two are only for a file
+    raw: str = ""  # with its escapes
 
 
 Places = dict[str, tuple[Place, ...]]  # by target
@@ -37,6 +43,7 @@ class Sources:
         self._shared: dict[object, Places] = {}  # many pages have the same, as from one footer
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
+        self._tracer, self._is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
         """Place the findings that are already known, such as one in every footer, while other cores still crawl."""
@@ -56,21 +63,60 @@ class Sources:
             for url in self._targets_in(document):
                 pages[url].append(page)
         for finding in findings:
-            finding.pages = finding.pages or sorted(pages[finding.url])
+            rules = self._results.rules_to.get(finding.url, {})
+            finding.pages = finding.pages or sorted([*pages[finding.url], *rules])
             finding.sources = finding.sources or _Lazy(partial(self._sources_of, finding))
 
     def _sources_of(self, finding: Finding) -> Iterator[Source]:
+        rules = self._results.rules_to.get(finding.url, {})
         for page in finding.pages:
-            base, places = self._places.get(page, ("", {}))
-            if finding.url not in places:
-                document = self._results.document(page, with_source=True)
-                assert document is not None
-                base, places = self._locate(page, document, self._targets_in(document))
-            path = self._path_of(page)
-            file = os.fsencode(path.as_posix()).decode(errors="replace") if path else None
-            for line, text, written in places[finding.url]:
-                fix = finding.suggestion and rewritten(written, base, finding.suggestion)
-                yield Source(page, file, line, text, written, fix=fix, known=page in finding.known_pages)
+            known = page in finding.known_pages
+            for rule in rules.get(page, ()):
+                origin = Origin(rule.file, rule.line, rule.column, rule.target) if rule.line and rule.column else None
+                yield Source(page, rule.file, rule.line, "", rule.target, known=known, origin=origin)
+            if page not in rules:
+                yield from self._on_page(finding, page, known)
+
+    def _on_page(self, finding: Finding, page: str, known: bool) -> Iterator[Source]:
+        base, places = self._places.get(page, ("", {}))
+        if finding.url not in places:
+            document = self._results.document(page, with_source=True)
+            assert document is not None
+            base, places = self._locate(page, document, self._targets_in(document))
+        site, here = self._results.scope.site_of(page), places[finding.url]
+        file = _shown(path_for(site, page)) if site and site.directory else None
+        tracer = self._tracer(site) if site else None
+        traced = tracer.trace(page, base, finding.url, [place.text for place in here]) if tracer else [None] * len(here)
+        for place, written in zip(here, traced, strict=True):
+            fix, origin = finding.suggestion and rewritten(place.written, base, finding.suggestion), None
+            if tracer and written:
+                origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
+            elif file and place.line and place.raw and not tracer and self._is_hand_written(site):
+                origin = Origin(file, place.line, place.column, place.raw, fix and escaped_like(fix, file))
+            yield Source(page, file, place.line, place.text, place.written, fix=fix, known=known, origin=origin)
+
+    def _find_tracer(self, site: Site) -> "Tracer | None":
+        from checkweb.project.generators import Generator, generators_near
+
+        named = [Path(each) for each in self._results.options.sources]
+        generators = [Generator([each], [each], "generated") for each in named] or generators_near(site.directory)
+        if site.repository or not generators:
+            return None
+        from checkweb.analysis.origins import Tracer
+
+        pages = [url for url, document in self._results.documents() if is_page(document) and site.contains(url)]
+        tracer = Tracer(generators, site.directory, site.folder, pages)
+        return tracer if named or tracer.fits else None
+
+    def _was_written_by_hand(self, site: Site) -> bool:
+        from checkweb.project.git import is_ignored
+
+        if site.repository or site.directory is None:
+            return bool(site.repository)
+        with suppress(OSError):
+            if 'name="generator"' in source_of(path_for(site, site.starts[0])):
+                return False
+        return not is_ignored(site.directory)
 
     def _targets_in(self, document: Document) -> set[str]:
         links = document.links
@@ -80,23 +126,24 @@ class Sources:
         return targets
 
     def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, Places]:
-        source = document.source
-        if not source and (path := self._path_of(page)):
+        source, site = document.source, self._results.scope.site_of(page)
+        is_a_file = site is not None and site.directory is not None
+        if site and is_a_file and not source:
             with suppress(OSError):
-                source = source_of(path)
+                source = source_of(path_for(site, page))
         found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
-        occurrences = list(locate(source, document, targets))
+        occurrences = list(locate(source, document, targets)) if source else []
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])
         for target, (written, span, text) in occurrences:
-            found[target][Place(span and lines[span[0]], without_passwords(text), without_userinfo(written))] = None
+            place = Place(span and lines[span[0]], without_passwords(text), without_userinfo(written))
+            if span and is_a_file and place.written == written:
+                line_start = max(source.rfind("\n", 0, span[0]), source.rfind("\r", 0, span[0]))
+                place = place._replace(column=span[0] - line_start, raw=source[slice(*span)])
+            found[target][place] = None
         places = {target: tuple(each) or (Place(None, "", target),) for target, each in found.items()}
         if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
             self._places[page] = document.base, self._shared.setdefault(tuple(places.items()), places)
         return document.base, places
-
-    def _path_of(self, page: str) -> Path | None:
-        site = self._results.scope.site_of(page)
-        return site.directory / file_of(site.folder, page) if site and site.directory else None
 
 
 class _Lazy:
@@ -105,3 +152,7 @@ class _Lazy:
 
     def __iter__(self) -> Iterator[Source]:
         return self._sources()
+
+
+def _shown(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="replace")

@@ -19,7 +19,9 @@ def working_urls(results: Results) -> set[str]:
     working = {url for url, outcome in results.outcomes.items() if not (outcome.reason or outcome.location)}
     for site in results.scope.sites:
         if site.directory:
-            files = (url_of(site.folder, file) for file in files_in(site.directory))
+            ignored = site.repository.ignored if site.repository else frozenset()
+            names = files_in(site.directory, "", ignored.__contains__)
+            files = (url_of(site.folder, file, is_served=not site.repository) for file in names)
             working.update(url for url in files if url not in results.outcomes)
     return working - {finding.url for finding in results.findings.values() if finding.reason in MISSING}
 

@@ -1,49 +1,47 @@
-"""Visit a built site on disk, as a static host would serve it."""
+"""Fetch from a site on disk: a build as its static host would serve it, or a repository as its forge would."""
 
 import asyncio
 import mimetypes
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from checkweb.documents import reader_for, type_of_file
+from checkweb.documents import TEXT, reader_for, type_of_file, type_of_source
 from checkweb.documents.body import decode
-from checkweb.model.sites import Site
-from checkweb.model.visit import HTML_TYPES, Raw, Request, Visit
+from checkweb.model.sites import Repository, Site
+from checkweb.model.urls import origin_of, path_of, resolve
+from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
 from checkweb.options import Options
 
 _INDEXES = ("index.html", "index.htm")
+_READMES = ("README.md", "readme.md", "Readme.md")
 
 
-def files_in(directory: Path) -> Iterator[str]:
+def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
     """Each file's path below the directory, with "/" between its parts."""
-    for parent, children, names in os.walk(directory):
-        children[:] = sorted(set(children) - {".git"})
-        prefix = Path(parent).relative_to(directory).as_posix()
-        yield from (name if prefix == "." else f"{prefix}/{name}" for name in sorted(names))
+    start = os.path.join(directory, below)
+    for parent, children, names in os.walk(start):
+        prefix = below + f"{parent[len(start) :]}/".lstrip(os.sep + "/").replace(os.sep, "/")
+        children[:] = sorted(name for name in children if name != ".git" and not is_left_out(f"{prefix}{name}/"))
+        yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
 
 
-def pages_in(directory: Path, folder: str) -> list[str]:
-    return [url_of(folder, file) for file in files_in(directory) if type_of_file(file) in HTML_TYPES]
-
-
-def has_pages(directory: Path) -> bool:
-    return any(type_of_file(file) in HTML_TYPES for file in files_in(directory))
-
-
-def url_of(folder: str, file: str) -> str:
+def url_of(folder: str, file: str, is_served: bool = True) -> str:
     """The one address at which a file is read. Its other names lead here."""
     parent, slash, name = file.rpartition("/")
-    return folder + quote(os.fsencode(parent + slash if name == "index.html" else file), "/!$&'()*+,;=:@[]")
+    path = parent + slash if is_served and name == "index.html" else file
+    return folder + quote(os.fsencode(path), "/!$&'()*+,;=:@[]")
 
 
-def file_of(folder: str, url: str) -> str:
+def path_for(site: Site, url: str) -> Path:
     """The reverse of `url_of`."""
-    file = unquote(url.removeprefix(folder), errors="surrogateescape")
-    return file + "index.html" if url.endswith("/") else file
+    assert site.directory is not None
+    file = unquote(url.removeprefix(site.folder), errors="surrogateescape")
+    path = site.directory / (file + "index.html" if url.endswith("/") else file)
+    return Path(os.path.relpath(path)) if path.parts[0] == ".." else path
 
 
 def source_of(path: Path) -> str:
@@ -60,60 +58,104 @@ class Disk:
 
     async def fetch(self, request: Request) -> Visit:
         await asyncio.sleep(0)  # files never make us wait, so give the rest of the program its turn
+        site, url = self._site, request.url
         try:
-            file = self._find(request.url)
+            file = self._find(url) if site.contains(url) else None
+            if site.rules and (visit := self._by_rule(url, has_file=file is not None)):
+                return visit
+            if not site.contains(url):
+                has_target = self._find(site.folder + url.removeprefix(origin_of(url) + "/")) is not None
+                return Visit(fault="lost-base-path" if has_target else "outside-base-path")
             if file is None:
                 return Visit(404)
-            address = url_of(self._site.folder, file)
-            if address != request.url and request.reading != "bytes":
+            if file.endswith("/") or not file:
+                return Visit(200, content_type="inode/directory")
+            address = url_of(site.folder, file, is_served=not site.repository)
+            if address != url and request.reading != "bytes":
                 return Visit(200, location=address)
             return self._read(request, file)
         except OSError as error:
             return Visit(fault="unreadable", detail=error.strerror or "")
 
+    def _by_rule(self, url: str, has_file: bool) -> Visit | None:
+        for rule in self._site.rules:
+            if (rule.forced or not has_file) and (target := rule.target_for(path_of(url))) is not None:
+                try:
+                    location = resolve(target, url)
+                except ValueError:
+                    return Visit(rule.status, "redirect-to-nowhere")
+                if rule.status not in (200, *REDIRECTS):
+                    return Visit(rule.status)
+                if location != url or not has_file:
+                    return Visit(rule.status, None if location else "other-scheme", location=location)
+        return None
+
     def _find(self, url: str) -> str | None:
-        """`x` finds x, x.html or x/index.html. Names come from listings, so letter case matters on every system."""
+        """Names come from listings, so letter case matters on every system."""
         segments = url.partition("?")[0][len(self._site.folder) :].split("/")
         *steps, name = (unquote(segment, errors="surrogateescape") for segment in segments)
-        parent = ""
+        parent, repository = "", self._site.repository
         for step in filter(None, steps):
             if self._entries(parent).get(step) != "directory":
                 return None
             parent += f"{step}/"
         entries = self._entries(parent)
         if name:
-            for candidate in name, f"{name}.html":
+            for candidate in (name,) if repository else (name, f"{name}.html"):
                 if entries.get(candidate) == "file":
                     return parent + candidate
             if entries.get(name) != "directory":
                 return None
             parent += f"{name}/"
-        return next((parent + index for index in _INDEXES if self._entries(parent).get(index) == "file"), None)
+        entries = self._entries(parent)
+        index = next((each for each in (_READMES if repository else _INDEXES) if entries.get(each) == "file"), None)
+        return parent + index if index else parent if repository else None
 
     def _list(self, parent: str) -> dict[str, str]:
         with os.scandir(os.path.join(self._directory, parent)) as entries:
+            kinds = {each.name: "directory" if each.is_dir() else "file" if each.is_file() else "" for each in entries}
+        repository = self._site.repository
+        if repository and repository.ignored and not repository.variant_of(parent):  # a generator reads them all
             return {
-                entry.name: "directory" if entry.is_dir() else "file" if entry.is_file() else "" for entry in entries
+                name: kind
+                for name, kind in kinds.items()
+                if repository.ignored.isdisjoint((parent + name, f"{parent}{name}/"))
             }
+        return kinds
 
     def _read(self, request: Request, file: str) -> Visit:
         started = time.monotonic()
         path = os.path.join(self._directory, file)
-        kind = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
+        if repository := self._site.repository:
+            content_type = _type_in(repository, file)
+        else:
+            content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
+        kind = content_type.partition(";")[0]
         if request.reading != "bytes" and not reader_for(request.reading, kind, request.url):
             return Visit(200, content_type=kind, size=os.path.getsize(path))
         if not self._is_inside(path):
             # Such a file exists for a visitor, but it is not ours to read.
-            fault = "unreadable" if kind in HTML_TYPES else None
+            fault = "unreadable" if has_anchors(kind) else None
             return Visit(200, fault, "it is a link out of the folder" if fault else "", content_type=kind)
+        if repository and os.path.islink(path):  # its links start from where it really is
+            real = Path(os.path.relpath(os.path.realpath(path), self._directory)).as_posix()
+            return Visit(200, location=url_of(self._site.folder, real, is_served=False))
         with open(path, "rb", buffering=0) as stream:
             size = os.fstat(stream.fileno()).st_size
             if size > self._size_limit:
                 return Visit(200, "too-large")
             body = stream.readall()
-        raw = Raw(kind, body, (("Content-Type", kind),))
+        raw = Raw(content_type, body, (("Content-Type", kind),))
         return Visit(200, content_type=kind, size=size, seconds=time.monotonic() - started, raw=raw)
 
     def _is_inside(self, path: str) -> bool:
         real = os.path.realpath(path) if os.path.islink(path) else self._real_directory(os.path.dirname(path))
         return os.path.join(real, "").startswith(os.path.join(self._directory, ""))
+
+
+def _type_in(repository: Repository, file: str) -> str:
+    """A forge shows any other file, HTML too, as its source."""
+    if not (kind := type_of_source(file)):
+        return TEXT if file in repository.texts else "application/octet-stream"
+    top, variant = repository.variant_of(file) or ("", "github")
+    return f"{kind}; variant={variant}; top={quote(os.fsencode(top))}"

@@ -36,7 +36,7 @@ class LocalVisitor:
         url, reading = request.url, request.reading
         try:
             for site, disk in self._disks.items():
-                if site.contains(url):
+                if site.is_on_disk(url):
                     return await self._parser.parse(url, await disk.fetch(request), reading, self._options.render)
             self._fetcher = self._fetcher or self._new_fetcher()
             return await self._parser.parse(url, await self._fetcher.fetch(request), reading)

@@ -16,7 +16,7 @@ _COMMANDS = {
     "ui": ("checkweb ui [options] [URL]", "Start a crawl and browse its report, on a page in your browser."),
 }
 _OVERVIEW = """
-ROOT is a URL, a sitemap's URL, or a folder that holds a built site.
+ROOT is a URL, a sitemap's URL, a built site's folder, a repository, or a file.
 
 other commands:
   checkweb links URL        print one page's links
@@ -26,6 +26,7 @@ _EPILOG = """\
 examples:
   checkweb https://example.org/docs/
   checkweb example.org --no-external --output report.html
+  checkweb . --no-external
   checkweb ./public --base-url https://example.org/ --format github
   checkweb example.org --baseline known.json --update-baseline
   checkweb example.org --state crawl.db --resume
@@ -94,5 +95,5 @@ def build_parser(command: str) -> argparse.ArgumentParser:
             group.add_argument(*flags, action="append", metavar=spec.placeholder, help=f"{spec.help}; may repeat")
         else:
             default = f" ({spec.default})" if spec.default else ""
-            group.add_argument(*flags, metavar=spec.placeholder, help=spec.help + default)
+            group.add_argument(*flags, dest=name, metavar=spec.placeholder, help=spec.help + default)
     return parser

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 from checkweb.cli.terminal import standard_output
 from checkweb.crawl.lone_page import load_page
@@ -27,4 +28,8 @@ def print_links(addresses: list[str], options: Options) -> int:
 
 async def _links_of(address: str, options: Options) -> list[str]:
     async with load_page(address, options) as page:
-        return page.links()
+        site = page.scope.sites[0]
+        if not (site.is_unpublished and site.directory):
+            return page.links()
+        folder = "" if site.directory == Path() else f"{site.directory.as_posix()}/"
+        return [link.replace(site.folder, folder, 1) or "./" for link in page.links()]

@@ -45,6 +45,8 @@ def _normal(name: str, value: Any, path: Path, is_trusted: bool) -> Any:
         if not all(isinstance(root, str) and root for root in roots):
             raise CheckError("root needs a URL or a path, or a list of them.")
         return tuple(_beside(path, root) if os.path.exists(_beside(path, root)) else root for root in roots)
+    if name == "sources":
+        value = _beside(path, tuple(map(str, value if isinstance(value, list) else [value])))
     value = SPECS[name].normal(name, value)
     return _beside(path, value) if name in _PATHS else value
 
@@ -92,7 +94,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise CheckError(f"In {path}: tool.checkweb needs to be a table.")
     settings = {}
     for key, value in data.items():
-        name = key.lower().replace("-", "_")
+        name = key.lower().replace("-", "_") + "_" * (key.lower() == "as")
         if name not in (known := [*SPECS, "host", "root"]):
             from difflib import get_close_matches
 

@@ -35,6 +35,8 @@ def _dangers(settings: Mapping[str, Any], has_secrets: bool) -> Iterator[tuple[s
     if settings.get("browser") or settings.get("cluster", "local") != "local":
         yield "browser" if settings.get("browser") else "cluster", "run somebody else's program"
     yield from ((name, "write outside the working folder") for name in _WRITTEN if _leaves(settings.get(name, ())))
+    if _leaves(settings.get("sources", ())):
+        yield "sources", "read outside the working folder"
     if _leaves(tuple(root for root in settings.get("root", ()) if Path(root).exists())):
         yield "root", "read outside the working folder"
 

@@ -1,20 +1,23 @@
 """Load one page by itself, for `checkweb links` and for the preview in the browser."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
+from checkweb.backends.disk import path_for, source_of
 from checkweb.backends.local import Setup
 from checkweb.backends.selection import open_back_ends
 from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.rendering import Rendering
+from checkweb.crawl.roots import sites_for
 from checkweb.crawl.scope import Scope
 from checkweb.documents.html.tree import links_in, parse_html
 from checkweb.errors import CheckError
 from checkweb.model.document import Document
-from checkweb.model.sites import Site
 from checkweb.model.urls import resolve
 from checkweb.model.verdict import REASONS, describe_root
 from checkweb.model.visit import HTML_TYPES
@@ -31,6 +34,8 @@ class LonePage(NamedTuple):
 
     def links(self) -> list[str]:
         """Absolute, in page order, each once."""
+        if self.scope.sites[0].repository:
+            return [*self.document.links, *self.document.fragments]
         urls = []
         for link in links_in(self.tree):
             with suppress(ValueError):
@@ -41,22 +46,26 @@ class LonePage(NamedTuple):
 @asynccontextmanager
 async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
     """Raises CheckError unless the address leads to an HTML page."""
-    site = Site(address)
+    [site] = sites_for([address], replace(options, roots=None))
+    if site.repository and os.path.isdir(address):
+        raise CheckError(f"{address} has many files. Name one of them.")
+    start = site.starts[0] if site.reads_only_starts else site.root
     scope = Scope([site], options)
-    async with open_back_ends(Setup(options)) as back_ends:
+    async with open_back_ends(Setup(options, [site] if site.directory else [])) as back_ends:
         dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks := Tasks())
         try:
             await dispatcher.log_in()
-            url, visit, reason = await dispatcher.load(site.root, "links", site)
+            url, visit, reason = await dispatcher.load(start, "links", None if site.directory else site)
             if reason in REASONS:
                 raise CheckError(describe_root(url, reason, visit.status, visit.detail))
             if reason:
                 raise CheckError(f"{site.root} redirects to {url}, which the options leave out.")
-            if visit.document is None or visit.content_type not in HTML_TYPES:
+            if visit.document is None or not (site.repository or visit.content_type in HTML_TYPES):
                 raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
             rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
             document = (await rendering.render(url, visit)).document or visit.document
-            yield LonePage(url, document, parse_html(document.final_source), scope, dispatcher)
+            source = document.final_source or (source_of(path_for(site, url)) if site.directory else "")
+            yield LonePage(url, document, parse_html(source), scope, dispatcher)
         finally:
             tasks.end()
             await tasks.wait()

@@ -9,6 +9,7 @@ from checkweb.crawl.scope import Scope
 from checkweb.crawl.tracker import Tracker
 from checkweb.events import Emit, Found
 from checkweb.model.document import Document
+from checkweb.model.hosting import Rule
 from checkweb.model.redirects import Chain, is_sent_home, moved_to, visible_hops
 from checkweb.model.schemes import flaw_of, respelt
 from checkweb.model.sites import Site
@@ -55,6 +56,9 @@ class Results:
         self.canonicals: set[str] = set()
         self.refreshes: dict[str, str] = {}
         self.certificates: dict[str, float] = {}  # origin -> when its certificate expires, if that is soon
+        self.rules_to: dict[str, dict[str, list[Rule]]] = {}  # target -> the address of a file of rules -> its rules
+        self.unresolved = 0
+        self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
         self.probes: dict[Site, Probe] = {}
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
@@ -79,7 +83,9 @@ class Results:
         """Note what is wrong with a link whose chain has ended, if anything is."""
         link, end = chain.urls[0], chain.end
         assert end is not None
-        if end.reason in REASONS:
+        if end.reason == "lost-base-path" and (site := self.scope.site_near(chain.urls[-1])):
+            self.add(self.finding(link, end.reason, chain, suggestion=site.folder + chain.urls[-1].split("/", 3)[3]))
+        elif end.reason in REASONS:
             self.add(self.finding(link, end.reason, chain, end.detail))
         elif end.reason is None and len(chain.urls) > 1 and visible_hops(chain, self.outcomes):
             if is_sent_home(link, chain.urls[-1]):
@@ -87,17 +93,18 @@ class Results:
             elif moved := moved_to(chain, self.outcomes):
                 self.add(self.finding(link, "permanent-redirect", chain, suggestion=moved))
 
-    def judge_malformed(self, written: str) -> None:
+    def judge_malformed(self, written: str, reason: str | None) -> None:
         if self.scope.excludes(written):
             self.excluded_malformed.add(written)
         else:
-            reason = flaw_of(written) or "malformed-url"
+            reason = reason or flaw_of(written) or "malformed-url"
             message, suggestion = describe(reason, None), respelt(written)
             self.add(Finding(written, verdict_for(reason, True), reason, None, message, suggestion=suggestion))
 
     def note_traits(self, url: str, document: Document) -> None:
         """What the checks will need, so that each need not read every document again."""
         self.insecure.update(document.insecure)
+        self.unresolved += document.unresolved
         self.assets.update(document.assets)
         if document.canonical and document.canonical != url:
             self.canonicals.add(document.canonical)

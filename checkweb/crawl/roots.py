@@ -1,4 +1,4 @@
-"""What the user's roots stand for: sites on the web, or built sites on disk."""
+"""What the user's roots stand for: sites on the web, built sites on disk, or the files of a repository."""
 
 import os
 import re
@@ -6,58 +6,174 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checkweb.backends.disk import has_pages
+from checkweb.backends.disk import files_in, url_of
+from checkweb.documents import type_of_file, type_of_source
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
-from checkweb.model.sites import Site, bare_host, unpublished_address
+from checkweb.model.sites import Repository, Site, bare_host, unpublished_address
 from checkweb.model.urls import port_of
+from checkweb.model.visit import HTML_TYPES
 from checkweb.options import FilePath, Options
 
-_LOOKS_LIKE_A_PATH = re.compile(r"[./\\~]|[A-Za-z]:[\\/]|(?!localhost\b)[^.:@/\[]+(/|$)")
+_LOOKS_LIKE_A_PATH = re.compile(
+    r"[./\\~]|[A-Za-z]:[\\/]|(?!localhost\b)[^.:@/\[]+(/|$)|(?i:readme|changelog|index)\.md$|[^/]*\.(mdx|ipynb|html?|txt)$"
+)
+_NOT_OURS = ("node_modules", "site-packages")  # where git cannot say what it would ignore
 
 
 def sites_for(roots: Sequence[FilePath], options: Options) -> list[Site]:
-    named = [_site_for(root, options) for root in roots if root != "-"]
+    named = [_named(root) for root in roots if root != "-"]
     for file in dict.fromkeys(filter(None, ("-" if "-" in roots else None, options.roots))):
-        named += _sites_listed_in(file, options)
-        if (options.user or options.header) and len({(bare_host(s.root), port_of(s.root)) for s in named}) > 1:
+        named += _listed_in(file)
+        hosts = {(bare_host(each.root), port_of(each.root)) for each in named if isinstance(each, Site)}
+        if (options.user or options.header) and len(hosts) > 1:
             raise CheckError(
                 "--user and --header would go to every host in the list of roots. Give each host its own login: "
                 "as https://NAME:PASSWORD@host/ in the list, by --cookies, or by a [host] table in the settings."
             )
-    sites = list({(site.root, site.directory): site for site in named}.values())
-    folders = [site.folder for site in sites if site.directory]
-    if not sites:
-        raise CheckError("There is nothing to check. Give a URL or a folder.")
-    if options.base_url and not folders:
-        raise CheckError("--base-url is for checking a folder, and no root is one.")
-    if len(set(folders)) < len(folders):
+    if not named:
+        raise CheckError("There is nothing to check. Give a URL, a folder or a file.")
+    sites = list({each.root: each for each in named if isinstance(each, Site)}.values())
+    on_disk = list(_sites_on_disk([each for each in dict.fromkeys(named) if isinstance(each, Path)], options))
+    if options.base_url and not on_disk and len(sites) > 1:
+        raise CheckError("--base-url is the address of one site, and there are several roots.")
+    if options.changed and not any(site.repository for site in on_disk):
+        raise CheckError("--changed is for the files of a repository, and no root is one.")
+    if len({site.folder for site in on_disk}) < len(on_disk):
         raise CheckError("Two of the folders would have the same address. Check them one at a time.")
-    return sites
+    return sites + on_disk
 
 
-def _sites_listed_in(file: FilePath, options: Options) -> Iterator[Site]:
+def _listed_in(file: FilePath) -> Iterator[Site | Path]:
     text = as_text(sys.stdin.buffer.read()) if file == "-" else read_text(file, "list of roots")
     for number, line in enumerate(text.splitlines(), 1):
         root = re.sub(r"(^|\s)#.*", "", line).strip().strip('"')
         try:
             if root:
-                yield _site_for(root, options)
+                yield _named(root)
         except CheckError as error:
             raise CheckError(f"Line {number} of {'stdin' if file == '-' else file}: {error}") from None
 
 
-def _site_for(root: FilePath, options: Options) -> Site:
+def _named(root: FilePath) -> Site | Path:
     typed = os.fspath(root)
-    if os.path.isdir(typed):
-        directory = Path(typed)
-        if not has_pages(directory):
-            raise CheckError(f"The folder {typed} holds no HTML file. Has the site been built?")
-        if directory.is_absolute() and directory.is_relative_to(Path.cwd()):
-            directory = directory.relative_to(Path.cwd())  # annotations need paths within the repository
-        return Site(options.base_url or unpublished_address(directory.resolve()), directory)
-    if os.path.isfile(typed):
-        raise CheckError(f"{typed} is a file. Give its folder to check a built site, or --roots for a list of sites.")
+    if os.path.isdir(typed) or os.path.isfile(typed):
+        path = Path(typed)  # annotations need paths within the repository
+        return path.relative_to(Path.cwd()) if path.is_absolute() and path.is_relative_to(Path.cwd()) else path
     if not isinstance(root, str) or _LOOKS_LIKE_A_PATH.match(typed):
-        raise CheckError(f"There is no folder {typed}. For a site on the web, give a URL that starts with https://")
+        raise CheckError(
+            f"There is no folder or file {typed}. For a site on the web, give a URL that starts with https://"
+        )
     return Site(typed)
+
+
+def _sites_on_disk(paths: list[Path], options: Options) -> Iterator[Site]:
+    sources: dict[Path, list[Path]] = {}
+    pages: dict[Path, list[Path]] = {}
+    for path in paths:
+        if path.is_dir() and not _is_a_repository(path, options):
+            yield _build(path, options)
+        elif path.is_file() and type_of_file(path.name) in HTML_TYPES:
+            pages.setdefault(_top_of_pages(path), []).append(path)
+        else:
+            sources.setdefault(_top_of_sources(path), []).append(path)
+    yield from (_build(top, options, files) for top, files in pages.items())
+    yield from (_repository(top, named, options) for top, named in sources.items())
+
+
+def _is_a_repository(directory: Path, options: Options) -> bool:
+    if options.as_:
+        return options.as_ == "repository"
+    if options.base_url or (directory / "index.html").exists():
+        return False
+    return any(map(type_of_source, files_in(directory)))
+
+
+def _top_of_pages(page: Path) -> Path:
+    """The farthest directory above it, within the working folder, that has a home page."""
+    around = [] if page.is_absolute() else [each for each in page.parents if ".." not in each.parts]
+    return next((each for each in reversed(around) if (each / "index.html").exists()), page.parent)
+
+
+def _top_of_sources(path: Path) -> Path:
+    from checkweb.project import git
+
+    directory, here = (path if path.is_dir() else path.parent).resolve(), Path.cwd()
+    top = git.top_of(directory) or (here if directory.is_relative_to(here) else directory)
+    return Path(os.path.relpath(top)) if here.is_relative_to(top) or top.is_relative_to(here) else top
+
+
+def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site:
+    from checkweb.project.address import published_address
+    from checkweb.project.hosting import rules_for
+
+    pages = [file for file in files_in(directory) if type_of_file(file) in HTML_TYPES]
+    if not pages:
+        raise CheckError(f"The folder {directory} holds no HTML file and no Markdown. Has the site been built?")
+    address, note = options.base_url or unpublished_address(directory.resolve()), None
+    if not options.base_url and (found := published_address(directory, pages)):
+        address = address.rstrip("/") + found[0] if found[0].startswith("/") else found[0]
+        note = f"Took {directory} to be published at {found[0]}, from {found[1]}. --base-url names another address."
+    site = Site(address, directory)
+    named = [file.relative_to(directory).as_posix() for file in only]
+    site.starts = [url_of(site.folder, file) for file in named or pages]
+    site.reads_only_starts, site.answers_for_origin = bool(only), options.no_external
+    site.rules, site.note = rules_for(directory), note
+    if not (note or only or options.as_ or options.base_url) and (directory / "README.md").exists():
+        site.note = f"Took {directory} for a built site. For its Markdown, add --as repository."
+    return site
+
+
+def _repository(top: Path, named: list[Path], options: Options) -> Site:
+    from checkweb.project import git
+    from checkweb.project.generators import generators_among, is_settings_file
+
+    whole = top.resolve()
+
+    def name_of(path: Path) -> str:
+        return Path(
+            os.path.relpath(path.resolve() if path.is_dir() else path.parent.resolve() / path.name, whole)
+        ).as_posix()
+
+    names = list(map(name_of, named))
+    ignored = git.ignored(top) if git.top_of(top) else None
+    # What the user names is read, though git would ignore it.
+    hidden = frozenset(
+        each for each in ignored or () if not any(f"{name}/".startswith(each.rstrip("/") + "/") for name in names)
+    )
+
+    def is_left_out(name: str) -> bool:
+        last = name.rstrip("/").rpartition("/")[2]
+        return name in hidden if ignored is not None else last in _NOT_OURS or (last[0] == "." and last != ".github")
+
+    files = [name for name, path in zip(names, named, strict=True) if path.is_file()]
+    around = {parent for name in names for parent in (Path(name), *Path(name).parents) if (top / parent).is_dir()}
+    settings = [top / parent / name for parent in around for name in os.listdir(top / parent) if is_settings_file(name)]
+    for name, path in zip(names, named, strict=True):
+        for file in files_in(top, "" if name == "." else f"{name}/", is_left_out) if path.is_dir() else ():
+            if type_of_source(file):
+                files.append(file)
+            elif is_settings_file(file.rpartition("/")[2]):
+                settings.append(top / file)
+    if not files:
+        raise CheckError(f"The folder {named[0]} holds no Markdown file or notebook that git would keep.")
+    variants = {
+        f"{name_of(directory)}/".removeprefix("./"): generator.variant
+        for generator in generators_among(dict.fromkeys(settings))
+        for directory in generator.content
+    }
+    site = Site(unpublished_address(whole), top)
+    site.starts, site.reads_only_starts = (
+        [url_of(site.folder, file, is_served=False) for file in dict.fromkeys(files)],
+        True,
+    )
+    changed = git.changed_since(top, options.changed) if options.changed else None
+    site.repository = Repository(
+        variants=sorted(variants.items(), key=lambda item: -len(item[0])),
+        ignored=hidden,
+        texts=frozenset(name for name in names if name in files and not type_of_source(name)),
+        changed=None if changed is None else frozenset(url_of(site.folder, file, is_served=False) for file in changed),
+    )
+    if not options.as_ and (folder := next(filter(Path.is_dir, named), None)):
+        site.note = f"Took {folder} for a repository, and read its Markdown. For a built site, add --as site."
+    return site

@@ -45,6 +45,10 @@ class Scope:
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
         self._unfollowed = [re.compile(pattern) for pattern in options.no_follow]
         self._rewrites = [rule.split(" ", 1) for rule in options.rewrite]
+        if options.base_url and not self._any_on_disk:  # the root is a preview, and stands in for that address
+            live = Site(options.base_url).folder
+            self._rewrites.append([f"^{re.escape(live[:-1])}(/|$)", sites[0].folder.replace("\\", "%5C")])
+        self._starts = {url for site in sites if site.reads_only_starts for url in site.starts}
         self._rewritten: set[str] = set()
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
         self.has_credentials = options.has_credentials or any(site.login for site in sites)
@@ -91,6 +95,8 @@ class Scope:
         )
 
     def follows(self, url: str) -> bool:
+        if self._starts and url not in self._starts and (site := self.site_of(url)) and site.reads_only_starts:
+            return url.endswith(".css") and not site.repository
         return not self._unfollowed or url in self._roots or not any(each.search(url) for each in self._unfollowed)
 
     def rewritten(self, url: str) -> str | None:
@@ -125,7 +131,7 @@ class Scope:
         return (self.site_of(url) or sites[0]) if sites else None
 
     def is_on_disk(self, url: str) -> bool:
-        return self._any_on_disk and (site := self.site_of(url)) is not None and site.directory is not None
+        return self._any_on_disk and (site := self.site_near(url)) is not None and site.is_on_disk(url)
 
     def is_own(self, origin: str) -> bool:
         return origin in self._by_origin

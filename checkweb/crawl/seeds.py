@@ -7,7 +7,6 @@ from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
-from checkweb.backends.disk import pages_in
 from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Probe, Results
@@ -20,7 +19,7 @@ from checkweb.model.redirects import Chain
 from checkweb.model.sites import Site, bare_host
 from checkweb.model.urls import host_of, origin_of, resolve_all
 from checkweb.model.verdict import REASONS, describe, describe_root, reason_for, verdict_for
-from checkweb.model.visit import Reading, Visit
+from checkweb.model.visit import REDIRECTS, Reading, Visit
 from checkweb.report import Gap
 
 _PROBE = "checkweb-asks-for-no-such-page"
@@ -45,7 +44,9 @@ class Seeds:
         for site in self._scope.sites:
             if site.directory:
                 await self._look_up_base_url(site)
-                self._add(pages_in(site.directory, site.folder))
+                await self._add_sitemaps(site)
+                self._add(site.starts)
+                self._add_rule_targets(site)
                 self._ready(site)
 
     def is_root(self, url: str) -> bool:
@@ -93,6 +94,15 @@ class Seeds:
         links = list(links)
         self._results.starts += links
         self._tracker.add(links, 0)
+
+    def _add_rule_targets(self, site: Site) -> None:
+        """A rule that leads nowhere is a finding, whether or not a page uses it."""
+        for rule in site.rules:
+            is_checked = rule.is_fixed and rule.status in REDIRECTS and not site.reads_only_starts
+            for url in resolve_all([rule.target], site.folder).urls if is_checked else ():
+                page = site.folder + rule.file.rpartition("/")[2]
+                self._results.rules_to.setdefault(url, {}).setdefault(page, []).append(rule)
+                self._add([url])
 
     def _ready(self, site: Site) -> None:
         host = bare_host(site.root)
@@ -145,8 +155,8 @@ class Seeds:
             self._add([site.folder])
         if not self._options.sitemap:
             return
-        sitemaps = await self._robots[origin_of(site.root)]
-        for guess in f"{site.folder}sitemap.xml", f"{site.origin}/sitemap.xml":
+        sitemaps = [] if site.directory else await self._robots[origin_of(site.root)]
+        for guess in f"{site.folder}sitemap.xml", f"{site.folder if site.directory else site.origin + '/'}sitemap.xml":
             if not sitemaps and await self._exists(guess, "sitemap"):
                 sitemaps = [guess]
         if not sitemaps:

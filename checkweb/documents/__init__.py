@@ -20,7 +20,7 @@ from typing import NamedTuple
 from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
 from checkweb.model.urls import path_of, resolve_all
-from checkweb.model.visit import Reading
+from checkweb.model.visit import SOURCE_TYPE, Reading
 
 
 class Reader(NamedTuple):
@@ -39,6 +39,7 @@ HTML = Reader(
     "html.reader", ("html", "rendered"), {"text/html": (".html", ".htm"), "application/xhtml+xml": (".xhtml",)}, True
 )
 SITEMAP = Reader("sitemap", ("sitemap", "sitemap-index"), {})  # known by who names it, whatever its type
+TEXT = "list/urls"
 READERS = (
     HTML,
     Reader("css", ("css",), {"text/css": (".css",)}, quick_size=30_000),
@@ -60,6 +61,9 @@ READERS = (
         names=("/manifest.json", ".webmanifest"),
     ),
     SITEMAP,
+    Reader("markdown.reader", ("markdown", "mkdocs", "mdx"), {"source/markdown": (".md", ".markdown", ".mdx")}, True),
+    Reader("markdown.notebook", ("notebook",), {"source/notebook": (".ipynb",)}, True),
+    Reader("text", ("text",), {TEXT: ()}),
 )
 
 _BY_KIND = {kind: reader for reader in READERS for kind in reader.kinds}
@@ -97,6 +101,8 @@ def locate(source: str, document: Document, targets: Collection[str]) -> Iterato
 
 def names_of(written: str, document: Document) -> Iterator[str]:
     """The targets that a link stands for."""
+    if written in document.malformed:
+        return iter([written])
     return chain.from_iterable(resolve_all([written], document.base, document.encoding))
 
 
@@ -107,8 +113,14 @@ def media_type(content_type: str) -> str:
 
 
 def type_of_file(name: str) -> str:
-    """Empty unless a reader reads it."""
-    return _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
+    """In a build. Empty unless a reader reads it."""
+    return "" if type_of_source(name) else _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
+
+
+def type_of_source(name: str) -> str:
+    """In a repository. Empty unless it is a page."""
+    kind = _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
+    return kind if kind.startswith(SOURCE_TYPE) else ""
 
 
 def sniff(start: bytes) -> str:

@@ -1,5 +1,6 @@
 """What reading a body yields: its links, its anchors and its source."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import lz4.block
@@ -40,6 +41,9 @@ class Document(NamedTuple):
     refresh_delay: float = 0
     canonical: str | None = None
     joined_assets: str = ""
+    flaws: Sequence[tuple[str, str]] = ()  # the reasons for those malformed links whose own text does not tell
+    unresolved: int = 0  # links that only a build can resolve
+    has_unknown_anchors: bool = False  # a build will add more
     ignored: str = ""  # a selector for the elements whose links were skipped
     fingerprint: int = 0  # the same for pages that may be copies of one
     is_gate: bool = False  # a login form or a challenge

@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote
 
-LINES = re.compile(r"L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?|lines-\d+(?::\d+)?")
+LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?|lines-\d+(?::\d+)?")
+_PREFIX = "user-content-"
 _LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")  # source listings handle these by script
 
 
@@ -17,7 +18,14 @@ def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:
     return decoded in anchors or decoded.lower() == "top" or bool(lines and lines[1] in anchors)
 
 
-def is_made_by_a_forge(fragment: str, anchors: Container[str]) -> bool:
-    """GitHub and its kin put a prefix on a document's anchors, and find those and a file's lines by script."""
+def is_found_by_a_forge(fragment: str, anchors: Container[str], from_source: bool) -> bool:
+    """GitHub and its kin put a prefix on a document's anchors, and find those and a file's lines by script.
+
+    `from_source` says that the anchors are those of the Markdown, which have no prefix yet.
+    """
     name = unquote(fragment.partition(":~:")[0])
-    return any(f"user-content-{each}" in anchors for each in (name, name.lower())) or bool(LINES.fullmatch(name))
+    spellings = [name.removeprefix(_PREFIX) if from_source else _PREFIX + name]
+    spellings.append(spellings[0].lower())
+    return (
+        any(each in anchors for each in spellings) or bool(LINES.fullmatch(name)) or (from_source and name == "readme")
+    )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from checkweb.model.sites import bare_host
 from checkweb.model.urls import origin_of, path_of
 from checkweb.model.verdict import REASONS, reason_for
-from checkweb.model.visit import HTML_TYPES, REDIRECTS, Method, Visit
+from checkweb.model.visit import REDIRECTS, Method, Visit, has_anchors
 
 MAX_HOPS = 20
 _ANOTHER_NAME_FOR_HOME = re.compile(
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     detail: str = ""
     location: str | None = None
     by_head: bool = False
-    is_html: bool = False
+    is_page: bool = False
     was_read: bool = False  # its document is in the store
     set_cookie: bool = False
 
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
             visit.detail,
             visit.location,
             by_head=method == "HEAD",
-            is_html=visit.content_type in HTML_TYPES and 200 <= (visit.status or 0) < 300,
+            is_page=has_anchors(visit.content_type) and 200 <= (visit.status or 0) < 300,
             was_read=visit.document is not None,
             set_cookie=bool(visit.location and visit.cookies),
         )

@@ -1,12 +1,15 @@
 """A site: a root, and the hierarchy of URLs below it."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ada_url import URL
 
 from checkweb.errors import CheckError
+from checkweb.model.hosting import Rule
 from checkweb.model.urls import WEB_SCHEMES, folder_of, host_of, origin_of, path_of
 from checkweb.model.visit import Exposure
 
@@ -19,6 +22,18 @@ _OTHER_FILE = re.compile(
 _SITEMAP_FILE = re.compile(r"\.xml(\.gz)?$", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
 _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
+
+
+class Repository(NamedTuple):
+    """What sets a repository's files apart from a build's. Paths are below its top."""
+
+    variants: Sequence[tuple[str, str]]  # a generator's content, the deepest first, and the variant of its Markdown
+    ignored: frozenset[str]  # by git
+    texts: frozenset[str]  # the other files that are searched for URLs
+    changed: frozenset[str] | None  # URLs; only these files' outside links are requested
+
+    def variant_of(self, path: str) -> tuple[str, str] | None:
+        return next((each for each in self.variants if path.startswith(each[0])), None)
 
 
 class Site:
@@ -38,6 +53,13 @@ class Site:
         self.exposure: Exposure = "private"  # until its address is known
         self.problem: str | None = None  # why its root cannot be loaded
         self.pages = 0
+        # The rest is for a site on disk.
+        self.starts: list[str] = []
+        self.reads_only_starts = False  # of the other files, it takes only the anchors
+        self.answers_for_origin = False  # even for URLs out of its hierarchy
+        self.repository: Repository | None = None
+        self.rules: Sequence[Rule] = ()
+        self.note: str | None = None  # what it was taken for
 
     @property
     def origin(self) -> str:
@@ -45,6 +67,14 @@ class Site:
 
     def contains(self, url: str) -> bool:
         return _is_below(url, self.folder)
+
+    def is_on_disk(self, url: str) -> bool:
+        is_ours = self.contains(url) or (self.answers_for_origin and origin_of(url) == self.origin)
+        return self.directory is not None and is_ours
+
+    @property
+    def is_unpublished(self) -> bool:
+        return self.directory is not None and self.folder.startswith(unpublished_address(self.directory.resolve()))
 
     def follow_move(self, url: str) -> bool:
         """Move along with a root that redirects to https, or to or from www. Any other redirect moves nothing."""
@@ -87,7 +117,7 @@ def _parse_root(typed: str) -> URL:
     except ValueError:
         raise CheckError(f"{shown!r} is not a valid URL. Give one such as https://example.org/docs/") from None
     if not url.href.startswith(WEB_SCHEMES):
-        raise CheckError(f"Cannot check {shown}: only http and https URLs and folders can be checked.")
+        raise CheckError(f"Cannot check {shown}: only http and https URLs, folders and files can be checked.")
     if not has_scheme and _LOCAL_HOST.fullmatch(url.hostname) and not re.search(r":443(/|$)", typed):
         return URL(f"http://{typed}")
     return url

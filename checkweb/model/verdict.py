@@ -39,6 +39,8 @@ REASONS: dict[str, Reason] = {
     "malformed-url": Reason(_B, _B, "This is not a valid address"),
     "local-file": Reason(_B, _B, "This names a file on its author's computer"),
     "mistyped-scheme": Reason(_B, _B, "The address starts with a mistyped http or https"),
+    "lost-base-path": Reason(_B, _B, "The link has lost the path at which the site is published"),
+    "outside-docs": Reason(_B, _B, "This file is outside the folder that MkDocs publishes"),
     "cut-short": Reason(_B, _B, "The page breaks off before its end"),
     "missing-fragment": Reason(_B, _B, "The page exists, but has no section with this name"),
     "forbidden": Reason(_B, _U, "The server denies access"),
@@ -89,6 +91,10 @@ REASONS: dict[str, Reason] = {
     "not-an-asset": Reason(_W, _W, "A page loads this as an image, a script or a style, but gets a web page"),
     "canonical-not-live": Reason(_W, _W, "This is a page's own canonical address, where it is not published yet"),
     "malformed-address": Reason(_W, _W, "This is not a mail address"),
+    "outside-base-path": Reason(
+        _W, _W, "This is on the site's host, but outside the path at which the site is published"
+    ),
+    "undefined-reference": Reason(_W, _W, "This reference has no definition, so it shows as plain text"),
     "orphan": Reason(_W, _W, "The sitemap lists this page, but no page links to it"),
     "private-address": Reason(
         _W,

@@ -19,7 +19,12 @@ Exposure = Literal["public", "mixed", "private"]  # of a host's addresses
 Reading = Literal["nothing", "links", "anchors", "sitemap", "bytes"]
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+SOURCE_TYPE = "source/"  # starts the types that we give to the pages of a repository, and that no server sends
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+def has_anchors(media_type: str) -> bool:
+    return media_type in HTML_TYPES or media_type.startswith(SOURCE_TYPE)
 
 
 class Request(NamedTuple):

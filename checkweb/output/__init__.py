@@ -6,6 +6,7 @@ from typing import TextIO
 
 from checkweb.errors import CheckError
 from checkweb.options import FORMATS, FilePath
+from checkweb.output.paths import with_paths
 from checkweb.report import Report
 
 BRIEF_FORMATS = ("text", "markdown", "github")  # the others list every source
@@ -25,6 +26,9 @@ def write_report(report: Report, format: str, out: TextIO, *, everything: bool =
     """`everything` and `colour` are for the text format, which otherwise gives examples and no colours."""
     if format not in FORMATS:
         raise CheckError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+    if not hasattr(out, "write"):
+        raise CheckError("write_report needs a file that is open for writing text, not a path.")
+    report = report if format in ("json", "csv", "html") else with_paths(report)
     if format == "text":
         writer = import_module("checkweb.output.table" if report.inventory else "checkweb.output.text")
         writer.write(report, out, everything, colour)

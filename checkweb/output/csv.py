@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from checkweb.output.wording import plain
-from checkweb.report import Inventory, Report
+from checkweb.report import Inventory, Origin, Report
 
 _SOURCE_COLUMNS = "page", "file", "line", "text", "written", "fix"
-_NO_SOURCE = (None,) * len(_SOURCE_COLUMNS)
+_ORIGIN_COLUMNS = tuple(f"origin_{name}" for name in Origin._fields)
+_NO_ORIGIN = (None,) * len(_ORIGIN_COLUMNS)
+_NO_SOURCE = (None,) * len(_SOURCE_COLUMNS) + _NO_ORIGIN
 
 
 def write(report: Report, out: TextIO) -> None:
@@ -25,11 +27,16 @@ def _cell(value: Any) -> Any:
 
 
 def _findings(report: Report) -> Iterator[list[Any]]:
-    yield ["url", "verdict", "reason", "status", "message", "suggestion", "known", *_SOURCE_COLUMNS]
+    yield ["url", "verdict", "reason", "status", "message", "suggestion", "known", *_SOURCE_COLUMNS, *_ORIGIN_COLUMNS]
     for each in report.findings:
         start = [each.url, each.verdict, each.reason, each.status, each.message, each.suggestion]
         for source in each.sources:
-            yield [*start, str(source.known).lower(), *(getattr(source, name) for name in _SOURCE_COLUMNS)]
+            yield [
+                *start,
+                str(source.known).lower(),
+                *(getattr(source, name) for name in _SOURCE_COLUMNS),
+                *(source.origin or _NO_ORIGIN),
+            ]
         if not each.pages:
             yield [*start, str(each.known).lower(), *_NO_SOURCE]
     for gap in report.gaps:  # or an empty sheet would look like a pass

@@ -1,10 +1,10 @@
 """GitHub Actions workflow commands, which become annotations on the run and on a pull request's lines."""
 
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from typing import TextIO
 
-from checkweb.output.wording import count, explanation, open_pages, open_sources, outcome, plain, where
+from checkweb.output.wording import count, examples_of, explanation, open_pages, outcome, plain, where
 from checkweb.report import Finding, Report
 
 _IN_VALUES = str.maketrans({"%": "%25"})  # line breaks are already gone
@@ -26,10 +26,13 @@ def write(report: Report, out: TextIO) -> None:
 def _annotations(report: Report, finding: Finding) -> Iterator[str]:
     level = "error" if report.fails(finding) else "warning" if finding.verdict == "warning" else "notice"
     title, message = f"{finding.verdict} link ({finding.reason})", explanation(finding)
-    sources = list(islice(open_sources(finding), _PLACES_IN_FILES))
-    in_files = [source for source in sources if source.file]
+    sources = examples_of(finding, _PLACES_IN_FILES)
+    in_files = [source for source in sources if source.origin or source.file]
     for source in in_files:
-        yield _command(level, message, file=source.file, line=source.line, title=title)
+        place = source.origin or source
+        advice = f" (write {place.fix})" if place.fix and place.fix != finding.suggestion else ""
+        column = source.origin.column if source.origin else None
+        yield _command(level, message + advice, file=place.file, line=place.line, col=column, title=title)
     if not in_files:
         others = f" and {count(open_pages(finding) - 1, 'more page')}" if open_pages(finding) > 1 else ""
         yield _command(level, f"{message} On {where(sources[0])}{others}" if sources else message, title=title)

@@ -5,7 +5,7 @@ from dataclasses import fields
 from json import dumps
 from typing import Any, TextIO
 
-from checkweb.report import Finding, Page, Report
+from checkweb.report import Finding, Page, Report, Source
 
 SCHEMA = 1
 _FINDING_FIELDS = [each.name for each in fields(Finding) if each.name not in ("pages", "sources", "known_pages")]
@@ -17,7 +17,7 @@ def write(report: Report, out: TextIO) -> None:
     out.write('  "findings": [')
     for index, finding in enumerate(report.findings):
         out.write(f'{"," if index else ""}\n    {dumps(finding_fields(finding))[:-1]}, "sources": ')
-        write_array((source._asdict() for source in finding.sources), out, "      ")
+        write_array(map(source_fields, finding.sources), out, "      ")
         out.write("}")
     out.write("\n  ]")
     if report.inventory:
@@ -49,6 +49,13 @@ def overview(report: Report) -> dict[str, Any]:
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
     return {name: getattr(finding, name) for name in _FINDING_FIELDS}
+
+
+def source_fields(source: Source) -> dict[str, Any]:
+    fields = source._asdict()
+    if source.origin:
+        fields["origin"] = source.origin._asdict()
+    return fields
 
 
 def page_fields(page: Page) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from html import escape
 from typing import TextIO
 
-from checkweb.output.wording import explanation, open_sources, outcome, plain, where
+from checkweb.output.wording import each_origin_once, explanation, open_sources, outcome, plain, where
 from checkweb.report import Report, Source
 
 
@@ -30,13 +30,14 @@ def write(report: Report, out: TextIO) -> None:
         out.write(f'    <testcase classname="checkweb.{finding.verdict}" name="{_xml(name)}">')
         out.write(f'<{element}{kind} message="{_xml(explanation(finding))}">')
         out.write(_xml(explanation(finding)) + "\n")  # GitLab shows only the content
-        out.writelines(_xml(_place(each)) + "\n" for each in open_sources(finding))
+        out.writelines(_xml(_place(each)) + "\n" for each in each_origin_once(open_sources(finding)))
         out.write(f"</{element}></testcase>\n")
     out.write("  </testsuite>\n</testsuites>\n")
 
 
 def _place(source: Source) -> str:
-    return f'{where(source)}  "{source.text}"  {source.written}' + (f"  change to {source.fix}" if source.fix else "")
+    link = source.origin or source
+    return f'{where(source)}  "{source.text}"  {link.written}' + (f"  change to {link.fix}" if link.fix else "")
 
 
 def _xml(text: str) -> str:

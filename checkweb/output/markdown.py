@@ -12,8 +12,8 @@ from checkweb.output.wording import (
     by_cause,
     comparisons,
     count,
+    examples_of,
     open_pages,
-    open_sources,
     outcome,
     plain,
     remarks,
@@ -60,7 +60,7 @@ def _entry(entry: Entry) -> Iterator[str]:
 def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     advice = f" Use {_code(finding.suggestion)}" if finding.suggestion else ""
     yield f"{indent}- {_code(finding.url)}: {_prose(finding.message)}{advice}\n"
-    sources = list(islice(open_sources(finding), examples))
+    sources = examples_of(finding, examples)
     for source in sources:
         yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"
     if rest := open_pages(finding) - len({source.page for source in sources}):

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from checkweb.model.verdict import REASONS
 from checkweb.output.json import write_array
-from checkweb.output.wording import explanation, open_sources, plain
+from checkweb.output.wording import each_origin_once, explanation, open_sources, plain
 from checkweb.report import Report, Source
 from checkweb.version import __version__
 
@@ -41,6 +41,7 @@ def write(report: Report, out: TextIO) -> None:
     }
     run = {
         "tool": {"driver": {"name": "checkweb", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
     }
     out.write('{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [\n')
@@ -73,9 +74,9 @@ def _results(report: Report, places_each: int) -> Iterator[dict[str, Any]]:
         message, seen = _message(explanation(finding)), Counter[str]()
         sources = chain(open_sources(finding), (each for each in finding.sources if each.known and not finding.known))
         nowhere = [Source(finding.url, None, None, "", "", known=finding.known)]
-        for source in islice(sources if finding.pages else nowhere, places_each):
+        for source in islice(each_origin_once(sources) if finding.pages else nowhere, places_each):
             # It must outlast edits that move the line.
-            identity = f"{finding.reason} {finding.subject} {source.file or source.page}"
+            identity = f"{finding.reason} {finding.subject} {(source.origin or source).file or source.page}"
             seen[identity] += 1
             yield {
                 "ruleId": finding.reason,
@@ -90,6 +91,9 @@ def _results(report: Report, places_each: int) -> Iterator[dict[str, Any]]:
 
 
 def _location(source: Source) -> dict[str, Any]:
+    if origin := source.origin:
+        region = {"startLine": origin.line, "startColumn": origin.column}
+        return _location(source._replace(file=origin.file, origin=None)) | {"region": region}
     if source.file is None:
         uri = quote(source.page, safe="%/:?#@!$&'()*+,;=" + "[]" * ("//[" in source.page))  # stricter than browsers
     else:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import TextIO
 
 from checkweb.model.verdict import REASONS, VERDICTS, at_least
@@ -12,8 +11,9 @@ from checkweb.output.wording import (
     by_cause,
     comparisons,
     count,
+    each_origin_once,
+    examples_of,
     open_pages,
-    open_sources,
     outcome,
     plain,
     remarks,
@@ -133,7 +133,7 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
     if finding.suggestion:
         yield "green", f"{indent}  use {finding.suggestion}"
     pages = set()
-    for source in islice(finding.sources if examples is None else open_sources(finding), examples):
+    for source in each_origin_once(finding.sources) if examples is None else examples_of(finding, examples):
         pages.add(source.page)
         yield "", f"{indent}  on {_source(source, finding)}{'  (known)' * (source.known and not finding.known)}"
     if examples and (rest := open_pages(finding) - len(pages)):
@@ -144,6 +144,8 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
 
 def _source(source: Source, finding: Finding) -> str:
     text = f'  "{source.text}"' if source.text else ""
+    if source.origin:
+        source = source._replace(written=source.origin.written, fix=source.origin.fix)
     if source.fix and source.fix != finding.suggestion:
         (page, _, old), (new_page, _, new) = source.written.partition("#"), source.fix.partition("#")
         change = f"#{old} to #{new}" if page == new_page else f"{source.written} to {source.fix}"
@@ -168,4 +170,4 @@ def _reason(entry: Entry) -> Iterator[Line]:
         yield "", f"  {example.message}"
     else:
         yield "", f"  {REASONS[example.reason].sentence}: {count(len(entry.findings), 'URL')}, such as"
-    yield "dim", f"    {example.url}" + (f"  on {example.pages[0]}" if example.pages else "")
+    yield "dim", f"    {example.url}" + "".join(f"  on {where(source)}" for source in examples_of(example, 1))

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from checkweb.report import Changes, Finding, Report, Source
+from checkweb.report import Changes, Finding, Origin, Report, Source
 
 # Control characters, and those that reorder or break a line. Any of them could disguise or forge output.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -15,6 +16,8 @@ _SKIPPED = {
     "other-scheme": "redirecting off the web",
     "max-urls": "past --max-urls",
     "max-depth": "past --max-depth",
+    "needs-build": "that need a build",
+    "unchanged": "on other sites from unchanged files",
     "trusted": "trusted from an earlier run",
 }
 HEADINGS = {"broken": "Broken", "unverified": "Unverified", "warning": "Warnings"}
@@ -50,6 +53,8 @@ def count(number: int, noun: str) -> str:
 
 
 def where(source: Source) -> str:
+    if source.origin:
+        return f"{source.origin.file}:{source.origin.line}"
     if source.line is None:
         return source.file or source.page
     return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
@@ -58,6 +63,19 @@ def where(source: Source) -> str:
 def open_sources(finding: Finding) -> Iterator[Source]:
     """Where a new page has a known finding, only that source is news."""
     return (source for source in finding.sources if finding.known or not source.known)
+
+
+def each_origin_once(sources: Iterable[Source]) -> Iterator[Source]:
+    """A template's link is on every page, and needs one edit."""
+    seen: set[Origin | None] = set()
+    for source in sources:
+        if source.origin is None or source.origin not in seen:
+            seen.add(source.origin)
+            yield source
+
+
+def examples_of(finding: Finding, most: int) -> list[Source]:
+    return list(islice(each_origin_once(islice(open_sources(finding), 5 * most)), most))
 
 
 def open_pages(finding: Finding) -> int:

@@ -30,7 +30,7 @@ from checkweb.version import __version__
 _SCOPE = (
     "exclude", "ban_domain", "no_external", "no_fragments", "external_fragments", "sitemap", "ignore_robots",
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
-    "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private",
+    "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private", "as_", "changed", "base_url",
 )  # fmt: skip
 _FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
 

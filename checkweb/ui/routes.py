@@ -30,7 +30,7 @@ class Routes:
     def __init__(self, options: Options, address: str) -> None:
         # These name files that belong to one site, and here the user may try many.
         self._options = replace(
-            options, roots=None, base_url=None, warc=None, baseline=None, update_baseline=False,
+            options, roots=None, base_url=None, changed=None, warc=None, baseline=None, update_baseline=False,
             state=None, resume=False, trust_for=None, grace=None,
         )  # fmt: skip
         self._site = Site(address) if address else None

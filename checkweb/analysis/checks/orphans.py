@@ -19,5 +19,5 @@ def find(results: Results) -> Iterator[Finding]:
     reached = {results.chain(link).urls[-1] for link in linked}
     for link in listed:
         chain = results.chain(link)
-        if chain.end and chain.end.is_html and chain.end.was_read and chain.urls[-1] not in reached:
+        if chain.end and chain.end.is_page and chain.end.was_read and chain.urls[-1] not in reached:
             yield results.finding(link, "orphan", chain)

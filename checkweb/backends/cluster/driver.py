@@ -98,7 +98,7 @@ class Cluster:
     async def visit(self, request: Request) -> Visit:
         from ray.exceptions import RayError
 
-        if self._local and any(site.contains(request.url) for site in self._setup.on_disk):
+        if self._local and any(site.is_on_disk(request.url) for site in self._setup.on_disk):
             return await self._local.visit(request)
         with suppress(RayError), self._least_busy() as actor:
             visit: Visit = await actor.visit.remote(request)

@@ -6,6 +6,7 @@ from json import dumps
 from typing import Any
 
 from checkweb.output.json import finding_fields, page_fields
+from checkweb.output.paths import with_paths
 from checkweb.output.wording import comparisons, outcome, plain, remarks
 from checkweb.report import Page, Report
 
@@ -22,6 +23,7 @@ def style() -> str:
 
 def data(report: Report) -> Iterator[str]:
     """What the viewer shows, as JSON in pieces. It can stand inside a <script> element."""
+    report = with_paths(report)
     overview = {
         "roots": [site.directory or site.root for site in report.sites],
         "sites": [site._asdict() for site in report.sites],
@@ -36,8 +38,9 @@ def data(report: Report) -> Iterator[str]:
     places: dict[tuple[str, str | None], int] = {}  # a page is named once, however many faults it has
     for index, finding in enumerate(report.findings):
         sources = [
-            [places.setdefault((each.page, each.file), len(places)), each.line, plain(each.text), plain(each.written)]
+            [places.setdefault((each.page, link.file), len(places)), link.line, plain(each.text), plain(link.written)]
             for each in finding.sources
+            if (link := each.origin or each)
         ]
         yield "," * bool(index) + _json(finding_fields(finding) | {"url": plain(finding.url), "sources": sources})
     yield f'],"places":{_json(list(places))},"pages":['

@@ -24,8 +24,10 @@ const badge = (word) => el(`span.badge.${word}`, word);
 const section = (title, ...content) => el("section", el("h3", title), content);
 const nothing = (words) => el("p.muted", words);
 
+let madeUp = []; // the addresses that stand in for sites on disk
+
 function link(url, label = url) {
-  return /^https?:\/\//.test(url) ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, label) : el("span", label);
+  return /^https?:\/\//.test(url) && !madeUp.some((folder) => url.startsWith(folder)) ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, label) : el("span", label);
 }
 
 function figures(pairs) {

@@ -1,6 +1,7 @@
 // The whole report: its outcome, what was not covered, and a tab for each way to browse it.
 
 function showReport(container, report) {
+  madeUp = report.sites.filter((site) => site.is_unpublished).map((site) => site.folder);
   const origin = report.sites.length === 1 ? `${new URL(report.sites[0].root).origin}/` : null;
   report.short = (url) => (origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url);
   const pages = faultsByPage(report);

@@ -1,0 +1,170 @@
+"""The files that a site is built from, and the links that people have written in them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from checkweb.backends.disk import files_in
+from checkweb.documents.spans import Lines, Occurrence
+from checkweb.files import as_text
+from checkweb.project.generators import Generator
+from checkweb.report import Origin
+
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_PAGES = (*_MARKDOWN, ".rst", ".adoc", ".asciidoc", ".html")
+_TEMPLATES = (".html", ".yml", ".yaml", ".toml", ".json", ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".hbs", ".py")
+_NO_SOURCES = re.compile(
+    r"(^|/)(\.[^/]*|node_modules|_build|_site|_layouts|_includes|_templates|venv|vendor|exampleSite)/$"
+)
+_LARGEST = 2_000_000  # bytes
+
+_ENDING = re.compile(r"(^|/)(_?index|readme)(\.\w+)?$|\.(md|markdown|mdx|rst|adoc|asciidoc|html?)$")
+_ORDER = re.compile(r"^_|^(\d{4}-\d\d-\d\d-|\d+[-_.] ?(?=\D))")  # a date or a number that only sorts the files
+_OWN_ADDRESS = re.compile(r"""(?m)^(slug|permalink|url|id)\s*[:=]\s*["']?([^"'\r\n]+?)["']?\s*$""")
+
+# Each has a group `link`, and may have a group `text`.
+_SHORTCODE = (
+    r"(?:\[(?P<text>[^\[\]]*)\]\()?"
+    r"""(?:\{\{[<%]\s*(?:rel)?ref|\{%\s*(?:link|post_url)|\{\{(?=\s*["']))\s*["']?(?P<link>[^"'\s%>]+)"""
+)
+_PATTERNS = {
+    ".rst": (
+        r"`(?P<text>[^`<>]*?)\s*<(?P<link>[^`<>\s]+)>`_",
+        r"(?m)^\s*(?:\.\. (?:_[^:\n]+|_`[^`]+`):|__|\.\. (?:\|[^|]+\| )?(?:image|figure)::|:target:)"
+        r"\s+(?P<link>\S*[^\s_])\s*$",
+    ),
+    ".adoc": (r"(?:link:|xref:|image::?|(?=https?://))(?P<link>[^\s\[]+)\[(?P<text>[^\],]*)",),
+    "template": (  # a quoted string, or a value in YAML
+        r"""(?:(?<=["'])|(?<=\}\})|(?<=: )|(?<=- ))(?=[^\s"'<>{}(),;`/.]*+[/.])"""
+        r"""(?P<link>[^\s"'<>{}(),;`]++)(?=["']|[ \t]*\r?(?:\n|\Z))""",
+    ),
+}
+# And code.
+_COMMENTS = {
+    ".rst": (
+        r"(?m)``.+?``|^( *)(?:\.\. (?:code[\w-]*::|(?!_|\[|\|)(?![\w:-]+::)).*|(?!\s*\.\. ).*::)\r?\n"
+        r"(?:\s*\n|\1 +.*\n)*"
+    ),
+    ".adoc": r"(?ms)^(----|////)\s*$.*?^\1|^//[^\n]*",
+    "template": r"(?ms)<!--.*?-->|\{#.*?#\}|\{\{-? ?/\*.*?\*/|^\s*(?:#|//|/?\* )[^\n]*",
+}
+
+
+def key_of(path: str) -> tuple[str, ...]:
+    """What is left of a path in both a source's name and its page's address."""
+    segments = _ENDING.sub("", path.lower().rstrip("/")).split("/")
+    return tuple(_ORDER.sub("", each).replace(" ", "-") for each in segments if each not in ("", "."))
+
+
+class Written(NamedTuple):
+    link: str
+    text: str
+    origin: Origin
+    file: "SourceFile"
+
+
+class SourceFile:
+    def __init__(self, path: Path, name: str, variant: str = "") -> None:
+        """`name` is its path below its content's top. A template has no variant."""
+        self.path, self.name, self._variant = path, name, variant
+
+    @cached_property
+    def keys(self) -> set[tuple[str, ...]]:
+        """Its front matter may give it another address."""
+        folder = posixpath.dirname(self.name)
+        front = re.match(r"(?s)(---|\+\+\+)\s.*?\n\1", self._text(limit=4000))
+        given = dict(_OWN_ADDRESS.findall(front[0])) if front else {}
+        address = given.get("permalink") or given.get("url") or given.get("slug") or given.get("id")
+        if address is None:
+            return {key_of(self.name.rpartition("_posts/")[2])}
+        if address.startswith("/") or "permalink" in given:
+            return {key_of(address)}
+        return {
+            key_of(f"{folder}/{address}"),
+            key_of(f"{posixpath.dirname(folder)}/{address}" if "index." in self.name else self.name),
+        }
+
+    def resolve(self, path: str) -> list[str]:
+        """The names that a link's path may mean: from this file, or from the top."""
+        if not path:
+            return [self.name]
+        beside = posixpath.normpath(posixpath.join("/", posixpath.dirname(self.name), path))[1:]
+        return [beside] if path.startswith(".") else [beside, path.lstrip("/")]
+
+    @cached_property
+    def links(self) -> list[Written]:
+        text, file = self._text(), self.path.as_posix()
+        lines = Lines(text)
+        return [
+            Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
+            for link, span, label in self._occurrences(text)
+            if span and span[1] > span[0]
+        ]
+
+    def _text(self, limit: int = _LARGEST) -> str:
+        with suppress(OSError), self.path.open("rb") as file:
+            return as_text(file.read(limit))
+        return ""
+
+    def _occurrences(self, text: str) -> Iterator[Occurrence]:
+        suffix = self.path.suffix.lower().replace(".asciidoc", ".adoc")
+        if not self._variant:
+            yield from _matches(_without_comments(text, "template"), _PATTERNS["template"])
+        elif suffix in _MARKDOWN or suffix == ".html":
+            from checkweb.documents.markdown.locate import occurrences
+            from checkweb.documents.markdown.scan import Scan
+
+            scan = Scan(text, is_mkdocs="mkdocs" in self._variant, is_mdx=suffix == ".mdx")
+            yield from occurrences(text, scan, (link for link in scan.links if link.form != "undefined"))
+            for each in _matches(text, [_SHORTCODE]) if "{" in text else ():
+                if each.span and scan.is_prose(len(text[: each.span[0]].encode())):
+                    yield each
+        else:
+            from checkweb.documents.text import urls_in
+
+            prose = _without_comments(text, suffix)
+            marked = {each.span[0]: each for each in _matches(prose, _PATTERNS[suffix]) if each.span}
+            bare = {each.span[0]: each._replace(text=each.written) for each in urls_in(prose) if each.span}
+            yield from (each for _, each in sorted((bare | marked).items()))
+
+
+def _without_comments(text: str, kind: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        kept = len(match[0].partition("\n")[0]) if match[0].partition("\n")[0].rstrip().endswith("::") else 0
+        return match[0][:kept] + re.sub(r"[^\r\n]", " ", match[0][kept:])
+
+    return re.sub(_COMMENTS[kind], blank, text)
+
+
+def _matches(text: str, patterns: Sequence[str]) -> Iterator[Occurrence]:
+    for match in (match for pattern in patterns for match in re.finditer(pattern, text)):
+        yield Occurrence(match["link"], match.span("link"), match.groupdict().get("text") or "")
+
+
+def source_files(generators: Sequence[Generator], build: Path | None) -> Iterator[SourceFile]:
+    seen = set()
+    for generator in generators:
+        for directory in generator.content:
+            for name in _files_below(directory, _PAGES, build):
+                if (path := directory / name) not in seen:
+                    seen.add(path)
+                    yield SourceFile(path, name, generator.variant)
+
+
+def template_files(generators: Sequence[Generator], build: Path | None) -> Iterator[SourceFile]:
+    places = dict.fromkeys(place for generator in generators for place in generator.templates)
+    paths = (place / name for place in places if place.is_dir() for name in _files_below(place, _TEMPLATES, build))
+    return (SourceFile(path, path.name) for path in dict.fromkeys([*filter(Path.is_file, places), *paths]))
+
+
+def _files_below(directory: Path, suffixes: tuple[str, ...], build: Path | None) -> Iterator[str]:
+    built = build.resolve() if build else None
+
+    def is_left_out(name: str) -> bool:
+        return name.endswith("/") and (bool(_NO_SOURCES.search(name)) or (directory / name).resolve() == built)
+
+    return (name for name in files_in(directory, "", is_left_out) if name.lower().endswith(suffixes))

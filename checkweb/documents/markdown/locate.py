@@ -1,0 +1,48 @@
+"""From a link to its destination's own text, which for a reference is in its definition."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from checkweb.documents.markdown.scan import Link, Scan
+from checkweb.documents.spans import Occurrence
+
+_PARENTHESES = rb"\((?:\\.|[^\s()\\]|\([^\s()]*\))*\)"
+_DESTINATION = rb"[\s>]*+(?:<((?:\\.|[^<>\n])*)>|((?:\\.|[^\s()\\]|%s)*))" % _PARENTHESES
+_INLINE = re.compile(rb"\]\(" + _DESTINATION)
+_DEFINITION = re.compile(rb"(?m)^[ \t>*+\d.-]*\[((?:\\.|[^\[\]\\])+)\]:" + _DESTINATION)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
+_MARKUP = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
+
+
+def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occurrence]:
+    data, definitions = source.encode(), dict[str, tuple[int, int]]()
+    for match in _DEFINITION.finditer(scan.data) if b"]:" in scan.data else ():
+        if scan.is_prose(match.end()):
+            definitions.setdefault(_normal(match[1].decode()), match.span(match.lastindex or 0))
+    for link in links:
+        span, text = (link.start, link.end), link.label
+        if link.form == "reference":
+            span = definitions.get(_normal(link.label), (link.start, link.start))
+            text = data[link.start : link.end].decode().removeprefix("!")[1:-1].rsplit("][", 1)[0]
+        elif link.form == "inline":
+            span, text = _inline(scan.data, link)
+        start, end = span if len(data) == len(source) else (len(data[:offset].decode()) for offset in span)
+        yield Occurrence(link.written, (start, end), " ".join(_MARKUP.sub("", text).split())[:200])
+
+
+def _inline(data: bytes, link: Link) -> tuple[tuple[int, int], str]:
+    if data[link.start] == ord("<"):
+        return (link.start + 1, link.end - 1), link.written
+    # Its text may hold an image with a destination of its own.
+    for match in reversed(list(_INLINE.finditer(data, link.start, link.end))):
+        if (
+            _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), (match[1] or match[2] or b"").decode())
+            == link.written
+        ):
+            return match.span(match.lastindex or 0), data[link.start : match.start()].decode().removeprefix("!")[1:]
+    return (link.start, link.start), ""
+
+
+def _normal(label: str) -> str:
+    return " ".join(label.casefold().split())

@@ -1,0 +1,130 @@
+"""The reader for Markdown. A file's variant, which is a parameter of its type, says which program will show it.
+
+github            links and anchors as GitHub has them
+mkdocs            as MkDocs has them
+mkdocs-extended   the same, but plug-ins make files and anchors, so they are judged as for `generated`
+generated         only links to other Markdown files and to other sites are known without a build
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import unquote
+
+from checkweb.documents import names_of
+from checkweb.documents.body import Body, Unreadable, decode
+from checkweb.documents.markdown.anchors import anchors_for, github_slug, jupyter_slug, mkdocs_slug
+from checkweb.documents.markdown.locate import occurrences
+from checkweb.documents.markdown.scan import Link, Scan
+from checkweb.documents.spans import Occurrence
+from checkweb.model.document import Document, join_anchors, join_urls
+from checkweb.model.urls import path_of, resolve_all
+
+_IS_LOCAL = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|//)")
+_TO_MARKDOWN = re.compile(r"(?!/)([^#?@]*\.mdx?)?([#?].*)?", re.DOTALL)
+_TO_A_FILE = re.compile(r"(?!/)([^#?]*\.[^#?/.]+)?([#?].*)?", re.DOTALL)
+_ATTRIBUTE_ID = re.compile(r"\\?\{(?::|/\*)?[^{}\n#]*#([^\s{}*]+)[^{}\n]*\}")
+_ATTRIBUTES_AT_END = re.compile(r"\s*\{(?::|/\*|\s*[#.]|\s*[\w-]+=)[^{}]*\}\s*$")
+_PULLS_IN_TEXT = re.compile(
+    r"(?m)^\s*(?::::\s*\w+\.\w|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))|\{\{[<%#]|\{%|\{!"
+)
+_IS_A_TEMPLATE = re.compile(r"\{\{|\{%")
+
+
+def read(body: Body) -> Document:
+    text = text_of(body)
+    variant = _parameter(body, "variant") or "github"
+    is_mdx = body.url.lower().endswith(".mdx")
+    return document_of(body, "mdx" if is_mdx else "mkdocs" if "mkdocs" in variant else "markdown", text, [text])
+
+
+def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
+    scan = scan_of(source, document.kind)
+    wanted = (link for link in scan.links if any(name in targets for name in names_of(link.written, document)))
+    return occurrences(source, scan, wanted)
+
+
+def scan_of(text: str, kind: str) -> Scan:
+    return Scan(text, is_mkdocs=kind == "mkdocs", is_mdx=kind == "mdx")
+
+
+def text_of(body: Body) -> str:
+    text = decode("text/plain; charset=utf-8", body.data)[1]
+    if "\0" in text:
+        raise Unreadable("unreadable", "it is not text")
+    return text
+
+
+def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Document:
+    """`parts` are texts that make one page."""
+    variant, scans = _parameter(body, "variant") or "github", [scan_of(part, kind) for part in parts]
+    anchors = _anchors(scans, kind, variant, source)
+    links, flaws, unresolved = [], {}, set()
+    for link in (link for scan in scans for link in scan.links if not body.only_anchors):
+        if link.form == "undefined":
+            if variant in ("github", "mkdocs"):
+                flaws[link.written] = "undefined-reference"
+        elif _needs_a_build(link, variant):
+            unresolved.add(link.written)
+        elif ".." in link.written and (above := _climbs_above(link.written, body, variant)):
+            if above == "docs":
+                flaws[link.written] = "outside-docs"
+        elif link.form != "bare" or variant != "mkdocs":
+            links.append(link.written)
+    found = resolve_all(links, body.url, "utf-8", anchors)
+    return Document(
+        kind,
+        body.url,
+        "utf-8",
+        joined_links=join_urls(found.urls),
+        joined_fragments=join_urls(found.fragments),
+        joined_anchors=join_anchors(anchors),
+        malformed=(*found.malformed, *flaws),
+        compressed_source=body._replace(keeps_source=True).packed(source.encode()) if not body.only_anchors else b"",
+        flaws=tuple(flaws.items()),
+        unresolved=len(unresolved),
+        has_unknown_anchors=variant != "github" and bool(_PULLS_IN_TEXT.search(source)),
+    )
+
+
+def _parameter(body: Body, name: str) -> str:
+    return body.content_type.partition(f"; {name}=")[2].partition(";")[0]
+
+
+def _needs_a_build(link: Link, variant: str) -> bool:
+    if variant == "github":
+        return False
+    if _IS_A_TEMPLATE.search(link.written):
+        return True
+    known = _TO_A_FILE if variant == "mkdocs" else _TO_MARKDOWN
+    is_local = bool(_IS_LOCAL.match(link.written))
+    return is_local and ((link.form == "html" and link.written[:1] != "#") or not known.fullmatch(link.written))
+
+
+def _climbs_above(written: str, body: Body, variant: str) -> str | None:
+    """The repository, where the forge has pages of its own, or MkDocs's docs, where it has no files."""
+    if not _IS_LOCAL.match(written):
+        return None
+    folder, path = posixpath.dirname(unquote(path_of(body.url))[1:]), unquote(re.split("[?#]", written)[0])
+    target = posixpath.normpath(posixpath.join(folder, path).lstrip("/"))
+    if variant == "mkdocs" and posixpath.relpath(f"/x/{target}", f"/x/{unquote(_parameter(body, 'top'))}").startswith(
+        ".."
+    ):
+        return "docs"
+    return "repository" if target.split("/")[0] == ".." else None
+
+
+def _anchors(scans: list[Scan], kind: str, variant: str, source: str) -> set[str]:
+    headings, ids = [each for scan in scans for each in scan.headings], {each for scan in scans for each in scan.ids}
+    if variant == "github" and kind != "mdx":
+        anchors = anchors_for(headings, github_slug) | ids | {each.lower() for each in ids}
+        anchors |= anchors_for(headings, jupyter_slug) if kind == "notebook" else set()
+        return anchors
+    ids.update(_ATTRIBUTE_ID.findall(source))
+    ids.update(f"{start}:{name}" for name in re.findall(r"\[\^([^\]]+)\]:", source) for start in ("fn", "fnref"))
+    headings += re.findall(r"(?m)^#{1,6}([^#\s].*)", source) if kind == "mkdocs" else []  # it needs no space
+    named = [_ATTRIBUTES_AT_END.sub("", each) for each in headings if not _ATTRIBUTE_ID.search(each)]
+    anchors = anchors_for(named, mkdocs_slug, ids)
+    if variant != "mkdocs":
+        anchors |= anchors_for(named, github_slug) | set(re.findall(r"(?m)^\((\S+)\)=", source))
+    return anchors

@@ -1,0 +1,43 @@
+"""A report for people, with paths in place of the address that was made up for a site on disk."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import unquote
+
+from checkweb.report import Changes, Finding, Report
+
+
+def with_paths(report: Report) -> Report:
+    sites = [site for site in report.sites if site.directory and site.is_unpublished]
+    if not sites:
+        return report
+    prefixes = {site.folder[: site.folder.index("/", 8)]: "/" for site in sites}
+    prefixes |= {site.folder: "" if site.directory == "." else f"{site.directory}/" for site in sites}
+    address = re.compile(f"({'|'.join(map(re.escape, sorted(prefixes, key=len, reverse=True)))})(?:(?<=/)|/?)(\\S*)")
+
+    def shown(text: str) -> str:
+        return address.sub(lambda url: prefixes[url[1]] + unquote(url[2]) or "./", text)
+
+    def changes(urls: Changes | None) -> Changes | None:
+        return urls and Changes(list(map(shown, urls.new)), list(map(shown, urls.fixed)))
+
+    return replace(
+        report,
+        findings=[_finding(each, shown) for each in report.findings],
+        gaps=[gap._replace(message=shown(gap.message), urls=list(map(shown, gap.urls))) for gap in report.gaps],
+        notes=list(map(shown, report.notes)),
+        since_baseline=changes(report.since_baseline),
+        since_last_run=changes(report.since_last_run),
+    )
+
+
+def _finding(finding: Finding, shown: Callable[[str], str]) -> Finding:
+    return replace(
+        finding,
+        url=shown(finding.url),
+        subject=shown(finding.subject),
+        redirects=tuple(map(shown, finding.redirects)),
+        suggestion=finding.suggestion and shown(finding.suggestion),
+        cause=finding.cause and shown(finding.cause),
+    )

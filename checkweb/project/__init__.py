@@ -1,0 +1,1 @@
+"""What lies around a site on disk: its git repository, its generator, and its host's rules."""
