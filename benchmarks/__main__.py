@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
-from benchmarks.sites import DOCS, folder_of, generated
+from benchmarks.sites import DOCS, folder_of, generated, markdown_tree
 from tests.real_servers import nginx
 from tests.server import Server, anchors
 
@@ -61,6 +61,16 @@ def folder(runs, peers):
     if "lychee" in peers:
         contenders["lychee"] = ["lychee", "--offline", "--include-fragments", "--no-progress", folder_of("jdk")]
     compare("jdk docs, as a folder", contenders, runs)
+
+
+def markdown(runs, peers):
+    tree = markdown_tree(Path(SCRATCH.name, "markdown"))
+    contenders = {"checkweb": checkweb(tree)}
+    if "lychee" in peers:
+        contenders["lychee"] = ["lychee", "--offline", "--include-fragments", "--no-progress", tree]
+    compare("2,000 Markdown files", contenders, runs)
+    project = Path(__file__).parent.parent
+    compare("small roots", {"sample": checkweb(project / "sample"), "README": checkweb(project / "README.md")}, runs)
 
 
 def inventory(runs, peers):
@@ -141,7 +151,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, folder, inventory, state, pacing, scale]
+QUICK = [sites, folder, markdown, inventory, state, pacing, scale]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -1,5 +1,6 @@
 """The sites to measure on: Debian's documentation packages, and one that nginx makes up as it goes."""
 
+import random
 import sys
 from pathlib import Path
 
@@ -30,3 +31,20 @@ def generated(digits, extra_link=None):
         location = / {{ return 302 /pages/{"0" * digits}.html; }}
         location ~ "^/pages/(?=(?<head>{others}))\\d(?<tail>{others})\\.html$" {{ return 200 "{page}"; }}
         location / {{ return 404; }}""")
+
+
+def markdown_tree(folder, files=2000):
+    """About 4 kB a file: six sections of prose, each with code, a list and two links."""
+    chance = random.Random(1)
+    words = "the a server page request is to of and reads `option` **each** when that returns with".split()  # noqa: SIM905
+
+    def section(number):
+        prose, target = " ".join(chance.choices(words, k=80)), chance.randrange(files)
+        links = f"[more](../part{target % 40}/page{target}.md#section-{number}), [spec](https://a.example/{target})"
+        return f"## Section {number}\n\n{prose}\n\n- One thing\n- See {links}.\n\n```sh\nrun --fast {number}\n```\n\n"
+
+    for number in range(files):
+        file = folder / f"part{number % 40}" / f"page{number}.md"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"# Page {number}\n\n" + "".join(map(section, range(6))))
+    return folder

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import ssl
@@ -8,6 +9,7 @@ import sys
 import time
 from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 import trustme
@@ -119,3 +121,24 @@ def chromium_path():
     path = shutil.which("chromium") or shutil.which("google-chrome")
     need("Chromium on PATH", path)
     return path
+
+
+def git(*arguments):
+    who = "-c", "user.name=tester", "-c", "user.email=tester@site.example"
+    subprocess.run(["git", *who, *arguments], check=True, capture_output=True)
+
+
+def commit(files):
+    """Write files into the working folder, and commit everything."""
+    write(Path(), files)
+    for command in ("init",), ("add", "-A"), ("commit", "-m", "Change"):
+        git(*command)
+
+
+def origins(report, verdict="broken"):
+    """Each origin's file, line and text. Its column must lead to that text."""
+    found = {source.origin for each in report.findings if each.verdict == verdict for source in each.sources} - {None}
+    for origin in found:
+        line = re.split(r"\r\n?|\n", Path(origin.file).read_bytes().decode("utf-8-sig"))[origin.line - 1]
+        assert line[origin.column - 1 :].startswith(origin.written)
+    return sorted((origin.file, origin.line, origin.written) for origin in found)

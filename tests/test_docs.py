@@ -7,8 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
+import checkweb
 from checkweb.cli.arguments import parse_arguments
 from checkweb.model.verdict import REASONS
 from checkweb.options import SPECS, Options, flag_of
@@ -62,11 +61,5 @@ def test_the_examples_run(tmp_path):
         )
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_links_between_pages_lead_somewhere(path):
-    for target, fragment in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
-        file = path.parent / target if target else path
-        assert file.exists()
-        if fragment:
-            headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8"))
-            assert fragment in [heading.lower().replace(" ", "-") for heading in headings]
+def test_links_between_pages_lead_somewhere():
+    checkweb.assert_no_broken_links(PAGES, checkweb.Options(no_external=True, fail_on="warning"))

@@ -23,8 +23,16 @@ _NO_SOURCES = re.compile(
 _LARGEST = 2_000_000  # bytes
 
 _ENDING = re.compile(r"(^|/)(_?index|readme)(\.\w+)?$|\.(md|markdown|mdx|rst|adoc|asciidoc|html?)$")
-_ORDER = re.compile(r"^_|^(\d{4}-\d\d-\d\d-|\d+[-_.] ?(?=\D))")  # a date or a number that only sorts the files
+_ORDER = re.compile(
+    r"^_|^version-|^(\d{4}-\d\d-\d\d-|\d+[-_.] ?(?=\D))"
+)  # a date or a number that only sorts the files
 _OWN_ADDRESS = re.compile(r"""(?m)^(slug|permalink|url|id)\s*[:=]\s*["']?([^"'\r\n]+?)["']?\s*$""")
+
+_INCLUDE = re.compile(r"""(?:include\W{1,4}|--8<--\s*["']|\bfrom\s+["'])([\w./-]+\.(?:mdx?|rst|adoc))\b""")
+_DEEPEST_INCLUDE = 2
+_DIRECTIVE = re.compile(
+    rb"(?s)`{3,}\{(?!code|literal|source)([\w:-]+)\}(.*?)`{3,}\s*$"
+)  # MyST's, whose content is no code
 
 # Each has a group `link`, and may have a group `text`.
 _SHORTCODE = (
@@ -38,9 +46,9 @@ _PATTERNS = {
         r"\s+(?P<link>\S*[^\s_])\s*$",
     ),
     ".adoc": (r"(?:link:|xref:|image::?|(?=https?://))(?P<link>[^\s\[]+)\[(?P<text>[^\],]*)",),
-    "template": (  # a quoted string, or a value in YAML
-        r"""(?:(?<=["'])|(?<=\}\})|(?<=: )|(?<=- ))(?=[^\s"'<>{}(),;`/.]*+[/.])"""
-        r"""(?P<link>[^\s"'<>{}(),;`]++)(?=["']|[ \t]*\r?(?:\n|\Z))""",
+    "template": (  # a quoted string, a value in YAML, or a link in Markdown
+        r"""(?:(?<=["'])|(?<=\}\})|(?<=: )|(?<=- )|(?<=\]\())(?=[^\s"'<>{}(),;`/.]*+[/.])"""
+        r"""(?P<link>[^\s"'<>{}(),;`]++)(?=["')]|[ \t]*\r?(?:\n|\Z))""",
     ),
 }
 # And code.
@@ -68,9 +76,9 @@ class Written(NamedTuple):
 
 
 class SourceFile:
-    def __init__(self, path: Path, name: str, variant: str = "") -> None:
+    def __init__(self, top: Path, name: str, variant: str = "", depth: int = 0) -> None:
         """`name` is its path below its content's top. A template has no variant."""
-        self.path, self.name, self._variant = path, name, variant
+        self.top, self.name, self.path, self._variant, self._depth = top, name, top / name, variant, depth
 
     @cached_property
     def keys(self) -> set[tuple[str, ...]]:
@@ -97,21 +105,32 @@ class SourceFile:
 
     @cached_property
     def links(self) -> list[Written]:
+        """In order, and then those of the files that it includes."""
         text, file = self._text(), self.path.as_posix()
         lines = Lines(text)
-        return [
+        own = [
             Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
-            for link, span, label in self._occurrences(text)
+            for link, span, label in self._occurrences(text, self.path.suffix.lower().replace(".asciidoc", ".adoc"))
             if span and span[1] > span[0]
         ]
+        return own + [each for part in self._included(text) for each in part.links]
+
+    def _included(self, text: str) -> Iterator["SourceFile"]:
+        for name in dict.fromkeys(_INCLUDE.findall(text)) if self._variant and self._depth < _DEEPEST_INCLUDE else ():
+            paths = (Path(posixpath.normpath(start / name)) for start in (self.path.parent, Path()))
+            if (path := next(filter(Path.is_file, paths), None)) and path.resolve().is_relative_to(
+                Path.cwd().resolve()
+            ):
+                part = SourceFile(self.top, self.name, self._variant, self._depth + 1)  # its links start from here
+                part.path = path
+                yield part
 
     def _text(self, limit: int = _LARGEST) -> str:
         with suppress(OSError), self.path.open("rb") as file:
             return as_text(file.read(limit))
         return ""
 
-    def _occurrences(self, text: str) -> Iterator[Occurrence]:
-        suffix = self.path.suffix.lower().replace(".asciidoc", ".adoc")
+    def _occurrences(self, text: str, suffix: str) -> Iterator[Occurrence]:
         if not self._variant:
             yield from _matches(_without_comments(text, "template"), _PATTERNS["template"])
         elif suffix in _MARKDOWN or suffix == ".html":
@@ -120,6 +139,11 @@ class SourceFile:
 
             scan = Scan(text, is_mkdocs="mkdocs" in self._variant, is_mdx=suffix == ".mdx")
             yield from occurrences(text, scan, (link for link in scan.links if link.form != "undefined"))
+            for start, end in scan.code if "```{" in text else ():
+                if directive := _DIRECTIVE.match(scan.data, start, end):
+                    offset, content = len(scan.data[: directive.start(2)].decode()), directive[2].decode()
+                    for each in self._occurrences(content, ".rst" if directive[1] == b"eval-rst" else suffix):
+                        yield each._replace(span=each.span and (offset + each.span[0], offset + each.span[1]))
             for each in _matches(text, [_SHORTCODE]) if "{" in text else ():
                 if each.span and scan.is_prose(len(text[: each.span[0]].encode())):
                     yield each
@@ -152,13 +176,13 @@ def source_files(generators: Sequence[Generator], build: Path | None) -> Iterato
             for name in _files_below(directory, _PAGES, build):
                 if (path := directory / name) not in seen:
                     seen.add(path)
-                    yield SourceFile(path, name, generator.variant)
+                    yield SourceFile(directory, name, generator.variant)
 
 
 def template_files(generators: Sequence[Generator], build: Path | None) -> Iterator[SourceFile]:
     places = dict.fromkeys(place for generator in generators for place in generator.templates)
     paths = (place / name for place in places if place.is_dir() for name in _files_below(place, _TEMPLATES, build))
-    return (SourceFile(path, path.name) for path in dict.fromkeys([*filter(Path.is_file, places), *paths]))
+    return (SourceFile(path.parent, path.name) for path in dict.fromkeys([*filter(Path.is_file, places), *paths]))
 
 
 def _files_below(directory: Path, suffixes: tuple[str, ...], build: Path | None) -> Iterator[str]:

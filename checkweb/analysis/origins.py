@@ -1,7 +1,8 @@
 """From a link on a built page to the file that somebody wrote it in. Where that is not certain, there is no origin.
 
 A link comes from its page's own source, if that has a link to the same target. If not, it comes from the one template
-or settings file that has it, or else from the one other source that has it with the same text.
+or settings file that has it. A page that may repeat others, such as an index or a book's page for printing, has it
+from the one source that has it with the same text.
 """
 
 import os
@@ -9,7 +10,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -27,34 +28,40 @@ class Tracer:
         self._by_key: defaultdict[Key, list[SourceFile]] = defaultdict(list)
         self._files = list(source_files(generators, build))
         for file in self._files:
+            # A second directory of content, as for a language or a blog, usually gives its name to its pages.
+            section = key_of(file.top.name.rpartition(".")[2])
             for key in file.keys:
-                self._by_key[key].append(file)
+                self._by_key[(*section, *key)].append(file)
+                if section and all(other.top == file.top for other in self._by_key[key]):
+                    self._by_key[key].append(file)
         found = set(map(self.source_of, pages)) - {None}
         self.fits = len(found) >= 0.3 * min(len(self._files), len(pages)) > 0  # these sources are this site's
-        self._in_templates: dict[str, Written | None] = {}
-        self._ambiguous: set[str] = set()  # the targets that several templates have
+        self._in_templates = cache(lambda target, fragment: list(self._named_in_templates(target, fragment)))
 
     def source_of(self, url: str) -> SourceFile | None:
         return self._match(self._key_of(url)) if url.startswith(self._folder) else None
 
-    def trace(self, page: str, base: str, target: str, texts: Sequence[str]) -> list[Written | None]:
-        """For each of a page's links to one target, given their texts in order."""
-        file = self.source_of(page)
+    def trace(self, page: str, base: str, target: str, links: Sequence[tuple[str, str]]) -> list[Written | None]:
+        """For each of a page's links to one target, given in order, each as written and with its text."""
+        file, texts = self.source_of(page), [_letters(text) for _, text in links]
         own = [each for each in file.links if self._leads_to(each, base, target)] if file else []
-        if len(own) == len(texts) and (len(own) == 1 or all(map(_has_text, own, texts))):
-            return list(own)
+        shared = [self._in_templates(target, written.partition("#")[2]) for written, _ in links]
+        if len(own) == len(texts):
+            is_one_place = len({each.origin for each in own}) == 1 and not any(shared)
+            if is_one_place or all(map(_has_text, own, texts)):
+                return list(own)
+        if not (own or any(shared)) and (file is None or "index." in file.path.name):
+            repeated = (each for text in dict.fromkeys(texts) for each in self._by_text.get(text, ()))
+            own = [each for each in repeated if self._leads_to(each, base, target)]
         found: list[Written | None] = []
         for index, text in enumerate(texts):
-            same = [each for each in own if each.text and _letters(each.text) == _letters(text)]
-            alike = [n for n, other in enumerate(texts) if _letters(other) == _letters(text)]
-            if len(same) == len(alike):
+            same = [each for each in own if each.text and _letters(each.text) == text]
+            alike = [n for n, other in enumerate(texts) if other == text]
+            if len(same) == len(alike) and len({each.file for each in same}) == 1:
                 found.append(same[alike.index(index)])
-            elif len(own) == len(texts) and not self._in_a_template(target):
-                found.append(own[index])
             else:
-                found.append(
-                    None if same or any(not each.text for each in own) else self._elsewhere(base, target, text)
-                )
+                is_in_doubt = same or len(shared[index]) != 1 or any(not each.text for each in own)
+                found.append(None if is_in_doubt else shared[index][0])
         return found
 
     def origin(
@@ -78,7 +85,7 @@ class Tracer:
 
     def _match(self, key: Key) -> SourceFile | None:
         """A generator may put its pages below a prefix, such as docs/ or a version."""
-        for start in range(len(key) + (len(key) <= 1)):
+        for start in range(max(len(key), 1)):
             if files := self._by_key.get(key[start:]):
                 return files[0] if len(files) == 1 else None
         return None
@@ -93,23 +100,18 @@ class Tracer:
         if wanted and unquote(fragment) != unquote(wanted):
             return False
         key = self._key_of(url)
-        return any(self._is_at(name, key) for name in written.file.resolve(unquote(path.partition("?")[0])))
+        return any(
+            self._is_at(written.file.top, name, key) for name in written.file.resolve(unquote(path.partition("?")[0]))
+        )
 
-    def _is_at(self, name: str, key: Key) -> bool:
+    def _is_at(self, top: Path, name: str, key: Key) -> bool:
         own = key_of(name)
-        file = self._by_name.get(name) or self._by_name.get(name.removesuffix("/") + ".md")
+        file = self._by_path.get(top / name) or self._by_path.get(top / f"{name.removesuffix('/')}.md")
         return self._match(key) is file if file else bool(own) and key[-len(own) :] == own
 
     @cached_property
-    def _by_name(self) -> dict[str, SourceFile]:
-        return {file.name: file for file in self._files}
-
-    def _elsewhere(self, base: str, target: str, text: str) -> Written | None:
-        others = [each for each in self._by_text.get(_letters(text), ()) if self._leads_to(each, base, target)]
-        in_a_template = self._in_a_template(target)
-        if in_a_template or target in self._ambiguous:
-            return in_a_template
-        return others[0] if len({each.origin for each in others}) == 1 else None
+    def _by_path(self) -> dict[Path, SourceFile]:
+        return {file.path: file for file in self._files}
 
     @cached_property
     def _by_text(self) -> dict[str, list[Written]]:
@@ -118,16 +120,8 @@ class Tracer:
             links[_letters(each.text)].append(each)
         return links
 
-    def _in_a_template(self, target: str) -> Written | None:
-        if target not in self._in_templates:
-            found = list(self._named_in_templates(target))
-            self._in_templates[target] = found[0] if len(found) == 1 else None
-            if found[1:]:
-                self._ambiguous.add(target)
-        return self._in_templates[target]
-
-    def _named_in_templates(self, target: str) -> Iterator[Written]:
-        url, _, fragment = target.partition("#")
+    def _named_in_templates(self, target: str, fragment: str) -> Iterator[Written]:
+        url = target.partition("#")[0]
         is_local = (
             url.startswith(WEB_SCHEMES)
             and path_of(url) != "/"
@@ -136,10 +130,10 @@ class Tracer:
         key = self._key_of(url) if is_local else ()
         for each in self._template_words.get(key[-1] if key else url.rstrip("/"), ()):
             path, _, own_fragment = each.link.partition("#")
-            is_same = each.link.rstrip("/") in (target.rstrip("/"), url.rstrip("/")) or (
+            is_same = path.rstrip("/") == url.rstrip("/") or (
                 ":" not in path and key_of(posixpath.normpath("/" + path)) == key
             )
-            if is_same and (not fragment or own_fragment == fragment):
+            if is_same and own_fragment == fragment:
                 yield each
 
     @cached_property
@@ -158,4 +152,4 @@ def _letters(text: str) -> str:
 
 
 def _has_text(written: Written, text: str) -> bool:
-    return not written.text or _letters(written.text) == _letters(text)
+    return not written.text or _letters(written.text) == text

@@ -86,7 +86,11 @@ class Sources:
         site, here = self._results.scope.site_of(page), places[finding.url]
         file = _shown(path_for(site, page)) if site and site.directory else None
         tracer = self._tracer(site) if site else None
-        traced = tracer.trace(page, base, finding.url, [place.text for place in here]) if tracer else [None] * len(here)
+        traced = (
+            tracer.trace(page, base, finding.url, [(each.written, each.text) for each in here])
+            if tracer
+            else [None] * len(here)
+        )
         for place, written in zip(here, traced, strict=True):
             fix, origin = finding.suggestion and rewritten(place.written, base, finding.suggestion), None
             if tracer and written:

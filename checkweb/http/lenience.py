@@ -14,7 +14,7 @@ _LONGEST_HEAD = 1 << 20
 class LenientConnector(TCPConnector):
     async def connect(self, *arguments: Any, **keywords: Any) -> Connection:
         connection = await super().connect(*arguments, **keywords)
-        if connection.transport and connection.protocol:
+        if connection.transport and connection.protocol is not None:
             _Tidying(connection.transport, connection.protocol)
         return connection
 

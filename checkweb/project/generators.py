@@ -52,10 +52,13 @@ class Generator(NamedTuple):
 
 
 def generators_among(files: Iterable[Path]) -> Iterator[Generator]:
+    """Of a generator's settings files in one directory, the first counts."""
+    seen = set()
     for file in files:
-        if (kind := _BY_SETTINGS.get(file.name)) and file.is_file():
+        if (kind := _BY_SETTINGS.get(file.name)) and (file.parent, kind) not in seen and file.is_file():
             text = read_text(file, "generator's settings")
             if re.search(kind.mark, text):
+                seen.add((file.parent, kind))
                 yield _generator(kind, file, text)
 
 

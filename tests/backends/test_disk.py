@@ -46,7 +46,7 @@ def test_a_page_that_links_out_of_the_folder_is_not_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("root", "words"), [("empty", "no HTML file"), ("./absent", "no folder"), ("empty/a.txt", "is a file")]
+    ("root", "words"), [("empty", "no HTML file"), ("./absent", "no folder"), ("README.md", "no folder or file")]
 )
 def test_a_root_that_is_no_built_site(tmp_path, root, words):
     write(tmp_path, {"empty/a.txt": ""})

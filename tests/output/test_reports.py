@@ -86,10 +86,13 @@ def test_thousands_of_broken_links_from_a_few_causes_read_at_a_glance(tmp_path):
     report = check(write(tmp_path / "out", pages))
     text = written(report, "text")
     assert report.summary.broken == 7101 and len(text.splitlines()) < 40
-    assert "No link into http://out.localhost/pdf/ works  (7,000 URLs, linked from 100 pages)" in text
-    assert "Links into http://out.localhost/old/ belong in http://out.localhost/  (100 URLs" in text
+    assert "No link into out/pdf/ works  (7,000 URLs, linked from 100 pages)" in text
+    assert "Links into out/old/ belong in out/  (100 URLs" in text
     assert "and on 97 more pages" in text and text.splitlines()[-1].startswith("Failed: 7,101 broken")
-    assert all(finding.url in written(report, "text", everything=True) for finding in report.findings[::3000])
+    assert all(
+        finding.url.replace("http://out.localhost", "out") in written(report, "text", everything=True)
+        for finding in report.findings[::3000]
+    )
 
 
 def test_many_separate_faults_still_fit_on_a_few_screens(tmp_path):
@@ -127,13 +130,13 @@ def test_text_stays_text_in_each_format(hostile_report):
     assert "&lt;img src=x&gt;" in rendered and "<img" not in rendered and "<a " not in rendered
     assert "<img" not in written(hostile_report, "html")
     commands = written(hostile_report, "github").splitlines()[:-1]
-    assert [line.partition(",title")[0] for line in commands] == ["::error file=out/a%2Cb.html,line=2"] * 2
+    assert [line.partition(",col")[0] for line in commands] == ["::error file=out/a%2Cb.html,line=2"] * 2
     assert "%250A" in commands[0]
     results = json.loads(written(hostile_report, "sarif"))["runs"][0]["results"]
     assert r"\[a\](b) {{0}}" in results[0]["message"]["text"]
     assert results[1]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "out/a%2Cb.html"},
-        "region": {"startLine": 2},
+        "region": {"startLine": 2, "startColumn": 10},
     }
 
 

@@ -129,9 +129,9 @@ class Scan:
         self.ids.update(each.decode() for each in re.findall(rb"""\sid=["']([^"']*)""", self.data))
 
     def _add_undefined(self) -> None:
-        ends = {link.end for link in self.links}
+        edges = {edge for link in self.links for edge in (link.start, link.end)}
         for match in _UNDEFINED.finditer(self.data):
-            if match.end() not in ends and self.is_prose(match.start()) and self.is_prose(match.end() - 1):
+            if edges.isdisjoint(match.span()) and self.is_prose(match.start()) and self.is_prose(match.end() - 1):
                 self.links.append(Link(" ".join(match[0].decode().split()), "undefined", *match.span()))
 
 
