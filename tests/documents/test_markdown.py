@@ -104,7 +104,8 @@ def test_mdx_and_notebooks_and_files_that_cannot_be_read(tmp_path):
     write(
         tmp_path,
         {
-            "a.mdx": 'import X from "./x"\n\n<Tabs>\n    <Card\n      href="gone" />\n    [a](lost)\n</Tabs>\n{/* [a](no) */}',
+            "a.mdx": 'import X from "./x"\n\n<Tabs>\n    <Card\n      href="gone" />\n    [a](lost)\n</Tabs>\n'
+            "{/* [a](no) */}",
             "n.ipynb": json.dumps({"cells": cells}, indent=1),
             "bad.ipynb": "{",
             "binary.md": b"\0\1",
@@ -120,7 +121,7 @@ def test_under_another_generator_only_the_certain_is_checked():
     commit({"hugo.toml": "baseURL = '/'", "content/a.md": page})
     report = check(".")
     assert [written for *_, written in origins(report)] == ["#not", "gone.md"]
-    assert report.skipped == {"needs-build": 2} and "check its build" in report.notes[0]
+    assert report.skipped == {"needs-build": 2} and "check its build" in report.notes[-1]
 
 
 def test_changed_requests_only_the_changed_files_outside_links(other):

@@ -58,15 +58,16 @@ def test_mkdocs_and_its_own_verdicts():
 
 @pytest.mark.slow
 def test_sphinx():
-    page = "Inn\n===\n\n`One <gone.html>`_ and two_, not ``<gone.html>``.\n\n.. _two: lost.html\n\n.. include:: ../NEWS.rst\n"
+    page = "Inn\n===\n\n`One <gone.html>`_ and two_, not ``<gone.html>``.\n\n.. _two: lost.html\n\n"
     write(
         Path(),
         {
             "docs/conf.py": "project = 'Inn'\ntemplates_path = ['_templates']",
             "NEWS.rst": "`Three <news.html>`_",
-            "docs/index.rst": page + "\n.. toctree::\n\n   b\n",
+            "docs/index.rst": page + ".. include:: ../NEWS.rst\n\n.. toctree::\n\n   b\n",
             "docs/b.rst": "B\n=\n\n::\n\n  `One <gone.html>`_\n\n`One <gone.html>`_",
-            "docs/_templates/layout.html": '{% extends "!layout.html" %}\n{% block footer %}<a href="/imprint">x</a>{% endblock %}',
+            "docs/_templates/layout.html": '{% extends "!layout.html" %}\n'
+            '{% block footer %}<a href="/imprint">x</a>{% endblock %}',
         },
     )
     build("sphinx", "-q", "docs", "docs/_build/html")

@@ -26,7 +26,7 @@ _TO_A_FILE = re.compile(r"(?!/)([^#?]*\.[^#?/.]+)?([#?].*)?", re.DOTALL)
 _ATTRIBUTE_ID = re.compile(r"\\?\{(?::|/\*)?[^{}\n#]*#([^\s{}*]+)[^{}\n]*\}")
 _ATTRIBUTES_AT_END = re.compile(r"\s*\{(?::|/\*|\s*[#.]|\s*[\w-]+=)[^{}]*\}\s*$")
 _PULLS_IN_TEXT = re.compile(
-    r"(?m)^\s*(?::::\s*\w+\.\w|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))|\{\{[<%#]|\{%|\{!"
+    r"(?m)^\s*(?::::(?: +\S|\w+\.\w)|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))|\{\{[<%#]|\{%|\{!"
 )
 _IS_A_TEMPLATE = re.compile(r"\{\{|\{%")
 
