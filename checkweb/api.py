@@ -87,6 +87,7 @@ class Crawl:
         self._news = asyncio.Event()
         self._engine: Engine | None = None
         self._pool: ProcessPool | None = None
+        self._archiving: asyncio.Task[None] | None = None
         self._interrupted = False
 
     async def __aenter__(self) -> Self:
@@ -129,6 +130,8 @@ class Crawl:
         self._interrupted = True
         if self._engine:
             self._engine.stop()
+        if self._archiving:
+            self._archiving.cancel()
 
     def _emit(self, event: Event) -> None:
         self._events.append(event)
@@ -145,11 +148,16 @@ class Crawl:
             if self._interrupted:
                 engine.stop()
             await engine.run()
+            if self._options.archive and not self._interrupted:
+                from checkweb.analysis.archive import look_up_copies
+
+                self._archiving = asyncio.create_task(look_up_copies(self._results, back_ends.visitor))
+                await asyncio.gather(self._archiving, return_exceptions=True)
         return self._conclude(engine, started)
 
     def _open_observers(self, stack: AsyncExitStack) -> Iterator[Observer]:
         options = self._options
-        if options.all or options.output or options.format not in BRIEF_FORMATS:
+        if options.all or options.output or options.fixing or options.format not in BRIEF_FORMATS:
             yield self._sources.look_ahead
         if options.warc:
             from checkweb.storage.warc import Archive
@@ -175,7 +183,7 @@ class Crawl:
         run_checks(results)
         store.flush()
         self._sources.attach()
-        report = assemble(results, ran_out, interrupted)
+        report = assemble(results, self._sources, ran_out, interrupted)
         if isinstance(store, State):
             self._close_state(report, store, cut_by_limit=not interrupted and (cut_short or not ran_out))
         if options.baseline:

@@ -239,6 +239,7 @@ class Options:
     fail_on: str = _option(
         "broken", REPORTS, "VERDICT", _one_of("broken", "unverified", "warning"),
         "exit 1 on this or worse: broken, unverified, warning")
+    archive: bool = _switch(REPORTS, "ask the Wayback Machine for copies of dead outside links")
     baseline: FilePath | None = _option(None, REPORTS, "FILE", _text, "tolerate the faults recorded in this file")
     update_baseline: bool = _switch(REPORTS, "record today's faults in the baseline, and exit 0")
 
@@ -260,6 +261,7 @@ class Options:
     # fmt: on
 
     host: Mapping[str, Any] = field(default_factory=dict, repr=False)  # name -> its accept, header, rate, concurrency
+    fixing: bool = field(default=False, repr=False)  # the run is `checkweb fix`, which looks further back in git
     distrusted: bool = field(default=False, repr=False)  # the roots or the base URL are from a file that was found
 
     def __post_init__(self) -> None:

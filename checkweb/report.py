@@ -46,6 +46,8 @@ class Finding:
     check: str = "links"
     subject: str = ""  # what it is about; for a link, its URL
     in_grace: bool = False  # it worked within --grace
+    evidence: str | None = None  # what the suggestion rests on
+    candidates: tuple[str, ...] = ()  # where no suggestion stands out
     known_pages: Collection[str] = ()  # those that the baseline covers
 
     def __post_init__(self) -> None:
@@ -149,6 +151,7 @@ class Report:
     since_last_run: Changes | None = None
     recording: bool = False  # this run's job was to record a baseline
     inventory: Inventory | None = None
+    is_after_fixing: bool = False
     unsaved: str | None = None  # why the baseline or the state could not be written
 
     @property

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from checkweb.analysis.causes import name_causes
 from checkweb.analysis.coverage import coverage
-from checkweb.analysis.suggestions import MISSING, suggest, working_urls
+from checkweb.analysis.sources import Sources
+from checkweb.analysis.suggestions import MISSING, Suggester, working_urls
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import LEFT_OUT, LIMITS
 from checkweb.model.sites import Site
@@ -18,7 +19,7 @@ _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private
 }
 
 
-def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
+def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: bool) -> Report:
     """`ran_out` says that the crawl ended because no URL was left to ask. Sources are already attached."""
     options = results.options
     starts = set(results.starts)
@@ -30,7 +31,7 @@ def assemble(results: Results, ran_out: bool, interrupted: bool) -> Report:
     ]
     findings.sort(key=lambda finding: (VERDICTS.index(finding.verdict), finding.subject, finding.reason))
     working = working_urls(results) if any(each.reason in (*MISSING, "malformed-url") for each in findings) else set()
-    suggest(results, working)
+    Suggester(results, sources, working).suggest()
     name_causes(findings, working)
     gaps, skipped = coverage(results, ran_out)
     notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])

@@ -78,7 +78,7 @@ class Written(NamedTuple):
 class SourceFile:
     def __init__(self, top: Path, name: str, variant: str = "", depth: int = 0) -> None:
         """`name` is its path below its content's top. A template has no variant."""
-        self.top, self.name, self.path, self._variant, self._depth = top, name, top / name, variant, depth
+        self.top, self.name, self.path, self.variant, self._depth = top, name, top / name, variant, depth
 
     @cached_property
     def keys(self) -> set[tuple[str, ...]]:
@@ -116,12 +116,12 @@ class SourceFile:
         return own + [each for part in self._included(text) for each in part.links]
 
     def _included(self, text: str) -> Iterator["SourceFile"]:
-        for name in dict.fromkeys(_INCLUDE.findall(text)) if self._variant and self._depth < _DEEPEST_INCLUDE else ():
+        for name in dict.fromkeys(_INCLUDE.findall(text)) if self.variant and self._depth < _DEEPEST_INCLUDE else ():
             paths = (Path(posixpath.normpath(start / name)) for start in (self.path.parent, Path()))
             if (path := next(filter(Path.is_file, paths), None)) and path.resolve().is_relative_to(
                 Path.cwd().resolve()
             ):
-                part = SourceFile(self.top, self.name, self._variant, self._depth + 1)  # its links start from here
+                part = SourceFile(self.top, self.name, self.variant, self._depth + 1)  # its links start from here
                 part.path = path
                 yield part
 
@@ -131,13 +131,13 @@ class SourceFile:
         return ""
 
     def _occurrences(self, text: str, suffix: str) -> Iterator[Occurrence]:
-        if not self._variant:
+        if not self.variant:
             yield from _matches(_without_comments(text, "template"), _PATTERNS["template"])
         elif suffix in _MARKDOWN or suffix == ".html":
             from checkweb.documents.markdown.locate import occurrences
             from checkweb.documents.markdown.scan import Scan
 
-            scan = Scan(text, is_mkdocs="mkdocs" in self._variant, is_mdx=suffix == ".mdx")
+            scan = Scan(text, is_mkdocs="mkdocs" in self.variant, is_mdx=suffix == ".mdx")
             yield from occurrences(text, scan, (link for link in scan.links if link.form != "undefined"))
             for start, end in scan.code if "```{" in text else ():
                 if directive := _DIRECTIVE.match(scan.data, start, end):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from checkweb.analysis.repairs import prefix_change
+from checkweb.analysis.repairs import prefix_change, tree_of
 from checkweb.model.urls import WEB_SCHEMES, folder_of, folders_down_to, origin_of
 from checkweb.model.verdict import REASONS
 from checkweb.report import Finding
@@ -46,10 +46,16 @@ def _sharpened(group: list[Finding]) -> str:
 
 def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[Cause]:
     """The widest first."""
+    yield from _shared_causes(finding, living)
+    if finding.verdict == "broken" and (tree := tree_of(finding.url)):
+        yield Cause(f"Several versions or languages have the same fault, at …/{finding.url.removeprefix(tree)}", 2)
+
+
+def _shared_causes(finding: Finding, living: Collection[str]) -> Iterator[Cause]:
     url, reason = finding.url, finding.reason
     if reason == "no-network":
         yield Cause("This machine has no network, so links to other sites were not checked", 2)
-    elif reason == "lost-base-path":
+    elif reason in ("lost-base-path", "local-file"):
         yield Cause(REASONS[reason].sentence, 2)
     elif reason == "missing-fragment":
         yield Cause(f"Sections are missing from {url.partition('#')[0]}", 3)

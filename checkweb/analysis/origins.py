@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from checkweb.analysis.authored import SourceFile, Written, key_of, source_files, template_files
+from checkweb.analysis.repairs import escaped_like
 from checkweb.model.urls import WEB_SCHEMES, path_of, resolve_all
 from checkweb.project.generators import Generator
 from checkweb.report import Origin
@@ -39,7 +40,7 @@ class Tracer:
         self._in_templates = cache(lambda target, fragment: list(self._named_in_templates(target, fragment)))
 
     def source_of(self, url: str) -> SourceFile | None:
-        return self._match(self._key_of(url)) if url.startswith(self._folder) else None
+        return self._match(self.key_for(url)) if url.startswith(self._folder) else None
 
     def trace(self, page: str, base: str, target: str, links: Sequence[tuple[str, str]]) -> list[Written | None]:
         """For each of a page's links to one target, given in order, each as written and with its text."""
@@ -67,20 +68,24 @@ class Tracer:
     def origin(
         self, written: Written, built: str, built_fix: str | None, target: str, suggestion: str | None
     ) -> Origin:
-        return written.origin._replace(fix=suggestion and self._fix(written, built, built_fix, target, suggestion))
+        fix = suggestion and built_fix and self._fix(written, built, built_fix, target, suggestion)
+        return written.origin._replace(fix=fix and escaped_like(fix, written.origin))
 
-    def _fix(self, written: Written, built: str, built_fix: str | None, target: str, suggestion: str) -> str | None:
+    def _fix(self, written: Written, built: str, built_fix: str, target: str, suggestion: str) -> str | None:
         """In the source's own style."""
-        raw, (page, _, fragment) = written.origin.written, suggestion.partition("#")
-        ending = f"#{unquote(fragment)}" if fragment else "".join(raw.partition("#")[1:])
+        raw, page, ending = written.link, suggestion.partition("#")[0], "".join(built_fix.partition("#")[1:])
         if page == target.partition("#")[0]:
             return raw.partition("#")[0] + ending
         new = self.source_of(page)
-        if new and not raw.startswith(("/", *WEB_SCHEMES)) and raw.partition("#")[0].endswith(new.path.suffix):
-            return quote(Path(os.path.relpath(new.path, written.file.path.parent)).as_posix()) + ending
+        if new and not raw.startswith(WEB_SCHEMES) and raw.partition("#")[0].endswith((".md", ".mdx", new.path.suffix)):
+            source = written.file
+            start = source.top / posixpath.dirname(source.name) if source.variant else new.top  # as in a menu
+            path = f"/{new.name}" if raw.startswith("/") else Path(os.path.relpath(new.path, start)).as_posix()
+            is_itself = new is source and ending
+            return ending if is_itself else "./" * (raw.startswith("./") and path[0] != ".") + quote(path) + ending
         return built_fix if raw == built else None
 
-    def _key_of(self, url: str) -> Key:
+    def key_for(self, url: str) -> Key:
         return key_of(unquote(path_of(url)).removeprefix(unquote(path_of(self._folder))))
 
     def _match(self, key: Key) -> SourceFile | None:
@@ -99,7 +104,7 @@ class Tracer:
             return False
         if wanted and unquote(fragment) != unquote(wanted):
             return False
-        key = self._key_of(url)
+        key = self.key_for(url)
         return any(
             self._is_at(written.file.top, name, key) for name in written.file.resolve(unquote(path.partition("?")[0]))
         )
@@ -127,7 +132,7 @@ class Tracer:
             and path_of(url) != "/"
             and url.startswith(self._folder[: self._folder.index("/", 8)])
         )
-        key = self._key_of(url) if is_local else ()
+        key = self.key_for(url) if is_local else ()
         for each in self._template_words.get(key[-1] if key else url.rstrip("/"), ()):
             path, _, own_fragment = each.link.partition("#")
             is_same = path.rstrip("/") == url.rstrip("/") or (

@@ -3,22 +3,30 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
+from functools import cached_property
 from string import ascii_lowercase
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from checkweb.model.urls import WEB_SCHEMES, folder_of, origin_of, resolve
+from checkweb.report import Origin
 
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
 _FILE = re.compile(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(www\.[\w-]+(\.[\w-]+)+|([\w-]+\.)+(com|org|net|edu|gov|io))(?=[/?#]|$)", re.IGNORECASE)
-_STRAY = "\"'`<>()[] \t\n\u201c\u201d\u2018\u2019\u00a0"
+_STRAY = "\"'`<>()[] \t\n\u201c\u201d\u2018\u2019\u00a0\u200b\u200c\u200d\u2060\ufeff"
 MAY_BE_MISTYPED = re.compile(
-    r"@|/www\.|\.(com|org|net|edu|gov|io)(/|\?|$)|%22|%27|%3[CE]|%E2%80|%20|['()\[\]]|[.,;:!]$"
+    r"@|/www\.|\.(com|org|net|edu|gov|io)(/|\?|$)|%22|%27|%3[CE]|%E2%8[01]|%EF%BB%BF|%20|['()\[\]]|[.,;:!]$"
 )
 
-_PAGE_ENDING = re.compile(r"(/index\.html?|\.html?|/)$")
+_PAGE_ENDING = re.compile(r"(/index\.html?|\.html?|\.mdx?|/)$")
 _PUNCTUATION, _BETWEEN_DIGITS = re.compile(r"[\W_]+"), re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_TREE = re.compile(
+    r"https?://[^/]+/(?:[^/?]+/){0,2}?(?:(?:v?\d+\.[\dx.]+|v\d+|latest|stable|dev|next|main|master"
+    r"|(?:en|de|fr|es|it|pt|nl|pl|ru|uk|tr|ja|ko|zh|ar|he|fa|cs|sv|vi)(?:[-_][a-zA-Z]{2,4})?)/)+"
+)
+_ESCAPED_LETTERS = re.compile("(?:%[89A-F][0-9A-F])+")
+_MAY_BE_MARKUP = re.compile(r"""[\s"'()<>\\`{}|]|(?<!//)\[|\](?![:/])""")
 _LONGEST_TAIL = 4  # segments
 _MOST_NAMESAKES = 20
 _SHARED_BY_MANY = 3
@@ -33,6 +41,8 @@ def retyped(written: str, page: str, working: Container[str]) -> str | None:
         url = None
     if url and url in working:
         return url
+    if url and link.startswith(WEB_SCHEMES) and not written.strip().startswith(WEB_SCHEMES):
+        return resolve(written.lstrip(_STRAY).rstrip(_STRAY), page)
     if _EMAIL.fullmatch(link) and not _FILE.search(link):
         return f"mailto:{link}"
     host = _BARE_HOST.match(link)
@@ -54,7 +64,7 @@ def rewritten(written: str, base: str, suggestion: str) -> str:
     while not url.startswith(folder):
         folder, steps = folder_of(folder[:-1]), steps + "../"
     rest = url.removeprefix(folder)
-    return (steps or "./" * (not re.match(r"[^:/?]+(/|\?|$)", rest))) + rest + ending
+    return (steps or "./" * (written.startswith("./") or not re.match(r"[^:/?]+(/|\?|$)", rest))) + rest + ending
 
 
 def moved_pages(missing: Collection[str], working: Iterable[str]) -> dict[str, str]:
@@ -117,12 +127,35 @@ def _is_telling(name: str) -> bool:
 class RenamedAnchors:
     """Finds, among one page's anchors, the one that a missing fragment meant."""
 
-    def __init__(self, anchors: Iterable[str]) -> None:
-        self._by_letters = defaultdict(list)
-        self._by_last_part = defaultdict(list)
-        for anchor in filter(None, anchors):
-            self._by_letters[_letters(anchor)].append(anchor)
-            self._by_last_part[anchor.rpartition(".")[2]].append(anchor)
+    def __init__(self, anchors: Collection[str]) -> None:
+        self.names = anchors
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[str]]:
+        return self._by(_letters)
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        return self._by(lambda anchor: anchor.rpartition(".")[2])
+
+    @cached_property
+    def _words(self) -> list[tuple[str, list[str]]]:
+        """Of the anchors that are headings, and not the names of a program's parts."""
+        return [(anchor, anchor.lower().split("-")) for anchor in self.names if "-" in anchor and "(" not in anchor]
+
+    def _by(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        anchors: dict[str, list[str]] = {}
+        for anchor in filter(None, self.names):
+            anchors.setdefault(key(anchor), []).append(anchor)
+        return anchors
+
+    def reworded(self, name: str) -> list[str]:
+        """Those with one word more or less, where two or more stay. A number or a "not" makes another section."""
+        words = name.lower().split("-")
+        return [anchor for anchor, other in self._words if _one_word_apart(words, other)] if words[1:] else []
+
+    def containing(self, name: str) -> list[str]:
+        return [anchor for anchor, words in self._words if set(name.lower().split("-")) <= set(words)]
 
     def respelt(self, name: str) -> list[str]:
         """Those that differ in case or punctuation, or whose dotted name has gained or lost parts."""
@@ -159,14 +192,54 @@ def _letters(anchor: str) -> str:
     return ".".join([_PUNCTUATION.sub("", part) for part in _BETWEEN_DIGITS.split(anchor.casefold())]) or anchor
 
 
+def _one_word_apart(one: list[str], other: list[str]) -> bool:
+    short, long = sorted((one, other), key=len)
+    if len(long) != len(short) + 1 or len(short) < 2:
+        return False
+    extra = (word for index, word in enumerate(long) if long[:index] + long[index + 1 :] == short)
+    return any(word.isalpha() and word not in ("no", "not", "non", "without") for word in extra)
+
+
 def _few_parts_apart(one: list[str], other: list[str]) -> bool:
     short, long = sorted((one, other), key=len)
     extra = len(long) - len(short)
     return extra <= 2 and any(long[:index] + long[index + extra :] == short for index in range(len(short)))
 
 
-def escaped_like(link: str, file: str) -> str:
-    """A link as it must be written in this kind of file."""
-    if file.lower().endswith((".html", ".htm", ".xhtml", ".xml", ".svg")):
+def escaped_like(link: str, origin: Origin) -> str:
+    """A link as it must be written in this file. Letters that its author did not escape stay letters."""
+    if not re.search("%[89A-F]", origin.written, re.IGNORECASE) and not link.startswith(WEB_SCHEMES):
+        link = _ESCAPED_LETTERS.sub(lambda run: word if (word := unquote(run[0])).isalpha() else run[0], link)
+    if origin.file.lower().endswith((".html", ".htm", ".xhtml", ".xml", ".svg")):
         return html.escape(link)
-    return quote(link, safe="%/:?#[]@!$&*+,;=~") if link.isascii() else link
+    return _MAY_BE_MARKUP.sub(lambda sign: f"%{ord(sign[0]):02X}", link)
+
+
+def tree_of(url: str) -> str:
+    """The folder of its version or language, if it has one."""
+    match = _TREE.match(url)
+    return match[0] if match else ""
+
+
+def moved_within_trees(
+    missing: Collection[str], working: Collection[str]
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """`moved_pages` and each URL's namesakes. A link stays in its version or language, unless all of that is gone."""
+    names = {_name(url) for url in missing}
+    alike = [url for url in working if _name(url) in names]
+    living = set(map(tree_of, working)) if any(map(tree_of, missing)) else set()
+    groups, others = defaultdict(list), defaultdict(list)
+    for url in missing:
+        groups[tree if (tree := tree_of(url)) in living else ""].append(url)
+    for url in alike:
+        for tree in {tree_of(url), ""}:
+            others[tree].append(url)
+    moved: dict[str, str] = {}
+    namesakes: dict[str, list[str]] = {}
+    for tree, urls in groups.items():
+        moved |= moved_pages(urls, others[tree])
+        by_name = defaultdict(list)
+        for url in others[tree]:
+            by_name[origin_of(url), _name(url)].append(url)
+        namesakes |= {url: by_name[origin_of(url), _name(url)] for url in urls if _is_telling(_name(url))}
+    return moved, namesakes

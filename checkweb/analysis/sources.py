@@ -41,9 +41,11 @@ class Sources:
         self._results = results
         self._places: dict[str, tuple[str, Places]] = {}  # page -> its base, and its places
         self._shared: dict[object, Places] = {}  # many pages have the same, as from one footer
+        # The fragment that a link needs once it leads to a page, or None if the page has no such section.
+        self.anchor_for: Callable[[str, str], str | None] = lambda page, fragment: fragment
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
-        self._tracer, self._is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
+        self.tracer, self._is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
         """Place the findings that are already known, such as one in every footer, while other cores still crawl."""
@@ -85,26 +87,42 @@ class Sources:
             base, places = self._locate(page, document, self._targets_in(document))
         site, here = self._results.scope.site_of(page), places[finding.url]
         file = _shown(path_for(site, page)) if site and site.directory else None
-        tracer = self._tracer(site) if site else None
+        tracer = self.tracer(site) if site else None
         traced = (
             tracer.trace(page, base, finding.url, [(each.written, each.text) for each in here])
             if tracer
             else [None] * len(here)
         )
         for place, written in zip(here, traced, strict=True):
-            fix, origin = finding.suggestion and rewritten(place.written, base, finding.suggestion), None
+            fix, origin = self._fix(finding, place.written, base), None
             if tracer and written:
                 origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
             elif file and place.line and place.raw and not tracer and self._is_hand_written(site):
-                origin = Origin(file, place.line, place.column, place.raw, fix and escaped_like(fix, file))
+                origin = Origin(file, place.line, place.column, place.raw)
+                origin = origin._replace(fix=fix and escaped_like(fix, origin))
             yield Source(page, file, place.line, place.text, place.written, fix=fix, known=known, origin=origin)
 
+    def _fix(self, finding: Finding, written: str, base: str) -> str | None:
+        suggestion, fragment = finding.suggestion, written.partition("#")[2]
+        if suggestion and fragment and "#" not in suggestion and finding.reason != "permanent-redirect":
+            anchor = self.anchor_for(suggestion, fragment)
+            suggestion = anchor and (suggestion if anchor == fragment else f"{suggestion}#{anchor}")
+        return suggestion and rewritten(written, base, suggestion)
+
+    def text_of(self, page: str, document: Document) -> str:
+        if not (source := document.source) and (site := self._results.scope.site_of(page)) and site.directory:
+            with suppress(OSError):
+                return source_of(path_for(site, page))
+        return source
+
     def _find_tracer(self, site: Site) -> "Tracer | None":
+        if site.repository:
+            return None
         from checkweb.project.generators import Generator, generators_near
 
         named = [Path(each) for each in self._results.options.sources]
         generators = [Generator([each], [each], "generated") for each in named] or generators_near(site.directory)
-        if site.repository or not generators:
+        if not generators:
             return None
         from checkweb.analysis.origins import Tracer
 
@@ -130,11 +148,8 @@ class Sources:
         return targets
 
     def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, Places]:
-        source, site = document.source, self._results.scope.site_of(page)
+        source, site = self.text_of(page, document), self._results.scope.site_of(page)
         is_a_file = site is not None and site.directory is not None
-        if site and is_a_file and not source:
-            with suppress(OSError):
-                source = source_of(path_for(site, page))
         found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
         occurrences = list(locate(source, document, targets)) if source else []
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])

@@ -1,21 +1,34 @@
-"""Give each broken link a suggestion, where what the crawl has seen points to one."""
+"""Give each broken link a suggestion, and say what it rests on. Where none stands out, list the candidates."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from checkweb.analysis import repairs
+from checkweb.analysis.sources import Sources
 from checkweb.backends.disk import files_in, url_of
 from checkweb.crawl.results import Results
+from checkweb.documents import locate
 from checkweb.model.fragments import indicates_a_part
+from checkweb.model.sites import Site
 from checkweb.model.urls import resolve
 from checkweb.report import Finding
 
+if TYPE_CHECKING:
+    from checkweb.analysis.evidence import GitEvidence, StateEvidence
+
 MISSING = ("not-found", "gone", "soft-404", "redirect-to-home")
+_CANDIDATES, _SOURCES = 3, 3
+
+Lead = tuple[Collection[str], str]  # URLs, and the evidence for them; without evidence they are only candidates
 
 
 def working_urls(results: Results) -> set[str]:
-    """Those that answer well by themselves, and the files of a folder, linked or not."""
+    """Those that answer well by themselves, and the files on disk, linked or not."""
     working = {url for url, outcome in results.outcomes.items() if not (outcome.reason or outcome.location)}
     for site in results.scope.sites:
         if site.directory:
@@ -26,53 +39,178 @@ def working_urls(results: Results) -> set[str]:
     return working - {finding.url for finding in results.findings.values() if finding.reason in MISSING}
 
 
-def suggest(results: Results, working: Collection[str]) -> None:
-    findings = results.findings
-    missing = {finding.url: finding for finding in findings.values() if finding.reason in MISSING}
-    for url, moved in (repairs.moved_pages(missing, working) if missing else {}).items():
-        if _has_the_sections(results, moved, results.fragments_in_vain.get(url, [])):
-            missing[url].suggestion = moved
-    for finding in findings.values():
-        mistyped = finding.reason in (*MISSING, "malformed-url", "no-such-host") and not finding.suggestion
-        if mistyped and repairs.MAY_BE_MISTYPED.search(finding.url):
-            source = next(iter(finding.sources), None)
-            finding.suggestion = repairs.retyped(source.written, source.page, working) if source else None
-    _suggest_anchors(results, [finding for finding in findings.values() if finding.reason == "missing-fragment"])
+class Suggester:
+    def __init__(self, results: Results, sources: Sources, working: Collection[str]) -> None:
+        self._results, self._sources, self._working = results, sources, working
+        self._git, self._anchors_of = cache(self._git_evidence), cache(self._anchors)
+        findings = results.findings.values()
+        self._missing = [each for each in findings if each.reason in MISSING and not each.suggestion]
+        self._lacking = [each for each in findings if each.reason == "missing-fragment"]
+
+    def suggest(self) -> None:
+        self._sources.anchor_for = cache(self._anchor_for)
+        for finding in self._missing:
+            self._choose(finding, self._leads_to_a_page(finding))
+        pages = {finding.url: self._results.chain(finding.url.partition("#")[0]).urls[-1] for finding in self._lacking}
+        moved = [
+            each.suggestion for each in self._missing if each.suggestion and each.url in self._results.fragments_in_vain
+        ]
+        for site in set(filter(None, map(self._results.scope.site_of, [*pages.values(), *moved]))):
+            if git := self._git(site):
+                git.prepare([page for page in (*pages.values(), *moved) if site.contains(page)])
+        for finding in self._lacking:
+            self._choose(finding, self._leads_to_a_section(pages[finding.url], _name_in(finding.url), finding))
+        for finding in self._results.findings.values():
+            if finding.reason in (*MISSING, "malformed-url", "no-such-host") and not finding.suggestion:
+                self._retype(finding)
+        self._break_ties()
+
+    def _choose(self, finding: Finding, leads: Iterable[Lead]) -> None:
+        """The strongest evidence comes first. A doubt there is not settled by what is weaker."""
+        for urls, evidence in leads:
+            if len(urls) == 1 and evidence:
+                finding.suggestion, finding.evidence = *urls, evidence
+            elif 0 < len(urls) <= _CANDIDATES:
+                finding.candidates = tuple(sorted(urls))
+            if urls:
+                return
+
+    def _leads_to_a_page(self, finding: Finding) -> Iterator[Lead]:
+        url, site = finding.url, self._results.scope.site_of(finding.url)
+        address, query = (
+            (url.partition("?")[0], "".join(url.partition("?")[1:])) if site and site.directory else (url, "")
+        )
+        if site and (git := self._git(site)):
+            yield {each + query for each in git.moved_page(finding)}, "git saw a file move"
+        if self._state:
+            yield self._state.moved_page(url), "that page has what this one had in the last run"
+        yield self._remembered(url)
+        moved, namesakes = self._by_name
+        if address in moved and self._has_the_sections(moved[address], self._results.fragments_in_vain.get(url, [])):
+            yield [moved[address] + query], "its name is nearly the same"
+        yield [each + query for each in namesakes.get(address, ())], ""
+
+    def _leads_to_a_section(self, page: str, name: str, finding: Finding | None) -> Iterator[Lead]:
+        def urls(anchors: Iterable[str | None], on: str = page) -> set[str]:
+            known = self._anchors_of(on).names
+            return {str(resolve(f"#{anchor}", on)) for anchor in anchors if anchor and anchor in known}
+
+        anchors, site = self._anchors_of(page), self._results.scope.site_of(page)
+        if site and (git := self._git(site)):
+            yield urls([git.renamed_anchor(page, name)]), "git saw the heading change"
+        if self._state:
+            yield urls([self._state.renamed_anchor(page, name)]), "that section has what this one had in the last run"
+        yield self._remembered(finding.url) if finding else ((), "")
+        yield urls(anchors.respelt(name)), "its name is nearly the same"
+        moved = (
+            [] if anchors.has_stem_of(name) or not finding else self._pages_with.get((repairs.tree_of(page), name), [])
+        )
+        others = {url for other in moved if self._results.scope.site_of(other) is site for url in urls([name], other)}
+        yield (
+            urls(anchors.mistyped(name)) | others,
+            "another page has this anchor" if others else "its name is nearly the same",
+        )
+        yield urls(anchors.reworded(name)), "its name has gained or lost a word"
+        if finding:
+            texts = {source.text for source in islice(finding.sources, _SOURCES)}
+            titled = (
+                anchor
+                for text in texts
+                if text and not self._is_the_title(page, text)
+                for anchor in anchors.respelt(text)
+            )
+            yield urls(titled), "the link's text is that heading" if len(texts) == 1 else ""
+        yield urls(anchors.containing(name)), ""
+
+    def _anchor_for(self, page: str, fragment: str) -> str | None:
+        """What a link's fragment must be, once the link leads to this page. None if the page has no such section."""
+        if not self._results.was_read(page) or indicates_a_part(fragment, self._anchors_of(page).names):
+            return fragment
+        urls, evidence = next(
+            (lead for lead in self._leads_to_a_section(page, unquote(fragment), None) if lead[0]), ((), "")
+        )
+        return next(iter(urls)).partition("#")[2] if len(urls) == 1 and evidence else None
+
+    def _retype(self, finding: Finding) -> None:
+        source = next(iter(finding.sources), None) if repairs.MAY_BE_MISTYPED.search(finding.url) else None
+        if source and (page := self._results.document(source.page)):
+            finding.suggestion = repairs.retyped(source.written, page.base, self._working)
+            if finding.suggestion:
+                finding.evidence, finding.candidates = "the link looks mistyped", ()
+
+    def _break_ties(self) -> None:
+        """Other pages may already link the right one of several candidates, with the same text."""
+        tied = [each for each in (*self._missing, *self._lacking) if each.candidates[1:]]
+        wanted = {url for each in tied for url in each.candidates}
+        texts: defaultdict[str, list[str]] = defaultdict(list)
+        for page, brief in self._results.documents() if tied else ():
+            targets = {url for url in wanted.intersection((*brief.links, *brief.fragments)) if len(texts[url]) < 10}
+            if targets and (document := self._results.document(page, with_source=True)):
+                for url, occurrence in locate(self._sources.text_of(page, document), document, targets):
+                    texts[url].append(occurrence.text)
+        for finding in tied:
+            own = {source.text for source in islice(finding.sources, _SOURCES)}
+            same = [url for url in finding.candidates if own <= set(texts[url]) and all(" " in text for text in own)]
+            if len(same) == 1:
+                finding.suggestion, finding.evidence, finding.candidates = (
+                    same[0],
+                    "other pages link it with the same text",
+                    (),
+                )
+
+    def _remembered(self, url: str) -> Lead:
+        """A state forgets a page after one run, but keeps what was concluded from it."""
+        earlier = self._results.store.suggestions.get(url, "")
+        page, _, fragment = earlier.partition("#")
+        works = self._results.was_read(page) and indicates_a_part(fragment, self._anchors_of(page).names)
+        return [earlier] * works, "an earlier run saw it move"
+
+    @cached_property
+    def _by_name(self) -> tuple[dict[str, str], dict[str, list[str]]]:
+        on_disk = self._results.scope.is_on_disk
+        missing = {each.url.partition("?")[0] if on_disk(each.url) else each.url for each in self._missing}
+        return repairs.moved_within_trees(missing, self._working)
+
+    @cached_property
+    def _pages_with(self) -> dict[tuple[str, str], list[str]]:
+        """Which pages of each version or language have an anchor of each missing name. Four are as good as many."""
+        names = set(filter(repairs.could_have_moved, (_name_in(each.url) for each in self._lacking)))
+        pages: dict[tuple[str, str], list[str]] = {}
+        for url, document in self._results.documents() if names else ():
+            for name in names.intersection(document.joined_anchors.split("\0")):
+                if len(found := pages.setdefault((repairs.tree_of(url), name), [])) <= _CANDIDATES:
+                    found.append(url)
+        return pages
+
+    @cached_property
+    def _state(self) -> "StateEvidence | None":
+        if not self._results.store.earlier:
+            return None
+        from checkweb.analysis.evidence import StateEvidence
+
+        return StateEvidence(self._results)
+
+    def _git_evidence(self, site: Site) -> "GitEvidence | None":
+        if not (site.directory or self._sources.tracer(site)):
+            return None
+        from checkweb.analysis.evidence import GitEvidence
+
+        evidence = GitEvidence(site, self._results, self._sources)
+        return evidence if evidence.is_available else None
+
+    def _anchors(self, page: str) -> repairs.RenamedAnchors:
+        return repairs.RenamedAnchors(document.anchors if (document := self._results.document(page)) else set())
+
+    def _has_the_sections(self, page: str, fragments: list[str]) -> bool:
+        """A namesake that has none of the sections that the links ask for is some other page."""
+        return not fragments or any(self._sources.anchor_for(page, fragment) is not None for fragment in fragments)
+
+    def _is_the_title(self, page: str, text: str) -> bool:
+        """A link into a page often has the page's own name."""
+        document = self._results.document(page, with_source=True) if self._anchors_of(page).respelt(text) else None
+        title = document and re.search(r"(?im)<h1\b.*|^# .*|^.*\n=+", self._sources.text_of(page, document))
+        return bool(title and text.casefold() in title[0].casefold())
 
 
-def _has_the_sections(results: Results, page: str, fragments: list[str]) -> bool:
-    """A namesake that has none of the sections that the links ask for is some other page."""
-    if not (fragments and (document := results.document(page))):
-        return True
-    anchors = document.anchors
-    return any(indicates_a_part(fragment, anchors) for fragment in fragments)
-
-
-def _suggest_anchors(results: Results, findings: list[Finding]) -> None:
-    by_page = defaultdict(list)
-    for finding in findings:
-        link, _, fragment = finding.url.partition("#")
-        by_page[results.chain(link).urls[-1]].append((finding, unquote(fragment.partition(":~:")[0])))
-    elsewhere = _pages_with(results, {name for wanted in by_page.values() for _, name in wanted})
-    for page, wanted in by_page.items():
-        anchors = repairs.RenamedAnchors(document.anchors if (document := results.document(page)) else ())
-        site = results.scope.site_of(page)
-        for finding, name in wanted:
-            moved = [] if anchors.has_stem_of(name) else elsewhere[name]
-            candidates = [(page, anchor) for anchor in anchors.respelt(name)] or [
-                *((page, anchor) for anchor in anchors.mistyped(name)),
-                *((other, name) for other in moved if results.scope.site_of(other) is site),
-            ]
-            if len(candidates) == 1:
-                finding.suggestion = resolve(f"#{candidates[0][1]}", candidates[0][0])
-
-
-def _pages_with(results: Results, names: set[str]) -> defaultdict[str, list[str]]:
-    """Which pages have an anchor of each name. Two are as good as many."""
-    names = set(filter(repairs.could_have_moved, names))
-    pages: defaultdict[str, list[str]] = defaultdict(list)
-    for url, document in results.documents() if names else ():
-        for name in names & document.anchors:
-            if len(pages[name]) < 2:
-                pages[name].append(url)
-    return pages
+def _name_in(url: str) -> str:
+    return unquote(url.partition("#")[2].partition(":~:")[0])

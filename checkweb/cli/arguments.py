@@ -11,14 +11,21 @@ from checkweb.version import __version__
 
 _COMMANDS = {
     "check": ("checkweb [options] ROOT...", "Find the broken links of a web site."),
+    "fix": ("checkweb fix [options] ROOT...", "Print a patch that repairs broken links in the files that people edit."),
     "links": ("checkweb links [options] [URL]", "Print one page's http(s) links, each once, in page order."),
     "inventory": ("checkweb inventory [options] ROOT...", "Crawl a site and report it page by page."),
     "ui": ("checkweb ui [options] [URL]", "Start a crawl and browse its report, on a page in your browser."),
+}
+_FOR_A_FIX = {
+    "write": "change the files instead",
+    "interactive": "also offer the candidates where none stands out",
+    "redirects": "also replace permanent redirects by their ends",
 }
 _OVERVIEW = """
 ROOT is a URL, a sitemap's URL, a built site's folder, a repository, or a file.
 
 other commands:
+  checkweb fix ROOT         repair broken links, by a patch or with --write
   checkweb links URL        print one page's links
   checkweb inventory ROOT   report a site page by page
   checkweb ui               do all this on a page in your browser"""
@@ -48,6 +55,7 @@ class Invocation(NamedTuple):
     config: str | None
     port: int
     no_browser: bool
+    wishes: dict[str, bool]  # for a fix
 
 
 class _Parser(argparse.ArgumentParser):
@@ -63,7 +71,8 @@ def parse_arguments(arguments: Sequence[str]) -> Invocation:
     given = vars(build_parser(command).parse_intermixed_args(arguments[named:]))
     roots, config = given.pop("root", []), given.pop("config", None)
     port, no_browser = given.pop("port", 0), given.pop("no_browser", False)
-    return Invocation(command, roots, given, config, port, no_browser)
+    wishes = {name: given.pop(name, False) for name in _FOR_A_FIX}
+    return Invocation(command, roots, given, config, port, no_browser, wishes)
 
 
 def build_parser(command: str) -> argparse.ArgumentParser:
@@ -83,9 +92,11 @@ def build_parser(command: str) -> argparse.ArgumentParser:
     if command == "ui":
         parser.add_argument("--port", type=int, metavar="N", help="listen on this port of 127.0.0.1 (any free one)")
         parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    for name, help in _FOR_A_FIX.items() if command == "fix" else ():
+        parser.add_argument(f"--{name}", action="store_true", help=help)
     groups: dict[str, Any] = {}
     for name, spec in SPECS.items():
-        if spec.group == INVENTORY and command in ("check", "links"):
+        if spec.group == INVENTORY and command in ("check", "fix", "links"):
             continue
         group = groups[spec.group] = groups.get(spec.group) or parser.add_argument_group(spec.group.lower())
         flags = [f"-{name[0]}"] * (name in ("quiet", "verbose", "output")) + [flag_of(name)]

@@ -21,18 +21,22 @@ from checkweb.runtime.signals import stopping_on_signals
 async def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
     if not inventory:  # a settings file serves both commands
         options = replace(options, term=(), warc=None)
-    files = _plan_outputs(options, inventory)
+    files = plan_outputs(options, inventory)
     async with Crawl(roots, options, inventory=inventory) as crawl:
-        # Ray prints its troubles to stdout, which is for the report alone.
-        with stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
-            async for event in crawl:
-                display.show(event)
-        report = await crawl.report()
+        report = await watch(crawl, options)
         _write_reports(report, options, files)
     return report.exit_code
 
 
-def _plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
+async def watch(crawl: Crawl, options: Options) -> Report:
+    # Ray prints its troubles to stdout, which is for the report alone.
+    with stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
+        async for event in crawl:
+            display.show(event)
+    return await crawl.report()
+
+
+def plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
     """Each file's format. Whatever could keep a report from being written fails now, before the crawl."""
     named = (options.baseline, options.state, options.warc, options.cookies, options.cacert, options.roots)
     paths = [os.path.realpath(path) for path in (*named, *set(options.output)) if path]
@@ -50,7 +54,8 @@ def _plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
     return files
 
 
-def _write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
+def write_files(report: Report, options: Options, files: dict[FilePath, str]) -> list[str]:
+    """Returns what could not be written."""
     failures = [report.unsaved] if report.unsaved else []
     for path, format in files.items():
         try:
@@ -60,6 +65,11 @@ def _write_reports(report: Report, options: Options, files: dict[FilePath, str])
                 text.detach()
         except CheckError as failure:
             failures.append(str(failure))  # the other reports still have what was found
+    return failures
+
+
+def _write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
+    failures = write_files(report, options, files)
     with standard_output() as out:
         write_report(report, options.format, out, everything=options.all, colour=wants_colour(out))
     if options.format not in ("text", "github"):  # a program reads stdout, so tell the person here

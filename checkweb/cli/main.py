@@ -54,6 +54,10 @@ def _run(arguments: list[str]) -> int:
         from checkweb.cli.links import print_links
 
         return print_links(invocation.roots, options)
+    if invocation.command == "fix":
+        from checkweb.cli.fix import Wishes, fix
+
+        return run(fix(roots, options, Wishes(**invocation.wishes)))
     if invocation.command == "ui":
         from checkweb.ui.server import serve
 

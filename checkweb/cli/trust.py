@@ -7,7 +7,7 @@ from typing import Any
 from checkweb.errors import CheckError
 
 _WRITTEN = ("output", "baseline", "state", "warc")
-_STEER_REQUESTS = ("proxy", "insecure", "cacert", "base_url", "root", "roots", "login", "rewrite")
+_STEER_REQUESTS = ("proxy", "insecure", "cacert", "base_url", "root", "roots", "login", "rewrite", "archive")
 _CREDENTIALS = {"user", "header", "cookies", "login_field", "roots"}  # a list of roots may hold passwords
 
 

@@ -21,6 +21,7 @@ from checkweb.report import Finding, Gap
 from checkweb.storage.baseline import Baseline
 from checkweb.storage.store import Store
 
+_EVIDENCE = {"permanent-redirect": "the server redirects there", "lost-base-path": "the build has that file"}
 _AT_ONCE = 1  # seconds; pages that lead round more slowly are a slide show
 
 
@@ -99,7 +100,17 @@ class Results:
         else:
             reason = reason or flaw_of(written) or "malformed-url"
             message, suggestion = describe(reason, None), respelt(written)
-            self.add(Finding(written, verdict_for(reason, True), reason, None, message, suggestion=suggestion))
+            self.add(
+                Finding(
+                    written,
+                    verdict_for(reason, True),
+                    reason,
+                    None,
+                    message,
+                    suggestion=suggestion,
+                    evidence=suggestion and "the link looks mistyped",
+                )
+            )
 
     def note_traits(self, url: str, document: Document) -> None:
         """What the checks will need, so that each need not read every document again."""
@@ -127,6 +138,7 @@ class Results:
             describe(reason, status, detail),
             redirects=visible_hops(chain, self.outcomes),
             suggestion=suggestion,
+            evidence=suggestion and _EVIDENCE[reason],
             in_grace=worked_at is not None and time.time() - worked_at < float(self.options.grace or 0),
         )
 

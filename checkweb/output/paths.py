@@ -39,5 +39,6 @@ def _finding(finding: Finding, shown: Callable[[str], str]) -> Finding:
         subject=shown(finding.subject),
         redirects=tuple(map(shown, finding.redirects)),
         suggestion=finding.suggestion and shown(finding.suggestion),
+        candidates=tuple(map(shown, finding.candidates)),
         cause=finding.cause and shown(finding.cause),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TextIO
 
 from checkweb.model.verdict import REASONS, VERDICTS, at_least
@@ -70,11 +71,18 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
             yield from _some("  new: ", changes.new, shown)
         yield from _some("  fixed: ", changes.fixed, shown)
     yield from (("", remark) for remark in remarks(report))
+    if not (report.is_after_fixing or report.inventory) and (fixable := sum(map(_is_fixable, report.findings))):
+        yield "green", f"checkweb fix can repair {fixable:,} of these."
     for site in report.sites if len(report.sites) > 1 else ():
         tally = f"{count(site.pages, 'page')}, {site.broken:,} broken, {site.unverified:,} unverified"
         result = "cannot be loaded" if site.problem else f"{tally}, {count(site.warning, 'warning')}"
         yield "red" if site.problem or site.broken else "", f"{site.directory or site.root}  {result}"
     yield f"bold {({0: 'green', 1: 'red'}).get(report.exit_code, 'yellow')}", outcome(report)
+
+
+def _is_fixable(finding: Finding) -> bool:
+    has_advice = finding.suggestion and finding.reason != "permanent-redirect"
+    return bool(has_advice) and any(each.origin and each.origin.fix for each in islice(finding.sources, _EXAMPLES))
 
 
 def _some(label: str, urls: Sequence[str], shown: int | None) -> Iterator[Line]:
@@ -131,7 +139,8 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
         detour = f" It redirects to {finding.redirects[-1]}" if finding.redirects and not finding.suggestion else ""
         yield "", f"{indent}  {finding.message}{detour}"
     if finding.suggestion:
-        yield "green", f"{indent}  use {finding.suggestion}"
+        yield "green", f"{indent}  use {finding.suggestion}" + f"  ({finding.evidence})" * bool(finding.evidence)
+    yield from (("", f"{indent}  perhaps {candidate}") for candidate in finding.candidates)
     pages = set()
     for source in each_origin_once(finding.sources) if examples is None else examples_of(finding, examples):
         pages.add(source.page)

@@ -32,6 +32,7 @@ _SCOPE = (
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
     "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private", "as_", "changed", "base_url",
 )  # fmt: skip
+_MOST_EARLIER = 5000
 _FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
 
 
@@ -92,6 +93,7 @@ class State(Store):
         same_site = before.get("compared_roots") == now["scope"]["the root"]
         broken = self._db.execute("SELECT url FROM findings WHERE verdict = 'broken'")
         self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
+        self.suggestions = before.get("suggestions", {})
         self._roots = now["scope"]["the root"]
         # Written with the first visits.
         self._meta = now | {"run": self._run, "finished": False, "cut_by": None}
@@ -113,6 +115,17 @@ class State(Store):
             self._visits[row.id] = row._replace(run=self._run)
             return "HEAD", row.visit  # as for a HEAD, a failure further along is confirmed from the start
         return None
+
+    def save(self, url: str, method: Method, visit: Visit) -> None:
+        if (
+            not visit.unchanged
+            and len(self.earlier) < _MOST_EARLIER
+            and url in self._ids
+            and (old := self.document(url))
+        ):
+            has_lost_something = not old.anchors <= visit.document.anchors | {""} if visit.document else True
+            self.earlier |= {url: self.document(url, with_source=True) or old} if has_lost_something else {}
+        super().save(url, method, visit)
 
     def flush(self) -> None:
         """A run whose root fails to load changes nothing."""
@@ -162,6 +175,12 @@ class State(Store):
             self._db.execute("DELETE FROM findings")
             self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)
             self._write_meta({"finished": True, "compared_roots": self._roots})
+            remembered = (
+                each
+                for each in findings
+                if each.suggestion and (each.url.partition("#")[0] in self.earlier or each.url in self.suggestions)
+            )
+            self._write_meta({"suggestions": {each.url: each.suggestion for each in remembered}})
 
     @contextmanager
     def _writing(self) -> Iterator[bool]:

@@ -37,7 +37,7 @@ DECOYS = [
 
 @given(
     st.lists(st.tuples(st.sampled_from(FORMS + DECOYS), st.sampled_from(["a.md", "ü.md#x", "a&amp;b", "a(1)"]))),
-    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_each_link_is_found_with_its_own_text(parts, line_end):
     blocks = (form.replace("%", str(n)).format(link) for n, (form, link) in enumerate(parts))
@@ -49,8 +49,16 @@ def test_each_link_is_found_with_its_own_text(parts, line_end):
 
 def test_anchors_of_headings():
     headings = ["🚀 Start", "Größe (kg)", "A & B", "Same", "Same", "Same-1", "हिन्दी"]
-    assert anchors_for(headings, github_slug) == {"-start", "größe-kg", "a--b", "same", "same-1", "same-1-1", "हिन्दी"}
-    assert anchors_for(headings, mkdocs_slug) == {"start", "groe-kg", "a-b", "same", "same_1", "same-1", "_1"}
+    assert set(anchors_for(headings, github_slug)) == {
+        "-start",
+        "größe-kg",
+        "a--b",
+        "same",
+        "same-1",
+        "same-1-1",
+        "हिन्दी",
+    }
+    assert set(anchors_for(headings, mkdocs_slug)) == {"start", "groe-kg", "a-b", "same", "same_1", "same-1", "_1"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from checkweb.documents import names_of
 from checkweb.documents.body import Body, Unreadable, decode
-from checkweb.documents.markdown.anchors import anchors_for, github_slug, jupyter_slug, mkdocs_slug
+from checkweb.documents.markdown.anchors import ATTRIBUTE_ID, anchors_for, heading_anchors, jupyter_slug
 from checkweb.documents.markdown.locate import occurrences
 from checkweb.documents.markdown.scan import Link, Scan
 from checkweb.documents.spans import Occurrence
@@ -23,8 +23,6 @@ from checkweb.model.urls import path_of, resolve_all
 _IS_LOCAL = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|//)")
 _TO_MARKDOWN = re.compile(r"(?!/)([^#?@]*\.mdx?)?([#?].*)?", re.DOTALL)
 _TO_A_FILE = re.compile(r"(?!/)([^#?]*\.[^#?/.]+)?([#?].*)?", re.DOTALL)
-_ATTRIBUTE_ID = re.compile(r"\\?\{(?::|/\*)?[^{}\n#]*#([^\s{}*]+)[^{}\n]*\}")
-_ATTRIBUTES_AT_END = re.compile(r"\s*\{(?::|/\*|\s*[#.]|\s*[\w-]+=)[^{}]*\}\s*$")
 _PULLS_IN_TEXT = re.compile(
     r"(?m)^\s*(?::::(?: +\S|\w+\.\w)|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))|\{\{[<%#]|\{%|\{!"
 )
@@ -117,14 +115,12 @@ def _climbs_above(written: str, body: Body, variant: str) -> str | None:
 def _anchors(scans: list[Scan], kind: str, variant: str, source: str) -> set[str]:
     headings, ids = [each for scan in scans for each in scan.headings], {each for scan in scans for each in scan.ids}
     if variant == "github" and kind != "mdx":
-        anchors = anchors_for(headings, github_slug) | ids | {each.lower() for each in ids}
-        anchors |= anchors_for(headings, jupyter_slug) if kind == "notebook" else set()
-        return anchors
-    ids.update(_ATTRIBUTE_ID.findall(source))
+        as_in_jupyter = anchors_for(headings, jupyter_slug) if kind == "notebook" else ()
+        return {*heading_anchors(headings, variant), *as_in_jupyter, *ids, *map(str.lower, ids)}
+    ids.update(ATTRIBUTE_ID.findall(source))
     ids.update(f"{start}:{name}" for name in re.findall(r"\[\^([^\]]+)\]:", source) for start in ("fn", "fnref"))
     headings += re.findall(r"(?m)^#{1,6}([^#\s].*)", source) if kind == "mkdocs" else []  # it needs no space
-    named = [_ATTRIBUTES_AT_END.sub("", each) for each in headings if not _ATTRIBUTE_ID.search(each)]
-    anchors = anchors_for(named, mkdocs_slug, ids)
+    anchors = {*ids, *heading_anchors(headings, "mkdocs", ids)}
     if variant != "mkdocs":
-        anchors |= anchors_for(named, github_slug) | set(re.findall(r"(?m)^\((\S+)\)=", source))
+        anchors.update(heading_anchors(headings, "generated"), re.findall(r"(?m)^\((\S+)\)=", source))
     return anchors

@@ -38,7 +38,7 @@ class Link(NamedTuple):
 
 class Scan:
     def __init__(self, text: str, is_mkdocs: bool = False, is_mdx: bool = False) -> None:
-        text = _FRONT_MATTER.sub(_blank, text)
+        text = _FRONT_MATTER.sub(_blank, re.sub(r"\r(?!\n)", "\n", text))
         if is_mkdocs:
             text = _MKDOCS_BLOCK.sub(lambda start: f"{start[1]}-   ".ljust(len(start[0].encode()), "x"), text)
         if is_mdx:  # it has no indented code, and Markdown goes on inside tags
@@ -46,6 +46,7 @@ class Scan:
         self.data = text.encode()
         self.links: list[Link] = []
         self.headings: list[str] = []
+        self.heading_spans: list[tuple[int, int]] = []
         self.ids: set[str] = set()
         self.code: list[tuple[int, int]] = []  # and HTML
         self._walk(pyromark.events_with_range(text, options=_OPTIONS, merge_text=True))
@@ -81,6 +82,7 @@ class Scan:
                         self.links.append(Link(link["dest_url"], form, span["start"], span["end"], link["id"]))
                 elif "Heading" in tag:
                     heading = []
+                    self.heading_spans.append((span["start"], span["end"]))
                 elif "CodeBlock" in tag:
                     code_until = span["end"]
                     self.code.append((span["start"], code_until))
