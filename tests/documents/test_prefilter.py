@@ -28,6 +28,7 @@ TAGS = r"""
     <svg><title/><image href=/% /><a xlink:href=/% id=%></a></svg>|<svg><svg></svg><use href=/% /></svg>
     <math><mi id=%>x</mi></math>|<table id=%><tr id=%><td background=/%>|<table><caption id=%>|</table>
     <form id=%></form>|<FORM ID=%></FORM>|<template><!-- </template> --></template>|</template>|</svg>|</select>
+    <div class="<a href=/%>">|<script>"</p </script>|<a title="</p" href=/%>
 """
 MISPLACED = "<td id=%>|<tr id=%>|<col id=%>|<form id=%>|<frame src=/%>|<frameset>|<head id=%>|</p <a href=/%>|<! "
 
@@ -61,6 +62,22 @@ def test_it_changes_no_link_or_anchor(tags, seed):
     for page in site:
         assert contents_when_prefiltered(page) == contents(page), page[: -len(FILLER)]
     assert sum(len(prefilter(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="<a href=/x>">',
+        "</p <a href=/x>",
+        "</x-y\n<a href=/x>",
+        "<template></p </template><a href=/x>",
+        "<! <form id=x>",
+        "<svg/><col id=x></svg>",
+    ],
+)
+def test_what_only_looks_like_a_tag_stays_none(markup):
+    page = (markup + FILLER).encode()
+    assert contents_when_prefiltered(page) == contents(page)
 
 
 def test_a_large_page_is_checked_like_a_small_one(site):

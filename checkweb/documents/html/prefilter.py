@@ -28,14 +28,16 @@ _LINKS_OR_NAMES = r"""(?>=\s*+(?:"[^"(]*+"|'[^'(]*+')|[^>])*?(?:\(|\b(?i:id|back
 _HOLDS_A_FORM = "[^<]*+(?><(?!/?(?i:form))[^<]*+)*+<(?i:form)"
 
 # Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
-_IDLE = r'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="[^"]*+">)'  # div, code, span, wbr, section, li, p…
+_END_TAG = "/[a-zA-Z0-9]*+>"
+_LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
+_CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes the whole search a fifth slower
+_IDLE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{_CLASSES}">)'  # div, code, span, wbr, section, li, p…
 _ORDINARY = "(?<=[adeloquv])"  # no name in the lists above starts so
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
 _REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
 _CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
-_OPEN_END_TAG = re.compile(rb"</[^<>]*+<")  # it swallows the tag that follows
 _FORM = re.compile(rb"<(?i:form)")
 _TAGS_IN_A_CELL = 16
 _END = b"\0"
@@ -44,7 +46,7 @@ _END = b"\0"
 def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
     """The markup that is left to parse, and the contents of what the page shares with its neighbours."""
     found = _piece().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
-    if not found or found[-1].endswith(_END) or _OPEN_END_TAG.search(html):
+    if not found or found[-1].endswith(_END):
         return html, None
     pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
     shared = boilerplate.take_from(pieces)
@@ -75,10 +77,11 @@ def _piece() -> re.Pattern[bytes]:
     kinds = (
         _ORDINARY + _REST_OF_TAG,
         "(?<=!)" + COMMENT.removeprefix("!"),
-        "(?<=[!?])[^>]*+>?",  # a doctype, or what browsers take for a comment
+        "(?<=[!?])(?:[^<>]*+>|.*)",  # a doctype, or what browsers take for a comment
         f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|(?:{misplaced}).*|{_REST_OF_TAG})",
+        f"(?<=/){_LEFT_OPEN}.*",
     )
-    return re.compile(f"<[^/](?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
+    return re.compile(f"<(?!{_END_TAG}).(?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
 
 
 def _named(*names: str) -> str:
@@ -88,5 +91,7 @@ def _named(*names: str) -> str:
 def _whole_element(name: str) -> str:
     """Up to its end tag, unless that may be another element's, or only part of some raw text."""
     doubts = {name} if name in _RAW_TEXT else {name, *_RAW_TEXT, *_ORDER_MATTERS} - _AT_HOME_IN.get(name, set())
-    content = rf"[^<]*+(?><(?:{COMMENT}|(?!(?i:/{name}|{'|'.join(sorted(doubts))})[\s/>]))[^<]*+)*+"
-    return rf"{_named(name)}{content}</[a-zA-Z]++\s*+>"
+    # Unless it is raw text, its own tag may close it, and an end tag that is left open may swallow its end.
+    is_open, swallows = ("", "") if name in _RAW_TEXT else ("(?![^<>]*/>)", f"/{_LEFT_OPEN}|")
+    content = rf"[^<]*+(?><(?:{COMMENT}|(?!{swallows}(?i:/{name}|{'|'.join(sorted(doubts))})[\s/>]))[^<]*+)*+"
+    return rf"{_named(name)}{is_open}{content}</[a-zA-Z]++\s*+>"
