@@ -43,7 +43,7 @@ class Sources:
         faulty, document = self._results.faulty_links, visit.document
         if faulty and document and not visit.unchanged and len(self._places) < _PAGES_AHEAD:
             self._places.pop(page, None)
-            if targets := faulty.intersection(document.links):
+            if targets := faulty.intersection(document.links).union(document.malformed):
                 self._locate(page, document, targets)
 
     def attach(self) -> None:
