@@ -34,6 +34,8 @@ def css_occurrences(source: str, start: int, end: int) -> Iterator[Occurrence]:
     """Those of the style sheet that stands between two offsets."""
     lines = Lines(source[start:end], _LINE_END)
     for token in _links_in(source[start:end]):
+        if token.value.startswith("data:"):  # never a target, and slow to place for all its escapes
+            continue
         at = start + lines.offset(*_position(token)) + len("url(") * (token.type == "url")
         closing = source.find(")" if token.type == "url" else source[at], at + len(token.value), end)
         yield Occurrence(token.value, span_of(token.value, source, at, closing if closing >= 0 else end))
