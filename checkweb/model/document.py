@@ -47,7 +47,7 @@ class Document(NamedTuple):
     @property
     def links(self) -> list[str]:
         """Each once, without fragments."""
-        return self.joined_links.split()
+        return _split(self.joined_links)
 
     @property
     def link_count(self) -> int:
@@ -56,7 +56,7 @@ class Document(NamedTuple):
     @property
     def fragments(self) -> list[str]:
         """The links with a fragment that this very document does not answer."""
-        return self.joined_fragments.split()
+        return _split(self.joined_fragments)
 
     @property
     def insecure(self) -> list[str]:
@@ -85,6 +85,10 @@ class Document(NamedTuple):
     def size(self) -> int:
         joined = self.joined_links, self.joined_fragments, self.joined_anchors
         return sum(map(len, joined)) + len(self.compressed_source)
+
+
+def _split(urls: str) -> list[str]:
+    return urls.split(" ") if urls else []  # a third quicker than at any white space
 
 
 def compress(source: bytes) -> bytes:
