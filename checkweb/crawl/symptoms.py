@@ -86,10 +86,9 @@ class Controls:
         for section in _sections_of(url):
             if section not in self._by_section and len(self._by_section) >= _SECTIONS_REMEMBERED:
                 continue
-            known = self._by_section.setdefault(section, deque())
-            if len(known) == 2:  # and so it is in the sections around it
+            if len(self._by_section.get(section, ())) == 2:  # and so it is in the sections around it
                 break
-            known.append(Control(url, mark_of(visit)))
+            self._by_section.setdefault(section, deque()).append(Control(url, mark_of(visit)))
 
     def section_for(self, url: str) -> str:
         return next(section for section in _sections_of(url) if section in self._by_section)

@@ -1,6 +1,7 @@
 """What every reader starts from."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -54,3 +55,9 @@ def decode(content_type: str, data: bytes) -> tuple[str, str]:
     if declared := _CSS_CHARSET.match(data):
         content_type += f"; charset={declared[1].decode()}"  # the first charset wins, so the server's comes first
     return html_to_unicode(content_type, data)
+
+
+def as_utf8(data: bytes, encoding: str, text: str) -> bytes:
+    """`text.encode()`, without the work for the many bodies that are just that already."""
+    is_intact = encoding == "utf-8" and "\ufffd" not in text and not data.startswith(BOM_UTF8)
+    return data if is_intact else text.encode()

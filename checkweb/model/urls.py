@@ -122,9 +122,7 @@ class Resolved(NamedTuple):
 def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchors: Container[str] = ()) -> Resolved:
     """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
     found = urls, fragments, malformed = Resolved({}, [], [])
-    itself = without_session_id(base.partition("#")[0])
-    # Under <base href="file:///">, no shortcut holds.
-    starts = (*_starts_from(folder_of(base)), itself) if base.startswith(WEB_SCHEMES) else ()
+    itself, starts = _starts_at(base)
     for written in links:
         path, fragment = written, ""
         if "#" in written:
@@ -144,7 +142,7 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
         urls[url] = None
         if fragment and not (url == itself and fragment in anchors):
             fragments.append(f"{url}#{fragment}")
-    if _needs_escaping("".join(fragments)):
+    if fragments and _needs_escaping("".join(fragments)):
         escaped = (join_url(link, link) if _needs_escaping(link) else link for link in fragments)
         fragments[:] = [link for link in escaped if link.partition("#")[2]]
     return found
@@ -168,6 +166,13 @@ def _shortcut_for(path: str) -> tuple[int, str] | None:
         _shortcuts.clear()
     _shortcuts[path] = shortcut
     return shortcut
+
+
+@lru_cache(maxsize=8)  # a page's links, its assets and each link that is located share one base
+def _starts_at(base: str) -> tuple[str, tuple[str, ...]]:
+    """The base's own address, and all starts of shortcuts. Under <base href="file:///">, no shortcut holds."""
+    itself = without_session_id(base.partition("#")[0])
+    return itself, (*_starts_from(folder_of(base)), itself) if base.startswith(WEB_SCHEMES) else ()
 
 
 @lru_cache(maxsize=1024)

@@ -32,7 +32,8 @@ _END_TAG = "/[a-zA-Z0-9]*+>"
 _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
 _CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes the whole search a fifth slower
 _IDLE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{_CLASSES}">)'  # div, code, span, wbr, section, li, p…
-_ORDINARY = "(?<=[adeloquv])"  # no name in the lists above starts so
+# No name in the lists above starts with one of these letters, or goes on like meta, section, span, input, h2…
+_ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
 _REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
@@ -44,7 +45,10 @@ _END = b"\0"
 
 
 def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
-    """The markup that is left to parse, and the contents of what the page shares with its neighbours."""
+    """The markup that is left to parse, and the contents of what the page shares with its neighbours.
+
+    With the whole page, such as one that has an `IGNORE_MARK`, there are no such contents.
+    """
     found = _piece().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
     if not found or found[-1].endswith(_END):
         return html, None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from zlib import crc32
 
 from checkweb.documents import media_type
-from checkweb.documents.body import Body, Unreadable, decode
+from checkweb.documents.body import Body, Unreadable, as_utf8, decode
 from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
 from checkweb.documents.html.facts import facts_of
 from checkweb.documents.html.locate import locate
@@ -39,11 +39,13 @@ def read(body: Body) -> Stages[Document]:
     encoding, text = decode(body.content_type, body.data)
     if is_xhtml := media_type(body.content_type) == "application/xhtml+xml":
         text = xhtml_as_html(text)
-    source = text.encode()
+    source = text.encode() if is_xhtml else as_utf8(body.data, encoding, text)
     if nests_deeper(source, options.max_nesting):
         raise Unreadable("too-nested")
     kept = body._replace(keeps_source=True) if is_xhtml else body  # its file no longer has this very text
     compressed = b"" if body.only_anchors else kept.packed(source)
+    yield
+
     needs_whole = body.inventory or options.ignore_selector
     markup, shared = (source, None) if needs_whole else prefilter(source, url)
     yield
@@ -52,7 +54,7 @@ def read(body: Body) -> Stages[Document]:
     contents = contents_of(tree, shared)
     base, ignored = base_url(contents.base, url), ""
     facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
-    if options.ignore_selector or IGNORE_MARK.encode() in markup:
+    if options.ignore_selector or (shared is None and IGNORE_MARK.encode() in source):
         ignored, tree = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector]), parse_html(source)
         remove_ignored(tree, ignored)
         contents = contents_of(tree)._replace(anchors=contents.anchors)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import product
+from html import unescape
 
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
@@ -12,12 +12,14 @@ from checkweb.model.urls import WEB_SCHEMES
 START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 # These are slow to compile, and most runs need none.
 _MARKUP = rf"(?a)<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})"
-_INERT = rf"(?a)<(?=[!sStTiIxXnN])(?:{COMMENT}|{RAW_TEXT})"
+_INERT = rf"(?a)<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})"  # two letters rule out <span>
 _ESCAPED_LETTER = (
     r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
     r"|#[xX]0*(?:2[dDeE]|3\d|[4-7][\da-fA-F])(?![\da-fA-F])|period|lowbar|UnderBar|fjlig)"
 )
-_ESCAPE_IN_CSS = r"(?:\((?<=(?i:url|set)\()|@(?i:import))[^;{}<>)\\]{0,2000}+\\"
+# Two searches for one first character each are several times as quick as one for either.
+_ESCAPES_IN_CSS = [start + r"[^;{}<>)\\]{0,2000}+\\" for start in (r"\((?<=(?i:url|set)\()", "@(?i:import)")]
+_BETWEEN_LETTERS = r"{0}(?<=[a-zA-Z0-9_.-]{0})[\t\n\r]*+[a-zA-Z0-9_.-]"
 _PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
 _FEW = 100  # targets; for more, one pass over all tags beats a search for each
 
@@ -49,7 +51,8 @@ def tags_naming(source: str, targets: Collection[str], base: str) -> list[int] |
             position = source.find(needle, following) if following >= 0 else -1
     if len(starts) == 1 and START_TAG.match(source, *starts):  # the page has the link, so this is it
         return [*starts]
-    inert = [match.span() for match in re.finditer(_INERT, source)]
+    end = max(starts, default=0) + 1
+    inert = [match.span() for match in re.compile(_INERT).finditer(source, 0, end)]
     if any(_may_be_inside_a_tag(source, start) for start, _ in inert):
         return None
     edges = [edge for span in inert for edge in span]
@@ -74,22 +77,22 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    if re.search(_ESCAPED_LETTER, source):
+    names = " ".join(needles)
+    if any(unescape(escape + ";")[0] in names for escape in set(re.findall(_ESCAPED_LETTER, source))):
         return True
-    if "\\" in source and re.search(_ESCAPE_IN_CSS, source):
+    if "\\" in source and any(re.search(escape, source) for escape in _ESCAPES_IN_CSS):
         return True
-    for needle, line_break in product(needles, filter(source.__contains__, "\t\n\r")):
-        for match in _break_between_letters(needle, line_break).finditer(source):
-            around = source[max(0, match.start() - len(needle)) : match.end() + 4 * len(needle)]
-            if "".join(around.split()).count(needle) > around.count(needle):
+    for line_break in filter(source.__contains__, "\t\n\r"):
+        for match in re.finditer(_BETWEEN_LETTERS.format(line_break), source):
+            pair = source[match.start() - 1] + match[0][-1]
+            if pair in names and any(pair in needle and _splits(match, needle) for needle in needles):
                 return True
     return False
 
 
-@lru_cache(maxsize=512)
-def _break_between_letters(needle: str, line_break: str) -> re.Pattern[str]:
-    letter = f"[{re.escape(needle)}]"
-    return re.compile(rf"{line_break}(?<={letter}{line_break})[\t\n\r]*+{letter}")
+def _splits(line_break: re.Match[str], needle: str) -> bool:
+    around = line_break.string[max(0, line_break.start() - len(needle)) : line_break.end() + 4 * len(needle)]
+    return "".join(around.split()).count(needle) > around.count(needle)
 
 
 def _may_be_inside_a_tag(source: str, position: int) -> bool:

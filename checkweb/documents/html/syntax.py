@@ -5,12 +5,12 @@ Write a possessive group as (?>…)*+. Before Python 3.11.5, (?:…)*+ keeps wha
 
 # A quote opens a value only after "=", and hides any ">" in it.
 ATTRIBUTES = r"""[^>=]*+(?>=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
-_RAW_TEXT_NAMES = "script", "style", "title", "textarea", "iframe", "xmp", "noembed", "noframes"
+_RAW_TEXT_NAMES = "script|style|title|textarea|iframe|xmp|noembed|noframes"
 
 # Each starts after its "<", and runs to the end if it is left open: failing there would make a search quadratic.
 COMMENT = r"!--(?:-?!>)?(?>[^>]*+(?<!--)(?<!--!)>)*+[^>]*+>?"
 TAG = rf"[a-zA-Z/][^\s/>]*+{ATTRIBUTES}(?:>|\Z)"
-RAW_TEXT = "|".join(
-    rf"(?i:{name})(?=[\s/>]){ATTRIBUTES}(?:>|\Z)[^<]*+(?><(?!/(?i:{name})[\s/>])[^<]*+)*+(?:<{TAG})?"
-    for name in _RAW_TEXT_NAMES
+RAW_TEXT = (
+    rf"(?P<name>(?i:{_RAW_TEXT_NAMES}))(?=[\s/>]){ATTRIBUTES}(?:>|\Z)"
+    rf"[^<]*+(?><(?!/(?i:(?P=name))[\s/>])[^<]*+)*+(?:<{TAG})?"
 )
