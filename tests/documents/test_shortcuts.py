@@ -17,7 +17,9 @@ def test_a_body_stands_in_only_for_its_own_text(charset, data):
     ("source", "is_sure"),
     [
         ("a&#52;b, long\nnotes", True),
+        ("a@&#103;mail", True),
         ("<a href=&#103;one>", False),
+        ("<a href='&#x67\n&#0111ne'>", False),
         ("<a href='g\to\r\nne'>", False),
         ("<style>@import '\\67one'</style>", False),
     ],

@@ -29,8 +29,7 @@ _LONGEST_TEXT = 200
 
 
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
-    # One character is found twenty times as fast as several.
-    as_sent, _, as_rendered = source.partition(SCRIPTS_RAN) if SCRIPTS_RAN[0] in source else (source, "", "")
+    as_sent, _, as_rendered = source.partition(SCRIPTS_RAN) if document.kind == "rendered" else (source, "", "")
     found = _in_page(as_sent, document, targets)
     yield from found
     if as_rendered:

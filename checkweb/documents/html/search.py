@@ -77,17 +77,25 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    names = " ".join(needles)
-    if any(unescape(escape + ";")[0] in names for escape in set(re.findall(_ESCAPED_LETTER, source))):
+    if re.search(_ESCAPED_LETTER, source) and _has_escaped(needles, source):
         return True
     if "\\" in source and any(re.search(escape, source) for escape in _ESCAPES_IN_CSS):
         return True
+    names = " ".join(needles)
     for line_break in filter(source.__contains__, "\t\n\r"):
         for match in re.finditer(_BETWEEN_LETTERS.format(line_break), source):
             pair = source[match.start() - 1] + match[0][-1]
             if pair in names and any(pair in needle and _splits(match, needle) for needle in needles):
                 return True
     return False
+
+
+def _has_escaped(needles: set[str], source: str) -> bool:
+    """Most escaped letters only hide a mail address."""
+    escapes = re.compile(_ESCAPED_LETTER + ";?")
+    texts = escapes.sub(lambda escape: unescape(escape[0]), source), escapes.sub("&", source)
+    with_them, without = (text.replace("\t", "").replace("\n", "").replace("\r", "") for text in texts)
+    return any(with_them.count(needle) > without.count(needle) for needle in needles)
 
 
 def _splits(line_break: re.Match[str], needle: str) -> bool:
