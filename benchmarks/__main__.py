@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
-from benchmarks.sites import DOCS, folder_of, generated, markdown_tree
+from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorganised
 from tests.real_servers import nginx
 from tests.server import Server, anchors
 
@@ -71,6 +71,13 @@ def markdown(runs, peers):
     compare("2,000 Markdown files", contenders, runs)
     project = Path(__file__).parent.parent
     compare("small roots", {"sample": checkweb(project / "sample"), "README": checkweb(project / "README.md")}, runs)
+
+
+def fix(runs, peers):
+    tree = reorganised(markdown_tree(Path(SCRATCH.name, "history")))
+    contenders = {"check": checkweb(tree), "fix": lambda: measure(checkweb("fix", tree), OUTPUT)}
+    compare("2,000 Markdown files, 10,000 commits", contenders, runs)
+    print(f"  the patch changes {OUTPUT.read_text().count(chr(10) + '+- '):,} links")
 
 
 def inventory(runs, peers):
@@ -151,7 +158,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, folder, markdown, inventory, state, pacing, scale]
+QUICK = [sites, folder, markdown, fix, inventory, state, pacing, scale]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

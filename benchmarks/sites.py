@@ -1,6 +1,7 @@
 """The sites to measure on: Debian's documentation packages, and one that nginx makes up as it goes."""
 
 import random
+import subprocess
 import sys
 from pathlib import Path
 
@@ -48,3 +49,23 @@ def markdown_tree(folder, files=2000):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"# Page {number}\n\n" + "".join(map(section, range(6))))
     return folder
+
+
+def reorganised(tree, commits=10_000, moves=170):
+    """Give a tree a history, over which pages move. Each has about six links to it."""
+
+    def commit(change):
+        return f"commit refs/heads/main\ncommitter a <a@a.example> 0 +0000\ndata 0\n{change}\n"
+
+    def put(name, text):
+        return f"M 100644 inline {name}\ndata {len(text)}\n{text}\n"
+
+    names = sorted(file.relative_to(tree).as_posix() for file in tree.rglob("*.md"))
+    stream = [commit("".join(put(name, (tree / name).read_text()) for name in names))]
+    for number in range(1, commits):
+        moved, rest = divmod(number, commits // moves)
+        move = f"R {names[moved]} {names[moved].replace('page', 'topic')}\n"
+        stream.append(commit(put(f"notes/{number % 50}.txt", str(number)) if rest else move))
+    for command in "init -qb main", "fast-import --quiet", "reset -q --hard", "clean -qf":
+        subprocess.run(["git", *command.split()], cwd=tree, input="".join(stream).encode(), check=True)
+    return tree

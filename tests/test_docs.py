@@ -48,7 +48,8 @@ def test_the_examples_run(tmp_path):
     shutil.copytree(PROJECT / "sample", tmp_path / "sample")
     scripts = "".join(block for path in PAGES for block in blocks(path, "sh") + blocks(path, "yaml"))
     commands = [
-        shlex.split(line, comments=True) for line in re.findall(r"(?m)^(?: *- (?:run: )?)?checkweb (.*)", scripts)
+        shlex.split(line.partition(" > ")[0], comments=True)
+        for line in re.findall(r"(?m)^(?: *- (?:run: )?)?checkweb (.*)", scripts)
     ]
     assert len(commands) > 10
     for arguments in commands:

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from checkweb.analysis.authored import SourceFile, key_of
-from checkweb.analysis.sections import Sections, descendant, sections_of
+from checkweb.analysis.sections import Sections, descendant, is_alike, sections_of
 from checkweb.analysis.sources import Sources
 from checkweb.backends.disk import path_for, url_of
 from checkweb.crawl.results import Results
@@ -52,12 +52,20 @@ class GitEvidence:
             self._versions |= self._history.versions(paths, _VERSIONS)
 
     def renamed_anchor(self, page: str, anchor: str) -> str | None:
-        if not (path := self._path_of(page)):
-            return None
-        self.prepare([page])
-        kind = "html" if not type_of_source(path) else self._variant_of(page, path)
-        versions = [(self._history.top / path).read_bytes(), *self._versions[path]]
-        return descendant(anchor, (self._sections(each, kind) for each in versions))
+        return descendant(anchor, self._sections_of(page)) or descendant(anchor.lower(), self._sections_of(page))
+
+    def saw_section_move(self, anchor: str, page: str, other: str) -> bool:
+        old = next((sections[anchor] for sections in self._sections_of(page) if anchor in sections), None)
+        new = next(self._sections_of(other), {}).get(anchor)
+        return old is not None and new is not None and is_alike(old, new)
+
+    def _sections_of(self, page: str) -> Iterator[Sections]:
+        """In each version of its file, starting with today's."""
+        if path := self._path_of(page):
+            self.prepare([page])
+            kind = "html" if not type_of_source(path) else self._variant_of(page, path)
+            for version in (self._history.top / path).read_bytes(), *self._versions[path]:
+                yield self._sections(version, kind)
 
     def _from_old_place(self, finding: Finding) -> str | None:
         """Only if all of its sources agree."""

@@ -77,7 +77,8 @@ class Tracer:
         if page == target.partition("#")[0]:
             return raw.partition("#")[0] + ending
         new = self.source_of(page)
-        if new and not raw.startswith(WEB_SCHEMES) and raw.partition("#")[0].endswith((".md", ".mdx", new.path.suffix)):
+        name = raw.partition("#")[0] or written.file.name
+        if new and not raw.startswith(WEB_SCHEMES) and name.endswith((".md", ".mdx", ".adoc")):
             source = written.file
             start = source.top / posixpath.dirname(source.name) if source.variant else new.top  # as in a menu
             path = f"/{new.name}" if raw.startswith("/") else Path(os.path.relpath(new.path, start)).as_posix()

@@ -9,7 +9,7 @@ Sections = dict[str, frozenset[str]]  # each anchor in order, with the words bel
 _HEADING = re.compile(
     r"""<(?:h[1-6]|section)\b[^<>]*?\sid=["']?([^"'\s>]+)[^<>]*>(?:.{0,300}?</h[1-6]>)?""", re.I | re.S
 )
-_ALIKE, _ALIKE_IN_ITS_PLACE = 0.7, 0.4
+_ALIKE, _SOMEWHAT_ALIKE = 0.7, 0.4
 
 
 def sections_of(text: str, variant: str) -> Sections:
@@ -51,8 +51,13 @@ def _successor(anchor: str, before: Sections, after: Sections) -> str | None:
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if change == "replace" and end - start == new_end - new_start and anchor in old[start:end]:
             name = new[new_start + old.index(anchor) - start]
-            return name if scores.get(name, 0) >= _ALIKE_IN_ITS_PLACE else None
+            return name if name in scores and is_alike(before[anchor], after[name]) else None
     return None
+
+
+def is_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Enough for two sections that something else already connects."""
+    return _likeness(one, other) >= _SOMEWHAT_ALIKE
 
 
 def _words(text: str) -> frozenset[str]:

@@ -96,7 +96,7 @@ class Suggester:
             return {str(resolve(f"#{anchor}", on)) for anchor in anchors if anchor and anchor in known}
 
         anchors, site = self._anchors_of(page), self._results.scope.site_of(page)
-        if site and (git := self._git(site)):
+        if git := self._git(site) if site else None:
             yield urls([git.renamed_anchor(page, name)]), "git saw the heading change"
         if self._state:
             yield urls([self._state.renamed_anchor(page, name)]), "that section has what this one had in the last run"
@@ -105,11 +105,17 @@ class Suggester:
         moved = (
             [] if anchors.has_stem_of(name) or not finding else self._pages_with.get((repairs.tree_of(page), name), [])
         )
-        others = {url for other in moved if self._results.scope.site_of(other) is site for url in urls([name], other)}
-        yield (
-            urls(anchors.mistyped(name)) | others,
-            "another page has this anchor" if others else "its name is nearly the same",
-        )
+        moved = [other for other in moved if self._results.scope.site_of(other) is site]
+        others = {url for other in moved for url in urls([name], other)}
+        # Unrelated pages often share a heading. Where git could have seen the section move, it must have.
+        if git:
+            believed = {
+                url for other in moved if git.saw_section_move(name, page, other) for url in urls([name], other)
+            }
+        else:
+            believed = others if finding and list(finding.pages[:2]) != [page] else set()
+        evidence = "git saw the section move" if git else "another page has this anchor"
+        yield urls(anchors.mistyped(name)) | believed, evidence if believed else "its name is nearly the same"
         yield urls(anchors.reworded(name)), "its name has gained or lost a word"
         if finding:
             texts = {source.text for source in islice(finding.sources, _SOURCES)}
@@ -120,7 +126,7 @@ class Suggester:
                 for anchor in anchors.respelt(text)
             )
             yield urls(titled), "the link's text is that heading" if len(texts) == 1 else ""
-        yield urls(anchors.containing(name)), ""
+        yield urls(anchors.containing(name)) | others, ""
 
     def _anchor_for(self, page: str, fragment: str) -> str | None:
         """What a link's fragment must be, once the link leads to this page. None if the page has no such section."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import check, commit, git, need, origins, write
+from tests.conftest import check, commit, git, need, origins, run, write
 from tests.server import anchors
 
 PROJECT = Path(__file__).parents[2]
@@ -150,3 +150,16 @@ def test_the_hook_under_pre_commit(tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     result = subprocess.run([sys.executable, "-m", "pre_commit", "try-repo", hook], capture_output=True, text=True)
     assert (result.returncode, "on a.md:1" in result.stdout, "1 on other sites" in result.stdout) == (1, True, True)
+
+
+@pytest.mark.slow
+def test_a_build_is_fixed_in_its_sources_in_their_own_style():
+    text = "".join(f"Sentence {n} says something of its own.\n" for n in range(12))
+    files = {"mkdocs.yml": "site_name: Inn\nnav: [index.md, 'http2.md']", ".gitignore": "site/"}
+    commit(files | {"docs/index.md": "[a](http2.md#routing)", "docs/http2.md": f"# H\n## Routing\n{text}[b](index.md)"})
+    Path("docs/http2.md").unlink()
+    write(Path(), {"docs/advanced/h2.md": f"# H\n## Where requests go\n{text}[b](index.md)"})
+    build("mkdocs", "build")
+    assert run("fix", "site", "--write", "--no-external").returncode == 0
+    assert Path("docs/index.md").read_text() == "[a](advanced/h2.md#where-requests-go)"
+    build("mkdocs", "build", "--strict")
