@@ -86,7 +86,7 @@ class GitEvidence:
 
     def _old_paths(self, url: str) -> Iterator[str]:
         if not self._tracer:
-            yield self._below_top(path_for(self._site, url.partition("?")[0]))
+            yield from [self._below_top(path_for(self._site, url.partition("?")[0]))] * self._site.contains(url)
             return
         key = self._tracer.key_for(url)
         for start in range(len(key)):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from checkweb.analysis import repairs
+from checkweb.analysis.anchors import RenamedAnchors, could_have_moved
 from checkweb.analysis.sources import Sources
 from checkweb.backends.disk import files_in, url_of
 from checkweb.crawl.results import Results
@@ -44,7 +45,9 @@ class Suggester:
         self._results, self._sources, self._working = results, sources, working
         self._git, self._anchors_of = cache(self._git_evidence), cache(self._anchors)
         findings = results.findings.values()
-        self._missing = [each for each in findings if each.reason in MISSING and not each.suggestion]
+        self._missing = [
+            each for each in findings if each.reason in (*MISSING, "outside-base-path") and not each.suggestion
+        ]
         self._lacking = [each for each in findings if each.reason == "missing-fragment"]
 
     def suggest(self) -> None:
@@ -76,12 +79,14 @@ class Suggester:
                 return
 
     def _leads_to_a_page(self, finding: Finding) -> Iterator[Lead]:
-        url, site = finding.url, self._results.scope.site_of(finding.url)
+        url, site = finding.url, self._results.scope.site_near(finding.url)
         address, query = (
             (url.partition("?")[0], "".join(url.partition("?")[1:])) if site and site.directory else (url, "")
         )
         if site and (git := self._git(site)):
             yield {each + query for each in git.moved_page(finding)}, "git saw a file move"
+        if finding.reason not in MISSING:  # it may well be a page of another part of the host
+            return
         if self._state:
             yield self._state.moved_page(url), "that page has what this one had in the last run"
         yield self._remembered(url)
@@ -180,7 +185,7 @@ class Suggester:
     @cached_property
     def _pages_with(self) -> dict[tuple[str, str], list[str]]:
         """Which pages of each version or language have an anchor of each missing name. Four are as good as many."""
-        names = set(filter(repairs.could_have_moved, (_name_in(each.url) for each in self._lacking)))
+        names = set(filter(could_have_moved, (_name_in(each.url) for each in self._lacking)))
         pages: dict[tuple[str, str], list[str]] = {}
         for url, document in self._results.documents() if names else ():
             for name in names.intersection(document.joined_anchors.split("\0")):
@@ -204,8 +209,8 @@ class Suggester:
         evidence = GitEvidence(site, self._results, self._sources)
         return evidence if evidence.is_available else None
 
-    def _anchors(self, page: str) -> repairs.RenamedAnchors:
-        return repairs.RenamedAnchors(document.anchors if (document := self._results.document(page)) else set())
+    def _anchors(self, page: str) -> RenamedAnchors:
+        return RenamedAnchors(document.anchors if (document := self._results.document(page)) else set())
 
     def _has_the_sections(self, page: str, fragments: list[str]) -> bool:
         """A namesake that has none of the sections that the links ask for is some other page."""

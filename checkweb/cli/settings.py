@@ -9,7 +9,8 @@ from typing import Any
 from checkweb.cli.trust import refuse_dangers
 from checkweb.errors import CheckError
 from checkweb.files import read_text
-from checkweb.options import SPECS, HostSettings, Options, host_settings
+from checkweb.options import SPECS, Options
+from checkweb.values import HostSettings, host_settings
 
 _FROM_ENVIRONMENT = ("user", "header", "cookies", "proxy", "login_field")
 _PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc")

@@ -10,7 +10,8 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from checkweb.crawl.health import Doubt, Health, OtherHealth, OwnHealth
+from checkweb.crawl.doubts import OwnHealth
+from checkweb.crawl.health import Doubt, Health, OtherHealth
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.scope import Scope
 from checkweb.crawl.symptoms import Symptom

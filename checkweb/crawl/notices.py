@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.frontier import Host
-from checkweb.crawl.health import OwnHealth
 
 
 def notice(hosts: Iterable[Host], now: float) -> str:

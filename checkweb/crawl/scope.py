@@ -15,7 +15,8 @@ from checkweb.model.addresses import exposure_of, is_loopback, literal_addresses
 from checkweb.model.sites import Site
 from checkweb.model.urls import folders_down_to, host_of, origin_of, resolve
 from checkweb.model.visit import Exposure, Reading, Visit
-from checkweb.options import HostSettings, Options
+from checkweb.options import Options
+from checkweb.values import HostSettings
 
 DEFAULT_MAX_DEPTH = 10_000
 _NO_SETTINGS = HostSettings()

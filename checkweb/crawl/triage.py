@@ -5,8 +5,9 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.frontier import Frontier, Host, Job
-from checkweb.crawl.health import Ask, Doubt, OtherHealth, OwnHealth, Steps, Wait
+from checkweb.crawl.health import Ask, Doubt, OtherHealth, Steps, Wait
 from checkweb.crawl.retry import REFUSALS, Retry, next_try
 from checkweb.errors import CheckError
 from checkweb.model.verdict import reason_for

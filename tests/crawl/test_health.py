@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkweb.crawl.health import Ask, Doubt, LogIn, OtherHealth, OwnHealth, Wait
+from checkweb.crawl.doubts import OwnHealth
+from checkweb.crawl.health import Ask, Doubt, LogIn, OtherHealth, Wait
 from checkweb.crawl.pacing import Pace
 from checkweb.model.document import Document
 from checkweb.model.verdict import reason_for
