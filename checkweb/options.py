@@ -75,11 +75,13 @@ class Options:
     ignore_robots: bool = _switch(SCOPE, "do not obey the site's robots.txt")
     ignore_selector: Sequence[str] = _option((), SCOPE, "CSS", selector, "skip the links in these elements")
     no_follow: Sequence[str] = _option((), SCOPE, "REGEX", regex, "check these pages, but not their links")
-    rewrite: Sequence[str] = _option((), SCOPE, "'REGEX REPLACEMENT'", rewrite_rule, "request the rewritten URL instead")
+    rewrite: Sequence[str] = _option(
+        (), SCOPE, "'REGEX REPLACEMENT'", rewrite_rule, "request the rewritten URL instead")
     allow_private: bool = _switch(SCOPE, "also request private addresses that a public site or a file links")
     base_url: str | None = _option(None, SCOPE, "URL", text_line, "where a folder or a preview will be published")
     as_: str | None = _option(None, SCOPE, "KIND", one_of("repository", "site"), "a folder is a repository, or a site")
-    changed: str | None = _option(None, SCOPE, "REF", text_line, "request outside links only from files changed since this")
+    changed: str | None = _option(
+        None, SCOPE, "REF", text_line, "request outside links only from files changed since this")
     sources: Sequence[FilePath] = _option((), SCOPE, "DIR", directory, "the files that the pages are built from")
 
     concurrency: int = _option(64, PACE, "N", count, "most requests in flight, in all")
@@ -111,7 +113,8 @@ class Options:
     user_agent: str | None = _option(None, ACCESS, "TEXT", text_line, "send this User-Agent")
 
     format: str = _option("text", REPORTS, "FORMAT", one_of(*FORMATS), f"for stdout: {', '.join(FORMATS)}")
-    output: Sequence[FilePath] = _option((), REPORTS, "FILE", text_line, "also write a report, in its extension's format")
+    output: Sequence[FilePath] = _option(
+        (), REPORTS, "FILE", text_line, "also write a report, in its extension's format")
     all: bool = _switch(REPORTS, "list every finding and source in the text report")
     quiet: bool = _switch(REPORTS, "show no progress")
     verbose: bool = _switch(REPORTS, "log every request")
@@ -136,7 +139,8 @@ class Options:
         None, BACK_ENDS, "N", count, "use exactly this many processes (by default, more as the work needs them)")
     render: bool = _switch(BACK_ENDS, "run pages in a browser, to see what their scripts add")
     browser: FilePath | None = _option(None, BACK_ENDS, "FILE", text_line, "the Chromium or Chrome for --render")
-    cluster: str | None = _option(None, BACK_ENDS, "ADDRESS", text_line, "spread the work over this Ray cluster, or local")
+    cluster: str | None = _option(
+        None, BACK_ENDS, "ADDRESS", text_line, "spread the work over this Ray cluster, or local")
     # fmt: on
 
     host: Mapping[str, Any] = field(default_factory=dict, repr=False)  # name -> its accept, header, rate, concurrency
