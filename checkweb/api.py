@@ -106,6 +106,8 @@ class Crawl:
 
     async def __aexit__(self, *_: object) -> None:
         self._task.cancel()
+        if self._archiving:
+            self._archiving.cancel()
         await asyncio.gather(self._task, return_exceptions=True)
         self._results.store.flush()
         self._results.store.close()
@@ -152,7 +154,9 @@ class Crawl:
                 from checkweb.analysis.archive import look_up_copies
 
                 self._archiving = asyncio.create_task(look_up_copies(self._results, back_ends.visitor))
-                await asyncio.gather(self._archiving, return_exceptions=True)
+                await asyncio.wait([self._archiving])
+                if not self._archiving.cancelled():
+                    self._archiving.result()
         return self._conclude(engine, started)
 
     def _open_observers(self, stack: AsyncExitStack) -> Iterator[Observer]:

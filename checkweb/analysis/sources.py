@@ -21,6 +21,7 @@ from checkweb.report import Finding, Origin, Source
 
 if TYPE_CHECKING:
     from checkweb.analysis.origins import Tracer
+    from checkweb.project.generators import Generator
 
 _PAGES_AHEAD = 20_000
 
@@ -45,6 +46,7 @@ class Sources:
         self.anchor_for: Callable[[str, str], str | None] = lambda page, fragment: fragment
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
+        self._generators = cache(self._find_generators)
         self.tracer, self._is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
@@ -74,8 +76,10 @@ class Sources:
         for page in finding.pages:
             known = page in finding.known_pages
             for rule in rules.get(page, ()):
-                origin = Origin(rule.file, rule.line, rule.column, rule.target) if rule.line and rule.column else None
-                yield Source(page, rule.file, rule.line, "", rule.target, known=known, origin=origin)
+                written = without_userinfo(rule.target)
+                is_exact = rule.line and rule.column and written == rule.target
+                origin = Origin(rule.file, rule.line or 0, rule.column or 0, written) if is_exact else None
+                yield Source(page, rule.file, rule.line, "", written, known=known, origin=origin)
             if page not in rules:
                 yield from self._on_page(finding, page, known)
 
@@ -95,7 +99,7 @@ class Sources:
         )
         for place, written in zip(here, traced, strict=True):
             fix, origin = self._fix(finding, place.written, base), None
-            if tracer and written:
+            if tracer and written and without_userinfo(written.link) == written.link:  # or it would show a password
                 origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
             elif file and place.line and place.raw and not tracer and self._is_hand_written(site):
                 origin = Origin(file, place.line, place.column, place.raw)
@@ -118,10 +122,7 @@ class Sources:
     def _find_tracer(self, site: Site) -> "Tracer | None":
         if site.repository:
             return None
-        from checkweb.project.generators import Generator, generators_near
-
-        named = [Path(each) for each in self._results.options.sources]
-        generators = [Generator([each], [each], "generated") for each in named] or generators_near(site.directory)
+        named, generators = self._results.options.sources, self._generators(site.directory)
         if not generators:
             return None
         from checkweb.analysis.origins import Tracer
@@ -129,6 +130,12 @@ class Sources:
         pages = [url for url, document in self._results.documents() if is_page(document) and site.contains(url)]
         tracer = Tracer(generators, site.directory, site.folder, pages)
         return tracer if named or tracer.fits else None
+
+    def _find_generators(self, build: Path | None) -> "list[Generator]":
+        from checkweb.project.generators import Generator, generators_near
+
+        named = map(Path, self._results.options.sources)
+        return [Generator([each], [each], "generated") for each in named] or generators_near(build)
 
     def _was_written_by_hand(self, site: Site) -> bool:
         from checkweb.project.git import is_ignored

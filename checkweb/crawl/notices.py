@@ -36,7 +36,7 @@ def notes(hosts: Iterable[Host]) -> Iterator[str]:
             continue
         if health.seconds_down:
             yield f"{host.name} was down for about {health.seconds_down:.0f} s. checkweb waited, and asked again."
-        elif pace.failed_at_load:
+        elif pace.failed_at_load and not pace.given_up:
             yield (
                 f"{host.name} failed with {pace.failed_at_load} requests at once, and worked with fewer. "
                 "checkweb slowed down, and asked again."

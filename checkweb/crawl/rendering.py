@@ -9,7 +9,6 @@ import re
 from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.loading import load
 from checkweb.crawl.scope import Scope
-from checkweb.documents import is_page
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import HTML_TYPES, Method, Renderer, Subrequest, Visit
 from checkweb.options import Options
@@ -37,7 +36,7 @@ class Rendering:
     async def render(self, url: str, visit: Visit) -> Visit:
         """Run a fetched page's scripts, if the options ask for that."""
         page, renderer = visit.document, self._renderer
-        if not (renderer and visit.raw and page and is_page(page) and _HAS_SCRIPT.search(page.source)):
+        if not (renderer and visit.raw and page and page.kind == "html" and _HAS_SCRIPT.search(page.source)):
             return visit
         self._count_backlog(1, renderer.tabs)
         rendered = await renderer.render(url, visit, lambda subrequest: self._serve(url, subrequest))

@@ -47,8 +47,8 @@ class Scope:
         self._unfollowed = [re.compile(pattern) for pattern in options.no_follow]
         self._rewrites = [rule.split(" ", 1) for rule in options.rewrite]
         if options.base_url and not self._any_on_disk:  # the root is a preview, and stands in for that address
-            live = Site(options.base_url).folder
-            self._rewrites.append([f"^{re.escape(live[:-1])}(/|$)", sites[0].folder.replace("\\", "%5C")])
+            live, preview = Site(options.base_url).folder, sites[0].folder
+            self._rewrites.append([f"^(?!{re.escape(preview)}){re.escape(live[:-1])}(/|$)", preview])
         self._starts = {url for site in sites if site.reads_only_starts for url in site.starts}
         self._rewritten: set[str] = set()
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)

@@ -94,7 +94,7 @@ class Controls:
         return next(section for section in _sections_of(url) if section in self._by_section)
 
     def of(self, section: str) -> deque[Control]:
-        return self._by_section[section]
+        return self._by_section.get(section) or self._by_section[""]
 
     def discard(self, url: str) -> None:
         """Any but the very first, which is the root."""

@@ -41,6 +41,8 @@ class Triage:
                 self._start_check(host, health.check(untried.url))
             return
         symptom = None if retry and not retry.counts else health.symptom_of(job.url, visit, reason)
+        if symptom == "missing" and job.reply and job.reading != "bytes":  # a guess or a probe, which expects that
+            symptom = None
         health.count(symptom, job.symptom, reason, job.load, sent)
         job.symptom = symptom
         # A check makes the last try, so that a verdict rests on a request that was made alone.

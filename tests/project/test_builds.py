@@ -94,3 +94,8 @@ def test_a_builds_sitemap_and_a_lone_page(tmp_path):
 def test_a_preview_stands_in_for_production(site, other):
     site["/"], site["/new"], other["/d/removed"] = anchors(other.url + "/d/new", other.url + "/d/removed"), "<p>", "<p>"
     assert (list(faults(check(site.url, base_url=other.url + "/d"), other)), other.log) == (["/d/removed"], [])
+
+
+def test_a_preview_may_stand_below_the_address_of_production(site):
+    site["/pr/"], site["/pr/a"], site["/pr/b"] = anchors("a", "/b"), "<p>a", "<p>b"
+    assert not check(site.url + "/pr/", base_url=site.url).findings

@@ -163,3 +163,9 @@ def test_a_build_is_fixed_in_its_sources_in_their_own_style():
     assert run("fix", "site", "--write", "--no-external").returncode == 0
     assert Path("docs/index.md").read_text() == "[a](advanced/h2.md#where-requests-go)"
     build("mkdocs", "build", "--strict")
+
+
+def test_an_origin_shows_no_password():
+    link = "http://ann:hunter2@site.localhost/lost"
+    write(Path(), {"mkdocs.yml": "", "docs/index.md": f"[a]({link})", "site/index.html": f"<a href={link}>a</a>"})
+    assert "/lost" in (out := run("site", "--format", "json").stdout) and "hunter2" not in out
