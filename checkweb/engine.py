@@ -162,8 +162,8 @@ class Engine:
         self._seeds.watch_for_traps(url)
         self._tracker.add(links, depth)
         self._fragments.want(document.fragments)
-        for written in document.malformed:
-            results.judge_malformed(written, dict(document.flaws).get(written))
+        if document.malformed:
+            results.judge_malformed(document)
         if results.options.max_broken:
             self._fragments.check()
 

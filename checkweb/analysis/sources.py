@@ -163,7 +163,8 @@ class Sources:
         for target, (written, span, text) in occurrences:
             place = Place(span and lines[span[0]], without_passwords(text), without_userinfo(written))
             if span and is_a_file and place.written == written:
-                line_start = max(source.rfind("\n", 0, span[0]), source.rfind("\r", 0, span[0]))
+                line_start = source.rfind("\n", 0, span[0])
+                line_start = max(line_start, source.rfind("\r", max(line_start, 0), span[0]))
                 place = place._replace(column=span[0] - line_start, raw=source[slice(*span)])
             found[target][place] = None
         places = {target: tuple(each) or (Place(None, "", target),) for target, each in found.items()}

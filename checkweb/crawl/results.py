@@ -94,7 +94,12 @@ class Results:
             elif moved := moved_to(chain, self.outcomes):
                 self.add(self.finding(link, "permanent-redirect", chain, suggestion=moved))
 
-    def judge_malformed(self, written: str, reason: str | None) -> None:
+    def judge_malformed(self, document: Document) -> None:
+        reasons = dict(document.flaws)
+        for written in document.malformed:
+            self._judge_written(written, reasons.get(written))
+
+    def _judge_written(self, written: str, reason: str | None) -> None:
         if self.scope.excludes(written):
             self.excluded_malformed.add(written)
         else:

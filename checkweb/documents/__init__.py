@@ -101,7 +101,7 @@ def locate(source: str, document: Document, targets: Collection[str]) -> Iterato
 
 def names_of(written: str, document: Document) -> Iterator[str]:
     """The targets that a link stands for."""
-    if written in document.malformed:
+    if document.flaws and written in document.malformed:
         return iter([written])
     return chain.from_iterable(resolve_all([written], document.base, document.encoding))
 

@@ -159,3 +159,9 @@ def test_one_call_fails_a_test_with_the_report(tmp_path):
     checkweb.assert_no_broken_links("b.md")
     with pytest.raises(AssertionError, match=r"on a\.md:2"):
         checkweb.assert_no_broken_links("a.md")
+
+
+@pytest.mark.parametrize("rubble", ["[a][b] `x` ", "{/* ", "[", "> "])
+def test_markup_that_never_ends_does_not_hang_the_check(tmp_path, rubble):
+    write(tmp_path, {"a.mdx": "[a](no)\n\n" + rubble * 40_000})
+    assert origins(check("a.mdx")) == [("a.mdx", 1, "no")]

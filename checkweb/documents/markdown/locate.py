@@ -20,6 +20,7 @@ def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occu
     for match in _DEFINITION.finditer(scan.data) if b"]:" in scan.data else ():
         if scan.is_prose(match.end()):
             definitions.setdefault(_normal(match[1].decode()), match.span(match.lastindex or 0))
+    found = []
     for link in links:
         span, text = (link.start, link.end), link.label
         if link.form == "reference":
@@ -27,8 +28,12 @@ def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occu
             text = data[link.start : link.end].decode().removeprefix("!")[1:-1].rsplit("][", 1)[0]
         elif link.form == "inline":
             span, text = _inline(scan.data, link)
-        start, end = span if len(data) == len(source) else (len(data[:offset].decode()) for offset in span)
-        yield Occurrence(link.written, (start, end), " ".join(_MARKUP.sub("", text).split())[:200])
+        found.append((link.written, span, " ".join(_MARKUP.sub("", text).split())[:200]))
+    in_letters, letters, counted = {}, 0, 0
+    for offset in sorted({offset for _, span, _ in found for offset in span}):
+        letters += len(data[counted:offset].decode())
+        in_letters[offset], counted = letters, offset
+    return (Occurrence(written, (in_letters[start], in_letters[end]), text) for written, (start, end), text in found)
 
 
 def _inline(data: bytes, link: Link) -> tuple[tuple[int, int], str]:

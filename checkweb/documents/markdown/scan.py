@@ -1,6 +1,7 @@
 """One pass over a Markdown text, by pulldown-cmark. Its offsets count bytes of UTF-8, and so do these."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +16,7 @@ _OPTIONS = (
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 # MkDocs indents what an admonition, a tab or a definition holds. So does CommonMark for a list item.
 _MKDOCS_BLOCK = re.compile(r"(?m)^([ \t]*)(?:(?:!!!|\?\?\?|===)[+!]? +\S|:   \S)")
-_MDX_COMMENT = re.compile(r"\{\s*/\*.*?\*/\s*\}", re.DOTALL)
+_MDX_COMMENT = re.compile(r"\{\s*/\*(?:(?!/\*).)*?\*/\s*\}", re.DOTALL)
 _INDENT = re.compile(r"(\r?\n)([ \t]+)")
 _JSX_START = re.compile(r"<(?=/?[A-Za-z][\w.]*[\s/>])")
 _JSX_LINK = re.compile(rb"""\s(?:href|to|src)=\{?["']([^"'{}\n]*)["']""")
@@ -48,7 +49,7 @@ class Scan:
         self.headings: list[str] = []
         self.heading_spans: list[tuple[int, int]] = []
         self.ids: set[str] = set()
-        self.code: list[tuple[int, int]] = []  # and HTML
+        self.code: list[tuple[int, int]] = []  # and HTML, in order
         self._walk(pyromark.events_with_range(text, options=_OPTIONS, merge_text=True))
         if is_mdx:
             self._add_jsx()
@@ -57,7 +58,8 @@ class Scan:
             self.links = [link for link in self.links if not any(start <= link.start < end for start, end in lines)]
 
     def is_prose(self, offset: int) -> bool:
-        return not any(start <= offset < end for start, end in self.code)
+        before = bisect(self.code, (offset, len(self.data) + 1))
+        return not before or self.code[before - 1][1] <= offset
 
     def _walk(self, events: Any) -> None:
         heading: list[str] | None = None
