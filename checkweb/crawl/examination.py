@@ -90,14 +90,13 @@ class Examiner(Health[Job]):
     def _fails_again(self, doubt: Doubt[Job], visit: Visit) -> bool:
         earlier, doubt.visit = doubt.visit, visit
         reason = reason_for(visit)
-        if self._symptoms.of(doubt.url, visit, reason) == doubt.symptom and (
-            reason or mark_of(visit) == mark_of(earlier)
-        ):
+        symptom = self._symptoms.of(doubt.url, visit, reason)
+        if mark_of(visit) == mark_of(earlier) if doubt.symptom == "copy" else symptom == doubt.symptom:
             return True
         if reason is None:
             self._unreliable.add(doubt.symptom)
             self.pace.relented += reason_for(earlier) in REFUSALS
-        if reason is None and self._symptoms.of(doubt.url, visit, reason) is None:
+        if reason is None and symptom is None:
             self.believed.append(doubt)
         else:
             doubt.strikes += 1
@@ -185,5 +184,9 @@ class Examiner(Health[Job]):
         reason, mark = reason_for(visit), mark_of(visit)
         if reason:
             return self._symptoms.of(control.url, visit, reason) or "failure"
-        has_become_a_copy = mark != control.mark and self._symptoms.original_of(mark) not in (None, control.url)
+        has_become_a_copy = (
+            mark != control.mark
+            and mark not in self._symptoms.ordinary
+            and self._symptoms.original_of(mark) not in (None, control.url)
+        )
         return "gate" if visit.location or has_become_a_copy or (visit.document and visit.document.is_gate) else None

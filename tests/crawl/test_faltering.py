@@ -119,3 +119,19 @@ def test_links_that_hang_do_not_condemn_their_host(site, other, hanging):
     assert faults(check(site.url, timeout=0.3, max_retries=0), other) == dict.fromkeys(
         pages[hanging], "unverified timeout"
     )
+
+
+def test_a_site_whose_pages_are_all_alike_is_only_sampled(site):
+    pages = [f"/{n}" for n in range(200)]
+    site.routes = dict.fromkeys(pages, "<title>App</title>") | {"/": anchors(*pages)}
+    report = check(site.url)
+    assert (report.summary.pages, report.notes, len(site.log) < 240) == (201, [], True)
+
+
+def test_a_members_corner_is_no_lost_login(site, other):
+    site["/"], other.otherwise = anchors(*(f"/{kind}{n}" for kind in "ab" for n in range(9))), "<p>"
+    for n in range(9):
+        site[f"/a{n}"] = lambda request: reply(body=f"<input type=password value={random.random()}>")(request)
+        site[f"/b{n}"] = lambda request: redirect(f"{other.url}/{random.random()}")(request)
+    report = check(site.url)
+    assert (report.findings, report.complete, report.notes) == ([], True, [])

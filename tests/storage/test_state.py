@@ -206,3 +206,14 @@ def test_what_a_run_leaves_out_stays_in_the_state(site, other):
     site["/hub"] = anchors("/deep")
     assert check(site.url, state="s.db", trust_for="1h").since_last_run == ([], [site.url + "/hub"])
     assert other.methods("/good") == ["HEAD"]
+
+
+def test_a_finished_state_of_release_0_1_2_opens_whole(site, other):
+    """Its root linked /lost, which was missing, and /out, which led to the other host."""
+    dump = Path(__file__).with_name("state-0.1.2-finished.sql").read_text()
+    with closing(sqlite3.connect("s.db")) as db:
+        db.executescript(dump.replace("http://site.localhost", site.url).replace("http://other.localhost", other.url))
+    site["/"], site["/lost"], site["/out"] = anchors("/lost", "/out"), "<p>", redirect(other.url + "/")
+    report = check(site.url, state="s.db", trust_for="9999w")
+    assert (report.since_last_run, report.skipped, other.log) == (([], [site.url + "/lost"]), {"trusted": 1}, [])
+    assert sql("PRAGMA user_version") == [[(2,)]]
