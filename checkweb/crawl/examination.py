@@ -64,7 +64,8 @@ class Examiner(Health[Job]):
             batch = [queue.popleft() for _ in range(min(width, len(queue)))]
             if open_doubts[batch[0]] > repeats:  # they have all been asked, and are due for another time
                 repeats = open_doubts[batch[0]]
-                yield Wait(_FIRST_PAUSE * repeats)
+                if batch[0].visit.status == 503:  # which may be about the pace
+                    yield Wait(_FIRST_PAUSE * repeats)
             # Last in a round, a control shows whether the host bears the round.
             visits = yield Ask(batch, controls[0].url if batch[1:] else None)
             is_too_wide = bool(batch[1:] and self._ailment(controls[0], visits[-1]))

@@ -85,7 +85,9 @@ def test_two_nodes_find_what_one_machine_finds_though_an_actor_dies(site, other,
 @isolated
 def test_a_private_cluster_starts_and_ends_with_the_command(site):
     site["/"] = anchors("/lost")
-    assert run_json(site.url, "--cluster", "local")["summary"]["broken"] == 1
+    (long := Path("t" * 50).absolute()).mkdir()  # as on macOS
+    env = os.environ | {"TMPDIR": str(long)}
+    assert run_json(site.url, "--cluster", "local", env=env)["summary"]["broken"] == 1
     wait_until(lambda: not [each for each in psutil.process_iter() if each.name() in ("raylet", "gcs_server")])
     result = run(site.url, "--cluster", "127.0.0.1:1")
     assert (result.returncode, "Ray cluster" in result.stderr) == (2, True)
