@@ -1,7 +1,6 @@
 """Give each broken link a suggestion, and say what it rests on. Where none stands out, list the candidates."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import islice
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     from checkweb.analysis.evidence import GitEvidence, StateEvidence
 
 MISSING = ("not-found", "gone", "soft-404", "redirect-to-home")
-_CANDIDATES, _SOURCES = 3, 3
+_CANDIDATES, _SOURCES, _TEXTS = 3, 3, 10
 
 Lead = tuple[Collection[str], str]  # URLs, and the evidence for them; without evidence they are only candidates
 
@@ -140,23 +139,33 @@ class Suggester:
 
     def _break_ties(self) -> None:
         """Other pages may already link the right one of several candidates, with the same text."""
-        tied = [each for each in (*self._missing, *self._lacking) if each.candidates[1:]]
-        wanted = {url for each in tied for url in each.candidates}
-        texts: defaultdict[str, list[str]] = defaultdict(list)
-        for page, brief in self._results.documents() if tied else ():
-            targets = {url for url in wanted.intersection((*brief.links, *brief.fragments)) if len(texts[url]) < 10}
-            if targets and (document := self._results.document(page, with_source=True)):
-                for url, occurrence in locate(self._sources.text_of(page, document), document, targets):
-                    texts[url].append(occurrence.text)
-        for finding in tied:
-            own = {source.text for source in islice(finding.sources, _SOURCES)}
-            same = [url for url in finding.candidates if own <= set(texts[url]) and all(" " in text for text in own)]
+        tied = []
+        for finding in (*self._missing, *self._lacking):
+            own = {source.text for source in islice(finding.sources, _SOURCES)} if finding.candidates[1:] else set()
+            if own and all(" " in text for text in own):
+                tied.append((finding, own))
+        texts = self._texts_of_links_to({url for finding, _ in tied for url in finding.candidates})
+        for finding, own in tied:
+            same = [url for url in finding.candidates if own <= set(texts[url])]
             if len(same) == 1:
                 finding.suggestion, finding.evidence, finding.candidates = (
                     same[0],
                     "other pages link it with the same text",
                     (),
                 )
+
+    def _texts_of_links_to(self, urls: set[str]) -> dict[str, list[str]]:
+        texts: dict[str, list[str]] = {url: [] for url in urls}
+        sections = {url for url in urls if "#" in url}
+        pages = urls - sections
+        for page, brief in self._results.documents() if urls else ():
+            targets = brief.links_among(pages) | brief.fragments_among(sections)
+            if targets and (document := self._results.document(page, with_source=True)):
+                for url, occurrence in locate(self._sources.text_of(page, document), document, targets):
+                    texts[url].append(occurrence.text)
+                enough = {url for url in targets if len(texts[url]) >= _TEXTS}
+                pages, sections = pages - enough, sections - enough
+        return texts
 
     def _remembered(self, url: str) -> Lead:
         """A state forgets a page after one run, but keeps what was concluded from it."""
@@ -177,7 +186,7 @@ class Suggester:
         names = set(filter(repairs.could_have_moved, (_name_in(each.url) for each in self._lacking)))
         pages: dict[tuple[str, str], list[str]] = {}
         for url, document in self._results.documents() if names else ():
-            for name in names.intersection(document.joined_anchors.split("\0")):
+            for name in document.anchors_among(names):
                 if len(found := pages.setdefault((repairs.tree_of(url), name), [])) <= _CANDIDATES:
                     found.append(url)
         return pages

@@ -12,6 +12,8 @@ SCRIPTS_RAN = "\0scripts ran\0"
 join_urls = " ".join  # no resolved URL has a space
 join_anchors = "\0".join  # no parser lets a NUL into an anchor
 
+_FEW = 4  # each costs a search, and about that many cost as much as a split
+
 
 class Facts(NamedTuple):
     """What an inventory notes about a page."""
@@ -89,6 +91,22 @@ class Document(NamedTuple):
     def size(self) -> int:
         joined = self.joined_links, self.joined_fragments, self.joined_anchors
         return sum(map(len, joined)) + len(self.compressed_source)
+
+    def links_among(self, urls: set[str]) -> set[str]:
+        return _among(urls, self.joined_links, " ")
+
+    def fragments_among(self, urls: set[str]) -> set[str]:
+        return _among(urls, self.joined_fragments, " ")
+
+    def anchors_among(self, names: set[str]) -> set[str]:
+        return _among(names, self.joined_anchors, "\0")
+
+
+def _among(wanted: set[str], joined: str, separator: str) -> set[str]:
+    """Most documents have none of them, and a search tells that sooner than a split."""
+    if not joined or (len(wanted) <= _FEW and not any(map(joined.__contains__, wanted))):
+        return set()
+    return wanted.intersection(joined.split(separator))
 
 
 def _split(urls: str) -> list[str]:
