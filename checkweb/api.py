@@ -107,7 +107,7 @@ class Crawl:
     async def __aexit__(self, *_: object) -> None:
         self._task.cancel()
         await asyncio.gather(self._task, return_exceptions=True)
-        self._results.store.flush()
+        self._results.store.keep()
         self._results.store.close()
 
     async def __aiter__(self) -> AsyncIterator[Event]:
@@ -181,7 +181,7 @@ class Crawl:
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
         results.saw_everything = ran_out and not cut_short
         run_checks(results)
-        store.flush()
+        store.keep()
         self._sources.attach()
         report = assemble(results, self._sources, ran_out, interrupted)
         if isinstance(store, State):

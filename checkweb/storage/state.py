@@ -127,6 +127,9 @@ class State(Store):
             self.earlier |= {url: self.document(url, with_source=True) or old} if has_lost_something else {}
         super().save(url, method, visit)
 
+    def keep(self) -> None:
+        self.flush()
+
     def flush(self) -> None:
         """A run whose root fails to load changes nothing."""
         if not self._meta or any(self._documents.values()) or any(row.status == 200 for row in self._visits.values()):

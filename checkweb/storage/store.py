@@ -90,6 +90,9 @@ class Store:
             self._documents.clear()
             self._unsaved_size, self._saved_at = 0, time.monotonic()
 
+    def keep(self) -> None:
+        """Write what a later run will need. A temporary store has no later run, and can read its batch as it is."""
+
     def close(self) -> None:
         self._db.close()
 
