@@ -7,7 +7,7 @@ and keeps those that count in the page as a whole.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -21,6 +21,7 @@ from checkweb.model.document import SCRIPTS_RAN, Document
 
 _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""", re.ASCII)
 _MAY_LINK = re.compile(r"href|(?:src|srcset|srcdoc|data|poster|background|content)\s*=|\(", re.IGNORECASE)
+_PLAIN_TAG = r'<(?:a href="(?P<href>[!#-%\'-~]++)"|(?!style)[a-z1-6]++)(?: (?:class|id|title)="[^"]*+")*+>'
 _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _TEMPLATE = re.compile(r"<(?i:template)")
 _ALWAYS_COUNT = frozenset({"a", "img", "link", "script", "meta", "style"})  # outside a template
@@ -42,7 +43,7 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
     starts = tags_naming(source, targets, document.base)
     tags: dict[re.Match[str], list[Occurrence]] = {}
     times: Counter[str] = Counter()
-    for start in all_tags(source) if starts is None else starts:
+    for start in _tags_that_may_name(source, document, targets) if starts is None else starts:
         if tag := START_TAG.match(source, start):
             for occurrence in tag_occurrences(source, tag):
                 if names := [name for name in names_of(occurrence.written, document) if name in targets]:
@@ -54,6 +55,16 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
     ):
         tags = {tag: tags[tag] for tag in _those_that_count(source, list(tags), document.ignored)}
     return [occurrence for found in tags.values() for occurrence in found]
+
+
+def _tags_that_may_name(source: str, document: Document, targets: Collection[str]) -> Iterator[int]:
+    """Most tags are so plain that it takes no parser to rule them out."""
+    is_wanted = cache(lambda written: any(name in targets for name in names_of(written, document)))
+    plain_tag = re.compile(_PLAIN_TAG)
+    for start in all_tags(source):
+        plain = plain_tag.match(source, start)
+        if not plain or (plain["href"] is not None and is_wanted(plain["href"])):
+            yield start
 
 
 def _those_that_count(source: str, tags: list[re.Match[str]], ignored: str) -> list[re.Match[str]]:
