@@ -123,13 +123,16 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
     """Fragments that lead to the `anchors` of the base itself are left out. This runs for every link of a site."""
     found = urls, fragments, malformed = Resolved({}, [], [])
     itself, starts = _starts_at(base)
+    url, last_path = "", None  # the path that `url` stands for, if it came by a shortcut
     for written in links:
-        path, fragment = written, ""
-        if "#" in written:
-            path, _, fragment = written.partition("#")
-        if starts and (shortcut := _shortcuts.get(path) or _shortcut_for(path)):
-            url = starts[shortcut[0]] + shortcut[1]
+        path, _, fragment = written.partition("#")
+        if path == last_path:  # links to the sections of one page tend to stand in a row
+            pass
+        elif starts and (shortcut := _shortcuts.get(path) or _shortcut_for(path)):
+            url, last_path = starts[shortcut[0]] + shortcut[1], path
+            urls[url] = None
         else:
+            last_path = None
             try:
                 url, _, fragment = without_session_id(resolve(written, base, encoding) or "").partition("#")
             except ValueError:
@@ -139,7 +142,7 @@ def resolve_all(links: Iterable[str], base: str, encoding: str = "utf-8", anchor
                 malformed.append(without_userinfo(written))
             if not url or url.endswith(_HIDDEN_MAIL):
                 continue
-        urls[url] = None
+            urls[url] = None
         if fragment and not (url == itself and fragment in anchors):
             fragments.append(f"{url}#{fragment}")
     if fragments and _needs_escaping("".join(fragments)):

@@ -31,11 +31,13 @@ _HOLDS_A_FORM = "[^<]*+(?><(?!/?(?i:form))[^<]*+)*+<(?i:form)"
 _END_TAG = "/[a-zA-Z0-9]*+>"
 _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
 _CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes the whole search a fifth slower
-_IDLE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{_CLASSES}">)'  # div, code, span, wbr, section, li, p…
+_BARE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{_CLASSES}">)'  # div, code, span, wbr, section, li, p…
+_IDLE = f'{_BARE}|eta name="(?:keywords|description)" content="{_CLASSES}">'  # these differ from page to page
 # No name in the lists above starts with one of these letters, or goes on like meta, section, span, input, h2…
 _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
-_REST_OF_TAG = rf"""(?:[^>]*+(?<=[^=\s]")>|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
+_TO_A_QUOTED_END = r"""[^>]*+(?<=[^=\s]")>"""
+_REST_OF_TAG = rf"""(?:{_TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
 _CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
@@ -85,7 +87,8 @@ def _piece() -> re.Pattern[bytes]:
         f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|(?:{misplaced}).*|{_REST_OF_TAG})",
         f"(?<=/){_LEFT_OPEN}.*",
     )
-    return re.compile(f"<(?!{_END_TAG}).(?!{_IDLE})(?:{'|'.join(kinds)})".encode(), re.DOTALL)
+    link = f"a {_TO_A_QUOTED_END}"  # most pieces are such, and need none of the other tests
+    return re.compile(f"<(?!{_END_TAG})(?:{link}|.(?!{_IDLE})(?:{'|'.join(kinds)}))".encode(), re.DOTALL)
 
 
 def _named(*names: str) -> str:

@@ -1,0 +1,75 @@
+"""Each quick way gives what the plain one gives."""
+
+from itertools import islice, product
+
+import pytest
+
+from checkweb.documents import locate
+from checkweb.documents.body import Body
+from checkweb.documents.html import locate as html_locate
+from checkweb.documents.html.prefilter import prefilter
+from checkweb.documents.html.reader import read
+from checkweb.documents.html.search import all_tags
+from checkweb.model.document import Document
+from checkweb.model.urls import resolve_all
+from checkweb.options import Options
+from checkweb.runtime.batches import run_alone
+from tests.documents.test_prefilter import FILLER, TAGS, contents, contents_when_prefiltered, soups
+
+PAGE = "http://h/a/page"
+PLAIN_OR_NEARLY = r"""
+    <a href="page">|<a href="#%" class="x">|<a href="">|<a href="p&#97;ge">|<a href="other" id="%" title="a>b">
+    <a href="other" style="background:url(page)">|<a class="x" href="page">|<a href=" page">|<a href="http://[">
+    <style class="x">a{background:url(page)}</style>|<STYLE>@import "page";</STYLE>|<img title="(" src="page">
+"""
+
+
+def test_links_in_a_row_resolve_as_each_does_alone():
+    links = ["b#1", "b#2", "b", "#here", "#gone", "", "b?q#1", "b?q#2", "mailto:x#1", "http://[#1", "/c#1"]
+    for row in product(links, repeat=3):
+        together, alone = (
+            resolve_all(row, PAGE, anchors={"here"}),
+            [resolve_all([n], PAGE, anchors={"here"}) for n in row],
+        )
+        assert list(together.urls) == list(dict.fromkeys(url for each in alone for url in each.urls))
+        assert together.fragments == [link for each in alone for link in each.fragments]
+        assert together.malformed == [link for each in alone for link in each.malformed]
+
+
+@pytest.mark.parametrize("others", [0, 10])
+def test_a_part_of_a_name_is_not_among_a_documents(others):
+    document = Document("html", PAGE, "utf-8", "http://h/ab http://h/c", "http://h/c#de", joined_anchors="f g\0hi")
+    absent = {f"absent{number}" for number in range(others)}
+    assert document.links_among({"http://h/a", "http://h/c"} | absent) == {"http://h/c"}
+    assert document.fragments_among({"http://h/c#d", "http://h/c#de"} | absent) == {"http://h/c#de"}
+    assert document.anchors_among({"f", "f g", "h"} | absent) == {"f g"}
+    assert document.links_among(absent) == Document("html", PAGE, "utf-8").anchors_among({""} | absent) == set()
+
+
+@pytest.mark.parametrize("tags", [PLAIN_OR_NEARLY, f"{TAGS.strip()}|{PLAIN_OR_NEARLY.strip()}"], ids=["plain", "mixed"])
+def test_ruling_out_plain_tags_loses_no_place(tags, monkeypatch):
+    def places(source):
+        document = run_alone(read(Body(PAGE, "text/html", source.encode(), Options())))
+        return list(locate(source, document, {PAGE, *document.fragments[::2], *document.malformed}))
+
+    sources = list(islice(soups(tags, 0), 300))
+    quickly = list(map(places, sources))
+    monkeypatch.setattr(html_locate, "_tags_that_may_name", lambda source, *_: all_tags(source))
+    assert any(quickly)
+    assert quickly == list(map(places, sources))
+
+
+@pytest.mark.parametrize(
+    ("tag", "is_kept"),
+    [
+        ('<meta name="keywords" content="a > b">', False),
+        ('<meta name="description" content="a">', False),
+        ('<meta name="keywords" content="/x" property="og:image">', True),
+        ('<meta name="keywords" content="<a href=/x>">', True),
+        ('<meta name="twitter:image" content="/x">', True),
+    ],
+)
+def test_only_a_meta_that_cannot_link_is_cut(tag, is_kept):
+    page = f"{tag}<a href=/>{FILLER}".encode()
+    assert (b"<meta" in prefilter(page, f"http://h{len(tag)}.example/")[0]) == is_kept
+    assert contents_when_prefiltered(page) == contents(page)
