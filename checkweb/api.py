@@ -109,7 +109,7 @@ class Crawl:
         if self._archiving:
             self._archiving.cancel()
         await asyncio.gather(self._task, return_exceptions=True)
-        self._results.store.flush()
+        self._results.store.keep()
         self._results.store.close()
 
     async def __aiter__(self) -> AsyncIterator[Event]:
@@ -185,7 +185,7 @@ class Crawl:
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
         results.saw_everything = ran_out and not cut_short
         run_checks(results)
-        store.flush()
+        store.keep()
         self._sources.attach()
         report = assemble(results, self._sources, ran_out, interrupted)
         if isinstance(store, State):
