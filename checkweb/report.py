@@ -28,6 +28,8 @@ class Source(NamedTuple):
     fix: str | None = None  # what to write there instead
     known: bool = False  # the baseline covers it
     origin: Origin | None = None  # None unless it is certain
+    element: str = ""  # such as <img> or <link rel=canonical>; empty for an <a>
+    pdf_page: int | None = None  # counted from 1
 
 
 @dataclass(slots=True)

@@ -110,7 +110,7 @@ class SourceFile:
         lines = Lines(text)
         own = [
             Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
-            for link, span, label in self._occurrences(text, self.path.suffix.lower().replace(".asciidoc", ".adoc"))
+            for link, span, label, *_ in self._occurrences(text, self.path.suffix.lower().replace(".asciidoc", ".adoc"))
             if span and span[1] > span[0]
         ]
         return own + [each for part in self._included(text) for each in part.links]

@@ -30,6 +30,8 @@ class Place(NamedTuple):
     line: int | None
     text: str
     written: str
+    element: str = ""
+    pdf_page: int | None = None
     column: int = 0  # these two are only for a file
     raw: str = ""  # with its escapes
 
@@ -104,7 +106,9 @@ class Sources:
             elif file and place.line and place.raw and not tracer and self._is_hand_written(site):
                 origin = Origin(file, place.line, place.column, place.raw)
                 origin = origin._replace(fix=fix and escaped_like(fix, origin))
-            yield Source(page, file, place.line, place.text, place.written, fix=fix, known=known, origin=origin)
+            yield Source(
+                page, file, place.line, place.text, place.written, fix, known, origin, place.element, place.pdf_page
+            )
 
     def _fix(self, finding: Finding, written: str, base: str) -> str | None:
         suggestion, fragment = finding.suggestion, written.partition("#")[2]
@@ -160,8 +164,10 @@ class Sources:
         found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
         occurrences = list(locate(source, document, targets)) if source else []
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])
-        for target, (written, span, text) in occurrences:
-            place = Place(span and lines[span[0]], without_passwords(text), without_userinfo(written))
+        for target, (written, span, text, element, pdf_page) in occurrences:
+            place = Place(
+                span and lines[span[0]], without_passwords(text), without_userinfo(written), element, pdf_page
+            )
             if span and is_a_file and place.written == written:
                 line_start = source.rfind("\n", 0, span[0])
                 line_start = max(line_start, source.rfind("\r", max(line_start, 0), span[0]))

@@ -16,6 +16,8 @@ class Occurrence(NamedTuple):
     written: str  # without its escapes
     span: tuple[int, int] | None  # with them; empty if only its place is known, and None if it is in no source
     text: str = ""
+    element: str = ""  # that holds it, unless that is an <a>
+    pdf_page: int | None = None
 
 
 class Lines:

@@ -14,6 +14,7 @@ from checkweb.documents.spans import line_numbers
 from checkweb.model.urls import resolve
 from checkweb.options import Options
 from checkweb.runtime.batches import run_alone
+from tests.conftest import check
 
 
 @given(
@@ -97,3 +98,10 @@ def test_nothing_is_guessed(source, spans, page):
     document = run_alone(read(Body(page, "text/html", source.encode(), Options())))
     found = [source[slice(*each.span)] for _, each in locate(source, document, {"http://h/a/gone/"})]
     assert [each.replace("/a/gone/x/..", "..") for each in found] == spans
+
+
+def test_a_source_names_its_element_unless_that_is_an_a(site):
+    site["/"] = """<LINK href=/a REL="Canonical"><meta http-equiv=refresh content="30; url=/b"><img src=/c><a href=/d>
+        <style>p { background: url(/e) }</style>"""
+    elements = [source.element for finding in check(site.url).findings for source in finding.sources]
+    assert elements == ["<link rel=canonical>", "<meta http-equiv=refresh>", "<img>", "", "<style>"]

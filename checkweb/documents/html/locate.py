@@ -26,7 +26,8 @@ _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _TEMPLATE = re.compile(r"<(?i:template)")
 _ALWAYS_COUNT = frozenset({"a", "img", "link", "script", "meta", "style"})  # outside a template
 _MARK = "data-checkweb-tag"
-_LONGEST_TEXT = 200
+_TELL_THE_KIND = ("rel", "http-equiv", "property", "name")
+_LONGEST_TEXT, _LONGEST_KIND = 200, 40
 
 
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
@@ -45,9 +46,9 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
     times: Counter[str] = Counter()
     for start in _tags_that_may_name(source, document, targets) if starts is None else starts:
         if tag := START_TAG.match(source, start):
-            for occurrence in tag_occurrences(source, tag):
-                if names := [name for name in names_of(occurrence.written, document) if name in targets]:
-                    tags.setdefault(tag, []).append(occurrence)
+            for written, span, text in tag_occurrences(source, tag):
+                if names := [name for name in names_of(written, document) if name in targets]:
+                    tags.setdefault(tag, []).append(Occurrence(written, span, text, element_of(tag)))
                     times.update(names)
     # The page has each target, so a lone occurrence is the real one.
     if max(times.values(), default=0) > 1 and (
@@ -84,11 +85,20 @@ def _marks_in(tree: LexborHTMLParser | LexborNode) -> Iterator[int]:
             yield from _marks_in(shadow)
 
 
-def tag_occurrences(source: str, tag: re.Match[str]) -> Iterator[Occurrence]:
-    """The links of one start tag, or of the style sheet that it opens."""
+def element_of(tag: re.Match[str]) -> str:
+    """A short name, such as <img> or <link rel=canonical>. An <a> needs none."""
+    name = tag[1].lower()
+    for attribute in _ATTRIBUTE.finditer(tag[2]) if name in ("link", "meta") else ():
+        if attribute[1].lower() in _TELL_THE_KIND and (value := "".join(attribute.groups("")[1:]).lower().split()):
+            return f"<{name} {attribute[1].lower()}={' '.join(value)[:_LONGEST_KIND]}>"
+    return "" if name == "a" else f"<{name[:_LONGEST_KIND]}>"
+
+
+def tag_occurrences(source: str, tag: re.Match[str]) -> Iterator[tuple[str, tuple[int, int] | None, str]]:
+    """The links of one start tag, or of the style sheet that it opens: each as written, its span and its text."""
     name = tag[1].lower()
     if name == "style":
-        yield from css_occurrences(source, tag.end(), end_of_raw_text(source, tag))
+        yield from (each[:3] for each in css_occurrences(source, tag.end(), end_of_raw_text(source, tag)))
     if not tag[0].endswith(">") or not _MAY_LINK.search(tag[2]):
         return
     content = ""
@@ -96,7 +106,7 @@ def tag_occurrences(source: str, tag: re.Match[str]) -> Iterator[Occurrence]:
         content = _END_OF_LINK.split(source[tag.end() : tag.end() + 10 * _LONGEST_TEXT], maxsplit=1)[0]
     offset = tag.start(2)
     for written, (start, end), text in _read_tag(name, tag[2], content):
-        yield Occurrence(written, (offset + start, offset + end), text)
+        yield written, (offset + start, offset + end), text
 
 
 @lru_cache(maxsize=4096)  # the same tag tends to be on every page
