@@ -57,6 +57,7 @@ def _switch(group: str, help: str) -> Any:
 
 _NEEDS = {"update_baseline": "baseline", "resume": "state", "trust_for": "state", "grace": "state"}
 SCOPE, PACE, LIMITS, ACCESS = "What to check", "Pace", "Limits", "Access"
+PROOFREADING = "Proofreading"
 REPORTS, MEMORY, INVENTORY, BACK_ENDS = "Reports", "Remembering a crawl", "Inventory", "Back ends"
 
 
@@ -83,6 +84,11 @@ class Options:
     changed: str | None = _option(
         None, SCOPE, "REF", text_line, "request outside links only from files changed since this")
     sources: Sequence[FilePath] = _option((), SCOPE, "DIR", directory, "the files that the pages are built from")
+
+    spelling: bool = _switch(PROOFREADING, "also look for misspelt words in English prose")
+    words: Sequence[FilePath] = _option((), PROOFREADING, "FILE", text_line, "accept these words, one a line")
+    audit: bool = _switch(PROOFREADING, "also look for faults of pages, such as missing titles and alt text")
+    pdf: bool = _switch(PROOFREADING, "also check the links in PDFs, and the links to their pages")
 
     concurrency: int = _option(64, PACE, "N", count, "most requests in flight, in all")
     host_concurrency: int = _option(4, PACE, "N", count, "most requests in flight to each other host")
@@ -166,6 +172,10 @@ class Options:
     @property
     def size_limit(self) -> int:
         return int(self.max_page_size * 1_000_000)
+
+    @property
+    def proofreads(self) -> bool:
+        return self.spelling or self.audit
 
     @property
     def keeps_bodies(self) -> bool:

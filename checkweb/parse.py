@@ -2,7 +2,7 @@
 
 import asyncio
 
-from checkweb.documents import Reader, reader_for
+from checkweb.documents import PDF, Reader, reader_for
 from checkweb.documents.body import Body, Unreadable
 from checkweb.model.document import Document
 from checkweb.model.visit import Reading, Visit
@@ -14,6 +14,7 @@ from checkweb.runtime.threads import in_thread
 _HEAD_START = 0.1  # seconds, in which most large bodies are done
 _LEAST_PATIENCE = 20  # seconds
 _VERY_LARGE = 8_000_000
+_PDF_FAULTS = {"too-large": "it is past --max-page-size", "timeout": "it did not arrive within --timeout"}
 
 
 class Parser:
@@ -24,7 +25,9 @@ class Parser:
 
     async def parse(self, url: str, visit: Visit, reading: Reading, keeps_source: bool = True) -> Visit:
         """The visit with its document, or with a fault. Its raw body stays only if somebody needs it."""
-        raw, reader = visit.raw, reader_for(reading, visit.content_type, url)
+        raw, reader = visit.raw, reader_for(reading, visit.content_type, url, self._options.pdf)
+        if reader is PDF and visit.status == 200 and visit.fault in _PDF_FAULTS:  # the link itself may well work
+            return visit._replace(fault="unreadable-pdf", detail=_PDF_FAULTS[visit.fault])
         if raw is None or reader is None:
             return visit
         body = Body(
@@ -36,6 +39,7 @@ class Parser:
             inventory=self._inventory,
             keeps_source=keeps_source,
             refresh=raw.refresh,
+            headers=raw.headers,
         )
         try:
             if len(raw.body) < reader.quick_size:

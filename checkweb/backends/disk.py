@@ -51,7 +51,7 @@ def source_of(path: Path) -> str:
 class Disk:
     def __init__(self, site: Site, options: Options) -> None:
         assert site.directory is not None
-        self._site, self._size_limit = site, options.size_limit
+        self._site, self._size_limit, self._with_pdf = site, options.size_limit, options.pdf
         self._directory = os.path.realpath(site.directory)
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._real_directory = lru_cache(maxsize=4096)(os.path.realpath)
@@ -131,7 +131,7 @@ class Disk:
         else:
             content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
         kind = content_type.partition(";")[0]
-        if request.reading != "bytes" and not reader_for(request.reading, kind, request.url):
+        if request.reading != "bytes" and not reader_for(request.reading, kind, request.url, self._with_pdf):
             return Visit(200, content_type=kind, size=os.path.getsize(path))
         if not self._is_inside(path):
             # Such a file exists for a visitor, but it is not ours to read.

@@ -13,7 +13,7 @@ from checkweb.options import SPECS, Options
 from checkweb.values import HostSettings, host_settings
 
 _FROM_ENVIRONMENT = ("user", "header", "cookies", "proxy", "login_field")
-_PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc")
+_PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc", "words")
 
 
 def gather_options(given: Mapping[str, Any], roots: list[str], config: str | None) -> tuple[Options, list[str]]:

@@ -39,6 +39,7 @@ HTML = Reader(
     "html.reader", ("html", "rendered"), {"text/html": (".html", ".htm"), "application/xhtml+xml": (".xhtml",)}, True
 )
 SITEMAP = Reader("sitemap", ("sitemap", "sitemap-index"), {})  # known by who names it, whatever its type
+PDF = Reader("pdf.reader", ("pdf",), {"application/pdf": (".pdf",)}, quick_size=0, names=(".pdf", ".PDF"))
 TEXT = "list/urls"
 READERS = (
     HTML,
@@ -61,6 +62,7 @@ READERS = (
         names=("/manifest.json", ".webmanifest"),
     ),
     SITEMAP,
+    PDF,
     Reader("markdown.reader", ("markdown", "mkdocs", "mdx"), {"source/markdown": (".md", ".markdown", ".mdx")}, True),
     Reader("markdown.notebook", ("notebook",), {"source/notebook": (".ipynb",)}, True),
     Reader("text", ("text",), {TEXT: ()}),
@@ -79,11 +81,13 @@ _HTML_START = re.compile(
 _MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 
 
-def reader_for(reading: Reading, media_type: str, url: str) -> Reader | None:
+def reader_for(reading: Reading, media_type: str, url: str, with_pdf: bool = False) -> Reader | None:
     """None if such a body is not read."""
     if reading == "sitemap":
         return SITEMAP
     reader = _BY_TYPE.get(media_type) or next((each for each in READERS if path_of(url).endswith(each.names)), None)
+    if reader is PDF:
+        return PDF if with_pdf and reading in ("links", "anchors") else None
     return reader if reader and (reading == "links" or (reading == "anchors" and reader.is_page)) else None
 
 
@@ -125,6 +129,8 @@ def type_of_source(name: str) -> str:
 
 def sniff(start: bytes) -> str:
     """The type of an untyped response."""
+    if start.startswith(b"%PDF-"):
+        return "application/pdf"
     return "text/html" if _HTML_START.match(start.removeprefix(b"\xef\xbb\xbf")) else "application/octet-stream"
 
 

@@ -9,6 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from checkweb.model.document import Document, compress, join_urls
 from checkweb.model.urls import resolve_all
+from checkweb.model.visit import Headers
 from checkweb.options import Options
 
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
@@ -27,6 +28,7 @@ class Body(NamedTuple):
     inventory: bool = False
     keeps_source: bool = True  # a file is its own source
     refresh: str = ""  # the header
+    headers: Headers = ()  # only if an option needs them
 
     def packed(self, source: bytes) -> bytes:
         return compress(source) if self.keeps_source else b""

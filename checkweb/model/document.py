@@ -26,6 +26,18 @@ class Facts(NamedTuple):
     lines: int
 
 
+class Proof(NamedTuple):
+    """What --spelling and --audit note about a page."""
+
+    words: str = ""  # of its prose, each once, with their punctuation
+    counts: str = ""  # a character for each of those words, whose code is the number of its uses
+    code: str = ""  # likewise, the words of its code
+    is_marked_foreign: bool = False
+    title: str | None = None  # None if it needs none
+    is_noindex: bool = False
+    faults: Sequence[Sequence[str]] = ()  # each a reason, and the URL or the id that it is about
+
+
 class Document(NamedTuple):
     kind: str  # it names the reader
     base: str  # what its relative links resolve against
@@ -49,6 +61,7 @@ class Document(NamedTuple):
     ignored: str = ""  # a selector for the elements whose links were skipped
     fingerprint: int = 0  # the same for pages that may be copies of one
     is_gate: bool = False  # a login form or a challenge
+    proof: Proof | None = None
 
     @property
     def links(self) -> list[str]:
@@ -90,7 +103,8 @@ class Document(NamedTuple):
     @property
     def size(self) -> int:
         joined = self.joined_links, self.joined_fragments, self.joined_anchors
-        return sum(map(len, joined)) + len(self.compressed_source)
+        noted = len(self.proof.words) + len(self.proof.counts) + len(self.proof.code) if self.proof else 0
+        return sum(map(len, joined)) + len(self.compressed_source) + noted
 
     def links_among(self, urls: set[str]) -> set[str]:
         return _among(urls, self.joined_links, " ")

@@ -76,6 +76,7 @@ REASONS: dict[str, Reason] = {
         _U, _U, "The page's markup is nested too deeply to read", "Raise --max-nesting and --timeout."
     ),
     "unreadable": Reason(_U, _U, "The file could not be read", "Make it a readable file inside the folder."),
+    "unreadable-pdf": Reason(_U, _U, "The PDF could not be searched for links"),
     "render-failed": Reason(_U, _U, "The page hung or crashed in the browser", "Raise --timeout, or --exclude it."),
     "internal-error": Reason(
         _U, _U, "checkweb failed on this address", "Please report this, with what --verbose shows."
@@ -102,6 +103,16 @@ REASONS: dict[str, Reason] = {
         "Not requested, because it is a private address",
         "Check the site's DNS records, or add --allow-private.",
     ),
+    "misspelling": Reason(_W, _W, "This word looks misspelt"),
+    "missing-title": Reason(_W, _W, "The page has no title"),
+    "duplicate-title": Reason(_W, _W, "Another page has the same title"),
+    "missing-alt": Reason(_W, _W, "The image has no alt text"),
+    "empty-link": Reason(_W, _W, "The link has no text or label"),
+    "empty-source": Reason(_W, _W, "An element has an empty address, so it loads nothing"),
+    "duplicate-id": Reason(_W, _W, "Several elements of the page have this id"),
+    "heavy-image": Reason(_W, _W, "The image is over 1 MB"),
+    "redirect-chain": Reason(_W, _W, "The link passes through three redirects or more"),
+    "noindex-in-sitemap": Reason(_W, _W, "A sitemap lists this page, but the page asks not to be indexed"),
 }
 
 GIVEN_UP = ("host-given-up", "outage", "shut-out")  # for what was left of a host

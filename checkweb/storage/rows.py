@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple, Self
 
-from checkweb.model.document import Document, Facts
+from checkweb.model.document import Document, Facts, Proof
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 
@@ -81,10 +81,13 @@ class DocumentRow(NamedTuple):
 
     @property
     def document(self) -> Document:
+        traits = json.loads(self.traits or "{}")
+        if "proof" in traits:
+            traits["proof"] = Proof(*traits["proof"])
         return Document(
             self.kind, self.base, self.encoding, joined_links=self.links, joined_fragments=self.fragments,
             joined_insecure=self.insecure, joined_anchors=self.anchors, compressed_source=self.source,
             malformed=tuple(json.loads(self.malformed)) if self.malformed else (), shell=bool(self.shell),
             facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
-            **json.loads(self.traits or "{}"),
+            **traits,
         )  # fmt: skip

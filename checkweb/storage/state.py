@@ -26,11 +26,13 @@ from checkweb.storage.schema import APPLICATION_ID, MIGRATIONS, SCHEMA, VERSION
 from checkweb.storage.store import Store
 from checkweb.version import __version__
 
+_READ_MORE = ("spelling", "audit", "pdf")
 # The options that change which URLs belong to a crawl, or what a visit sees.
 _SCOPE = (
     "exclude", "ban_domain", "no_external", "no_fragments", "external_fragments", "sitemap", "ignore_robots",
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
     "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private", "as_", "changed", "base_url",
+    *_READ_MORE,
 )  # fmt: skip
 _MOST_EARLIER = 5000
 _FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
@@ -57,6 +59,7 @@ class State(Store):
             options.max_nesting,
             options.user_agent,
             options.ignore_selector,
+            *(name for name in _READ_MORE if getattr(options, name)),
         ]
         try:
             self._begin(json.loads(json.dumps({"scope": scope, "reader": reader})), options.resume, path)
@@ -181,6 +184,7 @@ class State(Store):
             remembered = (
                 each
                 for each in findings
+                if each.check == "links"
                 if each.suggestion and (each.url.partition("#")[0] in self.earlier or each.url in self.suggestions)
             )
             self._write_meta({"suggestions": {each.url: each.suggestion for each in remembered}})

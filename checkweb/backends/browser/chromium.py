@@ -78,10 +78,8 @@ class Browser:
             return visit._replace(fault="render-failed", detail=str(failure))
         if len(html) > self._options.size_limit:
             return visit._replace(fault="too-large")
-        dom = Visit(
-            content_type="text/html",
-            raw=Raw("text/html; charset=utf-8", html, refresh=visit.raw.refresh if visit.raw else ""),
-        )
+        raw = (visit.raw or Raw("", b""))._replace(content_type="text/html; charset=utf-8", body=html)
+        dom = Visit(content_type="text/html", raw=raw)
         parsed = await self._parser.parse(url, dom, "links", keeps_source=False)
         if parsed.document is None:
             return visit._replace(fault=parsed.fault)

@@ -46,7 +46,7 @@ def read(body: Body) -> Stages[Document]:
     compressed = b"" if body.only_anchors else kept.packed(source)
     yield
 
-    needs_whole = body.inventory or options.ignore_selector
+    needs_whole = body.inventory or options.ignore_selector or options.proofreads
     markup, shared = (source, None) if needs_whole else prefilter(source, url)
     yield
 
@@ -54,6 +54,11 @@ def read(body: Body) -> Stages[Document]:
     contents = contents_of(tree, shared)
     base, ignored = base_url(contents.base, url), ""
     facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
+    proof = None
+    if options.proofreads and not body.only_anchors:
+        from checkweb.documents.html.proof import proof_of
+
+        proof = proof_of(parse_html(source) if facts else tree, text, body, base, encoding)
     if options.ignore_selector or (shared is None and IGNORE_MARK.encode() in source):
         ignored, tree = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector]), parse_html(source)
         remove_ignored(tree, ignored)
@@ -105,6 +110,7 @@ def read(body: Body) -> Stages[Document]:
         # A challenge has a new token each time, but keeps its title and the number of its links.
         fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,
         is_gate=gate,
+        proof=proof,
     )
 
 

@@ -69,7 +69,11 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
                 flaws[link.written] = "outside-docs"
         elif link.form != "bare" or variant != "mkdocs":
             links.append(link.written)
-    found = resolve_all(links, body.url, "utf-8", anchors)
+    found, proof = resolve_all(links, body.url, "utf-8", anchors), None
+    if body.options.proofreads and not body.only_anchors:
+        from checkweb.documents.markdown.proof import proof_of
+
+        proof = proof_of(source, kind, body)
     return Document(
         kind,
         body.url,
@@ -82,6 +86,7 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
         flaws=tuple(flaws.items()),
         unresolved=len(unresolved),
         has_unknown_anchors=variant != "github" and bool(_PULLS_IN_TEXT.search(source)),
+        proof=proof,
     )
 
 
