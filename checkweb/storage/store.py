@@ -10,10 +10,11 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.storage.rows import DocumentRow, VisitRow
 from checkweb.storage.schema import SCHEMA
+from checkweb.storage.spool import Span, Spool
 
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
-_HELD_IN_MEMORY = 128_000_000  # bytes
+_HELD_IN_MEMORY = 80_000_000  # bytes
 _DOCUMENT_OVERHEAD, _VISIT_SIZE = 600, 400  # bytes
 _VISIT, _DOCUMENT = ", ".join(VisitRow._fields), ", ".join(DocumentRow._fields)
 _WITHOUT_SOURCE = _DOCUMENT.removesuffix(", source")
@@ -23,6 +24,7 @@ class Store:
     """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read.
 
     A temporary store holds its first documents in memory, so only a very large site pays for writing and reading them.
+    Their sources, which are most of their size and are seldom read, go to a spool.
     """
 
     def __init__(self, db: sqlite3.Connection | None = None) -> None:
@@ -32,6 +34,7 @@ class Store:
         self.trusted = 0  # URLs that an earlier run answers
         self._db = db or _temporary_database()
         self._held: dict[str, Document] = {}
+        self._spool, self._spooled = Spool(), dict[str, Span]()
         self._room = 0 if db else _HELD_IN_MEMORY
         self._run = 1
         self._ids: dict[str, int] = {}
@@ -65,7 +68,8 @@ class Store:
         self._room -= _VISIT_SIZE
         self._held.pop(url, None)
         if document and self._room > 0:  # then no document has been written yet
-            self._held[url] = document
+            self._spooled[url] = self._spool.add(document.compressed_source)
+            self._held[url] = document = document._replace(compressed_source=b"")
             self._room -= _DOCUMENT_OVERHEAD + document.size
         elif document or known:
             self._documents[url] = document
@@ -95,6 +99,7 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+        self._spool.close()
 
     def visit(self, url: str) -> Visit | None:
         """Without its document."""
@@ -106,8 +111,10 @@ class Store:
         return row.worked_at if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
-        if url in self._held or url in self._documents:
-            return self._held.get(url) or self._documents[url]
+        if held := self._held.get(url):
+            return held._replace(compressed_source=self._spool.read(self._spooled[url])) if with_source else held
+        if url in self._documents:
+            return self._documents[url]
         query = f"SELECT {_DOCUMENT if with_source else _WITHOUT_SOURCE} FROM documents WHERE id = ?"
         row = self._db.execute(query, (self._ids.get(url),)).fetchone()
         return DocumentRow(*row).document if row else None

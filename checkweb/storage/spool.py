@@ -1,0 +1,48 @@
+"""Bytes that are written once and seldom read, such as the sources of pages."""
+
+import io
+from tempfile import TemporaryFile
+
+_BUFFER = 500_000  # bytes
+
+Span = tuple[int, int]  # where they start, and how many they are
+
+
+class Spool:
+    """Its file is gone however the process ends."""
+
+    def __init__(self) -> None:
+        self._file: io.FileIO | None = None
+        self._unwritten = bytearray()
+        self._written = 0
+        self._is_full = False
+
+    def add(self, data: bytes) -> Span:
+        span = self._written + len(self._unwritten), len(data)
+        self._unwritten += data
+        if len(self._unwritten) > _BUFFER and not self._is_full:
+            self._write()
+        return span
+
+    def read(self, span: Span) -> bytes:
+        start, size = span
+        if self._file is None or start >= self._written:
+            return bytes(self._unwritten[start - self._written : start - self._written + size])
+        self._file.seek(start)
+        return self._file.read(size)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _write(self) -> None:
+        """Without room on disk, the rest stays in memory."""
+        try:
+            self._file = self._file or TemporaryFile(buffering=0)  # noqa: SIM115
+            self._file.seek(self._written)
+            self._is_full = self._file.write(self._unwritten) != len(self._unwritten)
+        except OSError:
+            self._is_full = True
+        if not self._is_full:
+            self._written += len(self._unwritten)
+            self._unwritten.clear()
