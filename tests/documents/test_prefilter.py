@@ -5,7 +5,8 @@ from itertools import count, islice
 
 import pytest
 
-from checkweb.documents.html.prefilter import prefilter
+from checkweb.documents.html.boilerplate import boilerplate_near
+from checkweb.documents.html.prefilter import prefiltered_contents
 from checkweb.documents.html.tree import anchors_in, contents_of, links_in, parse_html
 from tests.conftest import check, faults
 from tests.server import anchors
@@ -29,7 +30,12 @@ TAGS = r"""
     <math><mi id=%>x</mi></math>|<table id=%><tr id=%><td background=/%>|<table><caption id=%>|</table>
     <form id=%></form>|<FORM ID=%></FORM>|<template><!-- </template> --></template>|</template>|</svg>|</select>
     <div class="<a href=/%>">|<script>"</p </script>|<a title="</p" href=/%>
+    <a class="x" href="/%" title="<a href=/%>" rel="y">|<a href="/%" href="/%">|<a href="/%" id="%">|<a href="">
+    <a href="/%&amp;x&copy=1">|<h2 id="%&lt;">|<a href="/%" name="%">|<a id="%" title="x">|<p id="%" id="%">|<p id="">
+    <li class="x" id="%" style="background:url(/%)">|<a  href="/%" >|<address id="%">|<a data-href="/%" href="#%">
+    <div data-id="%">|<title>x</title>|<title id="%">x</title>|<button title="x" id="%">|<pre id="%">|<dd id="%">
 """
+TAGS += '    <a href="/%\r\n%">|<a\vhref="/%">|<a href="/%\0">|<p\fid="%\r">|<a href="/%"\n>\n'
 MISPLACED = "<td id=%>|<tr id=%>|<col id=%>|<form id=%>|<frame src=/%>|<frameset>|<head id=%>|</p <a href=/%>|<! "
 
 
@@ -39,8 +45,7 @@ def contents(html):
 
 
 def contents_when_prefiltered(html, url="http://h/"):
-    markup, shared = prefilter(html, url)
-    found = contents_of(parse_html(markup), shared)
+    found = prefiltered_contents(html, url) or contents_of(parse_html(html))
     return {*found.hrefs, *(link.written for link in found.others), *found.anchors, ("base", found.base)}
 
 
@@ -52,7 +57,7 @@ def soups(tags, seed):
 
 
 def pages(tags, seed):
-    return [(soup + FILLER).encode() for soup in islice(soups(tags, seed), 400)]
+    return [soup + FILLER for soup in islice(soups(tags, seed), 400)]
 
 
 @pytest.mark.parametrize("tags", [TAGS, f"{TAGS.strip()}|{MISPLACED}"], ids=["in place", "misplaced"])
@@ -61,7 +66,7 @@ def test_it_changes_no_link_or_anchor(tags, seed):
     site = pages(tags, seed)
     for page in site:
         assert contents_when_prefiltered(page) == contents(page), page[: -len(FILLER)]
-    assert sum(len(prefilter(page, "http://h/")[0]) < len(page) / 10 for page in site) > len(site) / 5
+    assert sum(prefiltered_contents(page, "http://h/") is not None for page in site) > len(site) / 5
 
 
 @pytest.mark.parametrize(
@@ -76,7 +81,7 @@ def test_it_changes_no_link_or_anchor(tags, seed):
     ],
 )
 def test_what_only_looks_like_a_tag_stays_none(markup):
-    page = (markup + FILLER).encode()
+    page = markup + FILLER
     assert contents_when_prefiltered(page) == contents(page)
 
 
@@ -94,10 +99,9 @@ def test_tags_that_pages_share_count_only_where_they_stand():
         url, header, footer = f"http://site{site}/", next(supply), next(supply)
         for number in range(12):
             parts = [part for part in (header, f"<a href=/own{number}>", footer) if number < 6 or chance.random() < 0.6]
-            page = ("".join(parts) + FILLER).encode()
+            page = "".join(parts) + FILLER
             assert contents_when_prefiltered(page, url) == contents(page), parts
-        shared = prefilter((header + footer + FILLER).encode(), url)[1]
-        spared += bool(shared and (shared.hrefs or shared.others or shared.anchors))
+        spared += bool(boilerplate_near(url)._tags)
     assert spared > 5
 
 
@@ -115,5 +119,5 @@ def test_a_page_as_a_content_management_system_writes_it_is_prefiltered():
     head = (
         '<head profile="x"><base href="/a/"></head><form id=a></form><form id=b></form><table><tr><td class=x width=1>'
     )
-    page = f"{head}{FILLER}<a href=b></a><!-- cached -->".encode()
-    assert len(prefilter(page, "http://cms/")[0]) < 300 and contents_when_prefiltered(page) == contents(page)
+    page = f"{head}{FILLER}<a href=b></a><!-- cached -->"
+    assert prefiltered_contents(page, "http://cms/") and contents_when_prefiltered(page) == contents(page)

@@ -7,18 +7,18 @@ from itertools import accumulate, compress, repeat
 from checkweb.model.urls import origin_of
 
 _SAMPLE, _ROUND = 4, 32  # pages; what the first few of each round share is taken for the boilerplate
-_LARGEST = 200_000  # bytes
+_LARGEST = 200_000  # characters
 
 
 class Boilerplate:
     """A wrong guess costs only time, since no page is given a tag that it lacks."""
 
     def __init__(self) -> None:
-        self._tags: list[bytes] = []
-        self._in_common: list[bytes] = []
+        self._tags: list[str] = []
+        self._in_common: list[str] = []
         self._pages = 0
 
-    def learn_from(self, page: Sequence[bytes]) -> None:
+    def learn_from(self, page: Sequence[str]) -> None:
         turn = self._pages % _ROUND
         self._pages += 1
         if turn == 0:
@@ -29,7 +29,7 @@ class Boilerplate:
         if turn == _SAMPLE - 1:
             self._tags = self._in_common
 
-    def take_from(self, page: dict[bytes, bool]) -> tuple[bytes, ...]:
+    def take_from(self, page: dict[str, bool]) -> tuple[str, ...]:
         """Remove it from a page's tags, and return as much of it as was there."""
         tags = self._tags  # a large page's thread may replace them meanwhile
         return tuple(compress(tags, map(page.pop, tags, repeat(False))))

@@ -1,8 +1,9 @@
 """Spare the HTML parser the markup that can neither link nor name anything.
 
 Most of a page is text, end tags and tags such as <div class="x">, and building and searching their tree
-would be most of a crawl's work. The other start tags are passed on byte for byte, so it is still the parser that
-reads each link. It finds what it would in the whole page: where a cut is in doubt, it gets the whole page.
+would be most of a crawl's work. Most of the rest is as plain as <a href="x"> or <h2 id="x">, where the value is
+just what stands between the quotes. Every other start tag is passed on as it is, for the parser to read.
+The result is that of the whole page: where a cut is in doubt, the parser gets the whole page.
 """
 
 import re
@@ -14,7 +15,7 @@ from checkweb.documents.html.elements import IGNORE_MARK
 from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
-_WORTH_FILTERING = 4_000  # bytes; a smaller tree is as quick to build as to avoid
+_WORTH_FILTERING = 4_000  # characters; a smaller tree is as quick to build as to avoid
 
 # What these elements hold is read by rules of their own, so each is kept whole.
 _RAW_TEXT = "script", "style", "title", "textarea", "iframe"
@@ -39,56 +40,85 @@ _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|
 _TO_A_QUOTED_END = r"""[^>]*+(?<=[^=\s]")>"""
 _REST_OF_TAG = rf"""(?:{_TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # …unless both are inside single quotes.
-_CUT_SHORT = re.compile(rb"""'(?<=[=\s]')[^'>]*+(?<=")>""")
+_CUT_SHORT = re.compile(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
-_FORM = re.compile(rb"<(?i:form)")
+# In a plain tag, names are in lower case and values in double quotes, and only one value links or names anything.
+_PLAIN_NAMES = (
+    "div|section|span|code|h[1-6]|li|d[tdl]|[uo]l|pre|p|button|nav|main|article|aside|header|footer|blockquote|strong|a"
+)
+_SPACE = r"[ \t\n\r]"
+_INERT = rf'(?>{_SPACE}++(?:title|class|(?!id=|style=|href=|name=|{IGNORE_MARK})[a-z-]++)="[^"]*+")*+'
+_PLAIN_LINK = rf'a(?: |{_INERT}{_SPACE}++)href="([^"]++)"(?:>|{_INERT}{_SPACE}*+>)'
+_PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++)"{_INERT}{_SPACE}*+|)>)'
+_NOT_AS_WRITTEN = "&\r\0"  # the parser changes these in a value
+
+_FORM = re.compile("<(?i:form)")
 _TAGS_IN_A_CELL = 16
-_END = b"\0"
+_END = "\0"
 
 
-def prefilter(html: bytes, url: str) -> tuple[bytes, Contents | None]:
-    """The markup that is left to parse, and the contents of what the page shares with its neighbours.
-
-    With the whole page, such as one that has an `IGNORE_MARK`, there are no such contents.
-    """
+def prefiltered_contents(html: str, url: str) -> Contents | None:
+    """None if the page must be parsed whole, as one with an `IGNORE_MARK` must."""
     found = _piece().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
-    if not found or found[-1].endswith(_END):
-        return html, None
-    pieces, boilerplate = dict.fromkeys(found, True), boilerplate_near(url)
-    shared = boilerplate.take_from(pieces)
-    markup = _as_markup(list(pieces))
-    if _CUT_SHORT.search(markup) or IGNORE_MARK.encode() in markup:
-        return html, None
-    boilerplate.learn_from(found)  # only now, so that no doubtful piece is ever shared
-    return markup, _contents_of_shared(shared)
+    if not found or found[-1][2].endswith(_END):
+        return None
+    hrefs, ids, tags = {}, {}, {}
+    for href, anchor, tag in found:
+        if href:
+            hrefs[href] = True
+        elif anchor:
+            ids[anchor] = True
+        elif tag:
+            tags[tag] = True
+    tags.update((f'a href="{value}">', True) for value in _take_escaped(hrefs))
+    tags.update((f'p id="{value}">', True) for value in _take_escaped(ids))
+    all_tags, boilerplate = list(tags), boilerplate_near(url)
+    shared_tags = boilerplate.take_from(tags)
+    contents = Contents(hrefs, [], set(ids), None)
+    if tags:
+        markup = _as_markup(list(tags))
+        if _CUT_SHORT.search(markup) or IGNORE_MARK in markup:
+            return None
+        contents = contents.including(contents_of(parse_html(markup)))
+    boilerplate.learn_from(all_tags)  # only now, so that no doubtful tag is ever shared
+    return contents.including(_contents_of_shared(shared_tags))
+
+
+def _take_escaped(values: dict[str, bool]) -> list[str]:
+    """Remove and return the values that only the parser can read."""
+    marks = filter("".join(values).__contains__, _NOT_AS_WRITTEN)
+    return [value for mark in marks for value in [each for each in values if mark in each] if values.pop(value)]
 
 
 @lru_cache(maxsize=32)
-def _contents_of_shared(pieces: tuple[bytes, ...]) -> Contents:
-    return contents_of(parse_html(_as_markup(pieces)))
+def _contents_of_shared(tags: tuple[str, ...]) -> Contents:
+    return contents_of(parse_html(_as_markup(tags)))
 
 
-def _as_markup(pieces: Sequence[bytes]) -> bytes:
-    """The end tags are gone. In a table, any tag may stand, and each cell closes what the one before left open."""
-    cells = [b"</a>".join(pieces[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(pieces), _TAGS_IN_A_CELL)]
-    return _FORM.sub(b"</form><form", b"<table><td>" + b"<td>".join(cells))
+def _as_markup(tags: Sequence[str]) -> str:
+    """The tags lack their "<" and their end tags.
+
+    In a table, any tag may stand, and each cell closes what the one before left open.
+    """
+    cells = ["</a><".join(tags[start : start + _TAGS_IN_A_CELL]) for start in range(0, len(tags), _TAGS_IN_A_CELL)]
+    return _FORM.sub("</form><form", "<table><td><" + "<td><".join(cells))
 
 
 @cache
-def _piece() -> re.Pattern[bytes]:
-    """What is kept. A piece that cannot be cut out with certainty runs to the end of the page."""
+def _piece() -> re.Pattern[str]:
+    """A plain link's href, a plain anchor's id, or a tag. One that is in doubt runs to the end of the page."""
     whole = "|".join(map(_whole_element, _KEPT_WHOLE))
     misplaced = f"{_named(*_NEED_THEIR_PLACE)}(?={_LINKS_OR_NAMES})|{_named('form')}(?={_HOLDS_A_FORM})"
     misplaced += f"|{_named('base')}(?=.*?<(?i:base)[\\s/>])"  # only the first counts
     kinds = (
         _ORDINARY + _REST_OF_TAG,
-        "(?<=!)" + COMMENT.removeprefix("!"),
         "(?<=[!?])(?:[^<>]*+>|.*)",  # a doctype, or what browsers take for a comment
         f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|(?:{misplaced}).*|{_REST_OF_TAG})",
         f"(?<=/){_LEFT_OPEN}.*",
     )
-    link = f"a {_TO_A_QUOTED_END}"  # most pieces are such, and need none of the other tests
-    return re.compile(f"<(?!{_END_TAG})(?:{link}|.(?!{_IDLE})(?:{'|'.join(kinds)}))".encode(), re.DOTALL)
+    inert = f"{COMMENT}|title>[^<]*+</title>"
+    tag = f"(?!.(?:{_IDLE}))(?:{_PLAIN_TAG}|{inert}|(.(?:{'|'.join(kinds)})))"
+    return re.compile(f"<(?!{_END_TAG})(?:{_PLAIN_LINK}|{tag})", re.DOTALL | re.ASCII)
 
 
 def _named(*names: str) -> str:

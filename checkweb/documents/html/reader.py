@@ -10,8 +10,9 @@ from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, r
 from checkweb.documents.html.facts import facts_of
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
-from checkweb.documents.html.prefilter import prefilter
+from checkweb.documents.html.prefilter import prefiltered_contents
 from checkweb.documents.html.tree import (
+    Contents,
     base_url,
     contents_of,
     is_built_by_scripts,
@@ -21,7 +22,7 @@ from checkweb.documents.html.tree import (
     remove_ignored,
     xhtml_as_html,
 )
-from checkweb.model.document import Document, join_anchors, join_urls
+from checkweb.model.document import Document, Facts, Proof, join_anchors, join_urls
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.runtime.batches import Stages
@@ -47,23 +48,11 @@ def read(body: Body) -> Stages[Document]:
     yield
 
     needs_whole = body.inventory or options.ignore_selector or options.proofreads
-    markup, shared = (source, None) if needs_whole else prefilter(source, url)
-    yield
-
-    tree = parse_html(markup)
-    contents = contents_of(tree, shared)
-    base, ignored = base_url(contents.base, url), ""
-    facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
-    proof = None
-    if options.proofreads and not body.only_anchors:
-        from checkweb.documents.html.proof import proof_of
-
-        proof = proof_of(parse_html(source) if facts else tree, text, body, base, encoding)
-    if options.ignore_selector or (shared is None and IGNORE_MARK.encode() in source):
-        ignored, tree = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector]), parse_html(source)
-        remove_ignored(tree, ignored)
-        contents = contents_of(tree)._replace(anchors=contents.anchors)
-    del tree  # the next page's tree can use the same memory
+    contents = None if needs_whole else prefiltered_contents(text, url)
+    facts, proof, ignored = None, None, ""
+    if contents is None:
+        contents, facts, proof, ignored = _read_whole(body, text, encoding)
+    base = base_url(contents.base, url)
     yield
 
     written, anchors = contents.hrefs, contents.anchors
@@ -112,6 +101,24 @@ def read(body: Body) -> Stages[Document]:
         is_gate=gate,
         proof=proof,
     )
+
+
+def _read_whole(body: Body, text: str, encoding: str) -> tuple[Contents, Facts | None, Proof | None, str]:
+    """The last value is a selector for the elements whose links were skipped."""
+    options, tree = body.options, parse_html(text)
+    contents, proof, ignored = contents_of(tree), None, ""
+    base = base_url(contents.base, body.url)
+    facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
+    if options.proofreads and not body.only_anchors:
+        from checkweb.documents.html.proof import proof_of
+
+        proof = proof_of(parse_html(text) if facts else tree, text, body, base, encoding)
+    if options.ignore_selector or IGNORE_MARK in text:
+        ignored = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector])
+        tree = parse_html(text) if facts or proof else tree  # those take it apart
+        remove_ignored(tree, ignored)
+        contents = contents_of(tree)._replace(anchors=contents.anchors, base=contents.base)
+    return contents, facts, proof, ignored
 
 
 def _first_refresh(values: list[str], base: str, encoding: str) -> tuple[str | None, float]:

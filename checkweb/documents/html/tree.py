@@ -25,10 +25,17 @@ _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
 class Contents(NamedTuple):
-    hrefs: dict[str, object]  # of the <a> elements, as written and each once
+    hrefs: dict[str, bool]  # of the <a> elements, as written and each once
     others: list[Link]
     anchors: set[str]
     base: str | None  # as written
+
+    def including(self, more: "Contents") -> "Contents":
+        """This changes the present value too."""
+        self.hrefs.update(more.hrefs)
+        self.others.extend(more.others)
+        self.anchors.update(more.anchors)
+        return self if more.base is None else self._replace(base=more.base)
 
 
 class _Selecting(threading.local):
@@ -55,15 +62,11 @@ def xhtml_as_html(xhtml: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", xhtml)
 
 
-def contents_of(tree: LexborHTMLParser, besides: Contents | None = None) -> Contents:
+def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
     hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
     base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
-    if besides:
-        hrefs.update(besides.hrefs)
-        others.extend(besides.others)
-        anchors.update(besides.anchors)
-    return Contents(hrefs, others, anchors, besides.base if besides and base is None else base)
+    return Contents(hrefs, others, anchors, base)
 
 
 def refreshes_in(tree: LexborHTMLParser) -> list[str]:
@@ -71,13 +74,10 @@ def refreshes_in(tree: LexborHTMLParser) -> list[str]:
     return [element.attrs.sget("content") for element in tree.css(f"{_REFRESH}:not(noscript *)")]
 
 
-def remove_ignored(tree: LexborHTMLParser, selector: str) -> bool:
-    """Returns whether there was any."""
-    elements = tree.css(f":is({selector})")
-    for element in elements:
+def remove_ignored(tree: LexborHTMLParser, selector: str) -> None:
+    for element in tree.css(f":is({selector})"):
         for part in list(element.iter()) if element.tag == "html" else [element]:  # a tree needs its root
             part.remove(recursive=False)
-    return bool(elements)
 
 
 def base_url(written: str | None, url: str) -> str:
@@ -119,10 +119,10 @@ def _remembered_links(tag: str, *attributes: tuple[str, str | None]) -> tuple[Li
     return tuple(element_links(tag.lower(), dict(attributes)))
 
 
-def _hrefs_in(tree: LexborHTMLParser) -> dict[str, object]:
+def _hrefs_in(tree: LexborHTMLParser) -> dict[str, bool]:
     """<a> elements are nearly all links, so they skip the general walk."""
     elements = tree.tags("a")
-    hrefs: dict[str, object] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
+    hrefs: dict[str, bool] = {element.attrs.sget("href", _NO_HREF): True for element in elements}
     if hrefs.pop(_NO_HREF, False) and tree.tags("svg"):  # there it may be xlink:href
         return {link.written: True for link in links_of(elements)}
     return hrefs
