@@ -13,7 +13,7 @@ from checkweb.http import responses
 from checkweb.http.connections import Connections, Response, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, variant_of
+from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, Raw, Request, Visit, variant_of
 from checkweb.options import Options
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
@@ -24,7 +24,7 @@ _LARGE_BODY = 4_000_000
 class Fetcher:
     def __init__(self, options: Options) -> None:
         self._timeout, self._size_limit = options.timeout, options.size_limit
-        self._keep_bodies, self._no_external = options.keeps_bodies, options.no_external
+        self._options, self._keeps_headers = options, options.keeps_bodies or options.audit
         self._intermediates: dict[str, asyncio.Future[str]] = {}
         self._connections = Connections(options)
         self._large_body = asyncio.Semaphore(4)  # or endless bodies would each fill the size limit at once
@@ -57,7 +57,7 @@ class Fetcher:
 
     async def _may_pass(self, request: Request, route: Route, failure: Visit, may_be_stale: bool) -> bool:
         """Whether a request that got no response deserves a new connection at once."""
-        if failure.fault == "certificate-unknown-issuer" and not (route.proxy or self._no_external):
+        if failure.fault == "certificate-unknown-issuer" and not (route.proxy or self._options.no_external):
             origin = origin_of(request.url)
             if origin not in self._intermediates:
                 self._intermediates[origin] = asyncio.ensure_future(self._find_intermediates(route))
@@ -124,8 +124,10 @@ class Fetcher:
                 while len(start) < SNIFF_SIZE and (chunk := await response.content.read(SNIFF_SIZE)):
                     start += chunk
                 content_type = sniff(start)
-            if reader_for(request.reading, media_type(content_type), request.url):
+            if reader_for(request.reading, media_type(content_type), request.url, self._options.pdf):
                 return content_type, start + await self._read(response, deadline)
+            if self._options.audit and content_type.startswith("image/") and response.content_length is None:
+                await _read_up_to(response, HEAVY_IMAGE, [])  # only that tells its size
         if not response.content.is_eof() and (response.content_length or _WORTH_DRAINING) < _WORTH_DRAINING:
             deadline.reschedule(None)
             await _drain(response)
@@ -159,13 +161,14 @@ class Fetcher:
                 fault = "redirect-to-nowhere"
         vary = ",".join(headers.getall("Vary", ())).lower()
         can_revalidate = request.reading == "links" and status in (200, 203) and "*" not in vary
-        kept = tuple((str(name), value) for name, value in headers.items()) if self._keep_bodies else ()
+        kept = tuple((str(name), value) for name, value in headers.items()) if self._keeps_headers else ()
+        weighed = response.content.total_bytes if self._options.audit else 0
         return Visit(
             status,
             fault,
             location=location,
             content_type=media_type(content_type),
-            size=response.content_length or 0 if body is None else len(body),
+            size=response.content_length or weighed if body is None else len(body),
             seconds=seconds,
             validator=responses.validator(headers) if can_revalidate else (),
             variant=variant_of(request.headers) if "cookie" in vary else "",

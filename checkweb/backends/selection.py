@@ -10,6 +10,14 @@ from checkweb.backends.processes.pool import ProcessPool
 from checkweb.errors import CheckError
 from checkweb.model.visit import Renderer, Visitor
 
+_EXTRAS = (
+    ("render", "playwright"),
+    ("cluster", "ray"),
+    ("spelling", "symspellpy"),
+    ("spelling", "spellchecker"),
+    ("pdf", "pypdfium2"),
+)
+
 
 class BackEnds(NamedTuple):
     visitor: Visitor
@@ -20,7 +28,7 @@ class BackEnds(NamedTuple):
 @asynccontextmanager
 async def open_back_ends(setup: Setup) -> AsyncIterator[BackEnds]:
     options = setup.options
-    for extra, package in ("render", "playwright"), ("cluster", "ray"):
+    for extra, package in _EXTRAS:
         if getattr(options, extra) and not find_spec(package):
             raise CheckError(
                 f"--{extra} needs the extra checkweb[{extra}]. Install checkweb again with it: "
