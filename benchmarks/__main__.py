@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks import outside as far
+from benchmarks.blog import blog
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
 from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorganised
 from tests.real_servers import nginx
@@ -54,6 +56,32 @@ def sites(runs, peers):
             contenders["import aiohttp"] = [sys.executable, "-c", "import aiohttp"]
             contenders |= {peer: [peer, *PEERS[peer](url)] for peer in PEERS if peer in peers}
             compare(f"{name} docs", contenders, runs)
+
+
+def cms(runs, peers):
+    with blog(Path(SCRATCH.name, "blog")) as (url, authority):
+        contenders = {"checkweb": checkweb(url, "--cacert", authority)}
+        if "muffet" in peers:
+            contenders["muffet"] = ["env", f"SSL_CERT_FILE={authority}", "muffet", *PEERS["muffet"](url)]
+        compare("a blog, with https and gzip", contenders, runs)
+
+
+def outside(runs, peers):
+    for hanging in 0, 6:
+        with far.serving(far.World(hanging)) as world:
+            timeout, retries = f"--timeout={far.TIMEOUT}", f"--max-retries={far.TRIES - 1}"
+            pages = [f"{world.url}{number}" for number in range(far.PAGES)]  # lychee does not crawl
+            commands = {
+                "checkweb": [CHECKWEB, world.url, timeout, retries, "--format=csv"],
+                "muffet": ["muffet", world.url, timeout, retries],
+                "lychee": ["lychee", *pages, timeout, retries, "--no-progress"],
+            }
+            least = world.least_seconds
+            print(f"\n{far.LINKS:,} outside links, {hanging} of {far.HOSTS} hosts hanging: {least:.1f} s at the least")
+            for name in filter({"checkweb", *peers}.__contains__, commands):
+                wall = measure(commands[name], OUTPUT).wall
+                alarms, misses = world.wrong(set(re.findall(r"http://[\d.:]+/\w+", OUTPUT.read_text())))
+                print(f"  {name:<10}{wall:6.1f} s{wall / least:6.2f}{alarms:5} false alarms{misses:5} missed")
 
 
 def folder(runs, peers):
@@ -158,7 +186,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, folder, markdown, fix, inventory, state, pacing, scale]
+QUICK = [sites, cms, outside, folder, markdown, fix, inventory, state, pacing, scale]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

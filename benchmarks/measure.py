@@ -1,6 +1,7 @@
 """Time commands side by side. Linux only, since memory is read from /proc."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -8,17 +9,20 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 CHECKWEB = str(Path(sys.executable).with_name("checkweb"))
 _LONG = 60  # seconds; such a run is made only once
 
+weighing = False  # reading a process's memory slows it, so that has a run of its own
+
 
 class Figures(NamedTuple):
     wall: float
     cpu: float
-    megabytes: float  # the peak of the resident memory of all its processes together
+    megabytes: float  # the peak of all its processes together, with each page that they share counted once
 
 
 def measure(command, output=None):
@@ -27,7 +31,7 @@ def measure(command, output=None):
 
     def watch():
         nonlocal peak
-        while not done.wait(0.05):
+        while weighing and not done.wait(0.02):
             peak = max(peak, _resident(process.pid))
 
     with open(output or os.devnull, "wb") as out, tempfile.TemporaryFile() as errors:
@@ -49,12 +53,21 @@ def compare(title, contenders, runs):
 
     A contender is a command, or a function that returns Figures.
     """
-    samples = {name: [] for name in contenders}
+    global weighing
+    run = {name: each if callable(each) else partial(measure, each) for name, each in contenders.items()}
+    weighing = True
+    first = {name: once() for name, once in run.items()}  # it also warms the caches
+    weighing = False
+    samples = {name: [] for name in run if first[name].wall < _LONG}
     for _ in range(runs):
-        for name, contender in contenders.items():
-            if not samples[name] or samples[name][0].wall < _LONG:
-                samples[name].append(contender() if callable(contender) else measure(contender))
-    medians = {name: Figures(*map(statistics.median, zip(*each, strict=True))) for name, each in samples.items()}
+        for name, each in samples.items():
+            each.append(run[name]())
+    medians = {
+        name: Figures(*map(statistics.median, zip(*samples.get(name, [once]), strict=True)))._replace(
+            megabytes=once.megabytes
+        )
+        for name, once in first.items()
+    }
     unit = next(iter(medians.values())).wall
     print(f"\n{title:<44}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'ratio':>8}")
     for name, figures in medians.items():
@@ -66,7 +79,7 @@ def compare(title, contenders, runs):
 def _resident(pid):
     size = 0
     with suppress(OSError):  # it has just ended
-        size = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        size = sum(1024 * int(kb) for kb in re.findall(r"\nPss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text()))
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             size += sum(map(_resident, children.read_text().split()))
     return size

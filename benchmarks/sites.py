@@ -9,6 +9,7 @@ from tests.real_servers import nginx
 
 DOCS = {
     "jdk": ("openjdk-17-doc", "openjdk-17-jre-headless/api"),
+    "linux": ("linux-doc-6.1", "linux-doc-6.1/html"),
     "python": ("python3.11-doc", "python3.11/html"),
     "postgresql": ("postgresql-doc-15", "postgresql-doc-15/html"),
 }

@@ -41,7 +41,7 @@ def running(command, port):
 
 
 @contextmanager
-def nginx(server, http="", log=None, port=None):
+def nginx(server, http="", log=None, port=None, tls=False):
     """`server` and `http` are directives for those blocks. `log` gets each reply's status and size."""
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
@@ -55,7 +55,7 @@ def nginx(server, http="", log=None, port=None):
                 log_format brief '$status $bytes_sent';
                 access_log {f"{log} brief" if log else "off"};
                 sendfile on; tcp_nopush on; {" ".join(temporary)} {http}
-                server {{ listen 127.0.0.1:{port}; {server} }}
+                server {{ listen 127.0.0.1:{port} {"ssl" if tls else ""}; {server} }}
             }}""")
         with running([find("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"], port) as url:
             yield url
