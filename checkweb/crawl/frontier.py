@@ -1,7 +1,7 @@
 """The URLs that wait to be requested: a queue for each host.
 
 A worker is handed a job only when that job's host is ready for it. So no worker sleeps out a back-off, and a
-slow host holds up nobody else.
+slow host holds up nobody else. Of other people's hosts, the one that will take longest goes first.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.health import Doubt, Health, OtherHealth
+from checkweb.crawl.lines import Line
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.scope import Scope
 from checkweb.crawl.symptoms import Symptom
@@ -52,6 +53,10 @@ class Host:
         self.ignored_heads = 0  # HEADs that timed out
         self.answered_at = 0.0
 
+    @property
+    def seconds_left(self) -> float:
+        return self.pace.seconds_for(len(self.queue) + len(self.urgent) + len(self.checks))
+
 
 class Frontier:
     def __init__(self, scope: Scope, options: Options, concurrency: int) -> None:
@@ -60,8 +65,8 @@ class Frontier:
         self.own_hosts: list[Host] = []
         self._hosts: dict[str, Host] = {}
         self._disk = Host("", Health(Pace(concurrency, None)), own=True)
-        self._own_line: deque[Host] = deque()
-        self._other_line: deque[Host] = deque()
+        self._own_line: Line[Host] = Line()
+        self._other_line: Line[Host] = Line()
         self._idle_workers: deque[asyncio.Future[Job]] = deque()
         self.in_flight = self._other_in_flight = 0
         self._own_jobs = 0  # waiting or in flight
@@ -93,6 +98,8 @@ class Frontier:
     def put(self, job: Job) -> None:
         (job.host.checks if job.despite_pause else job.host.urgent if job.reply else job.host.queue).append(job)
         self._own_jobs += job.host.own
+        if len(job.host.queue).bit_count() == 1:  # its work has doubled
+            self._rank_again(job.host)
         if self._schedule(job.host) and self._idle_workers:
             self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
 
@@ -133,7 +140,12 @@ class Frontier:
         self.in_flight -= 1
         self._own_jobs -= job.host.own
         self._other_in_flight -= not job.host.own
+        self._rank_again(job.host)
         self._schedule(job.host)
+
+    def _rank_again(self, host: Host) -> None:
+        if host in self._other_line:
+            self._other_line.join(host, host.seconds_left)
 
     def _wake(self, host: Host) -> None:
         if self._schedule(host):
@@ -154,8 +166,10 @@ class Frontier:
                 # Timers count whole milliseconds, which is a tenth of the time at 100 requests a second. So this
                 # one rings early, and the rest is waited out in turns of the loop.
                 self._loop.call_later(max(0.0, wait - 0.001), self._ring, host)
+            elif host.own:
+                self._own_line.join(host)
             else:
-                (self._own_line if host.own else self._other_line).append(host)
+                self._other_line.join(host, host.seconds_left)
         return not wait
 
     def _jobs_of(self, host: Host) -> deque[Job]:
@@ -169,7 +183,7 @@ class Frontier:
 
     def _next_job(self) -> Job | None:
         while line := self._line_to_serve():
-            host, now = line.popleft(), time.monotonic()
+            host, now = line.take(), time.monotonic()
             host.is_scheduled = False
             jobs = self._jobs_of(host)
             job = jobs.popleft() if jobs and not host.pace.wait(now) else None  # it may have refused meanwhile
@@ -183,7 +197,7 @@ class Frontier:
                 return job
         return None
 
-    def _line_to_serve(self) -> deque[Host]:
+    def _line_to_serve(self) -> Line[Host]:
         """Other hosts go first, but while the site itself has work they get at most half of the workers."""
         if self._other_line and not (self._own_jobs and self._other_in_flight >= self._concurrency // 2):
             return self._other_line

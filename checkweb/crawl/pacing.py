@@ -26,6 +26,7 @@ _CREEP_GAIN, _SEARCH_GAIN = 0.0008, 0.06  # for each answer
 _CREEP = 70  # answers
 _NEAR = 0.96  # of the rate that was refused
 _ENOUGH_TO_MEASURE = 6  # answers
+_SILENCE = 2.0  # seconds, taken for the latency of a host that has not answered yet
 _TIMER_SLACK = 0.002  # seconds
 
 
@@ -131,6 +132,7 @@ class Pace:
         self._window, self._rate = Window(ceiling), Rate()
         self._least_gap = 1 / rate if rate else 0.0
         self._started_at = self._next_at = -math.inf
+        self._latency = 0.0  # lately
         self._about_pages: set[str] = set()  # failures that have proved to say nothing of the load
 
     @property
@@ -157,6 +159,13 @@ class Pace:
             return 0.0
         return math.inf if self.in_flight + 1 > self._window.size else max(0.0, self._next_at - now)
 
+    def seconds_for(self, requests: int) -> float:
+        """An estimate. A host that has not been tried may hang, and the sooner that is known the better."""
+        if self._started_at == -math.inf:
+            return math.inf
+        latency = self._latency or _SILENCE
+        return latency + requests * max(self._least_gap, 1 / self._rate.limit, latency / self._window.ceiling)
+
     def start(self, now: float) -> None:
         self.in_flight += 1
         self._started_at = now
@@ -172,6 +181,7 @@ class Pace:
     def finish(self, visit: Visit, reason: str | None, sent: float, now: float) -> None:
         """Learn from one request."""
         self.in_flight -= 1
+        self._latency = max(now - sent, 0.8 * self._latency + 0.2 * (now - sent))
         if reason in REFUSALS:
             self._refused(reason, visit.retry_after, sent, now)
         elif reason in _OVERLOAD:

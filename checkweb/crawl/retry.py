@@ -1,7 +1,8 @@
 """When a failed request deserves another try.
 
 Many servers mishandle HEAD, so a failed HEAD proves nothing and is repeated as a GET at once. A failure that
-may pass is retried after a growing wait. A 429 is a request to wait, so it keeps its method.
+may pass is retried after a growing wait. A timeout has been a long wait already, so it always counts as a try,
+and is not followed by another wait. A 429 is a request to wait, so it keeps its method.
 """
 
 from typing import NamedTuple
@@ -31,9 +32,9 @@ def next_try(
     if (visit.retry_after or 0) > LONGEST_WAIT:
         return None
     if method == "HEAD" and reason != "rate-limited" and reason not in _BEFORE_ANY_METHOD:
-        return Retry("GET", 0, counts=False)
+        return Retry("GET", 0, counts=reason == "timeout")
     if retries < allowed and (reason in _PASSING or visit.status == 408):
-        wait = _FIRST_WAIT * 2**retries
+        wait = 0 if reason == "timeout" else _FIRST_WAIT * 2**retries
         if reason in REFUSALS:  # the host's pace spaces out the first try; a second refusal calls for more patience
             wait *= 1.5 if retries else 0.2
         return Retry(method, min(wait, LONGEST_WAIT), counts=True)
