@@ -97,8 +97,14 @@ class Crawl:
             check_writable(options.baseline)
         if options.baseline and (os.path.exists(options.baseline) or not options.update_baseline):
             baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
+        words: set[str] = set()
+        if options.spelling:
+            from checkweb.analysis.spelling.accepted import accepted_words
+
+            words = accepted_words(options.words)
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
         self._results = Results(Scope(self._sites, options), options, store, baseline, self._emit)
+        self._results.accepted_words = words
         self._sources = Sources(self._results)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
@@ -184,7 +190,7 @@ class Crawl:
         ran_out, interrupted = engine.finished, self._interrupted and not engine.finished
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
         results.saw_everything = ran_out and not cut_short
-        run_checks(results)
+        run_checks(results, self._sources)
         store.keep()
         self._sources.attach()
         report = assemble(results, self._sources, ran_out, interrupted)
@@ -201,7 +207,7 @@ class Crawl:
 
     def _close_state(self, report: Report, state: State, cut_by_limit: bool) -> None:
         results, before = self._results, state.broken_before
-        comparison = Comparison(results, report, [Known(url, "broken") for url in before or ()])
+        comparison = Comparison(results, report, [Known(url, "broken") for url in before or ()], state.has_read_pdfs)
         if before is not None:
             new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
             report.since_last_run = comparison.changes(new)
@@ -223,13 +229,12 @@ class Crawl:
         comparison = Comparison(self._results, report, baseline.findings())
         report.recording = self._options.update_baseline
         if report.recording and report.complete:
-            found = (Known(each.subject, each.verdict, each.pages) for each in report.findings)
+            found = map(Known.of, report.findings)
             try:
                 baseline.save(path, [*found, *comparison.unseen])
             except CheckError as failure:  # the reports can still be written
                 report.unsaved = str(failure)
         for finding in report.findings:
             finding.known_pages = baseline.known_pages(finding)
-            is_expected = baseline.expects(finding.subject, finding.verdict)
-            finding.known = is_expected and len(finding.known_pages) == len(finding.pages)
+            finding.known = baseline.expects(finding) and len(finding.known_pages) == len(finding.pages)
         report.since_baseline = comparison.changes(finding for finding in report.findings if not finding.known)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from checkweb.model.verdict import Verdict, at_least
@@ -18,7 +19,7 @@ class Origin(NamedTuple):
 
 
 class Source(NamedTuple):
-    """One place where a link is written."""
+    """One place where a link, a word or a faulty element is written."""
 
     page: str
     file: str | None  # set for a site on disk
@@ -155,6 +156,7 @@ class Report:
     inventory: Inventory | None = None
     is_after_fixing: bool = False
     unsaved: str | None = None  # why the baseline or the state could not be written
+    checked_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def roots(self) -> list[str]:

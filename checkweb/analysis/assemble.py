@@ -13,7 +13,7 @@ from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
 from checkweb.report import Finding, Report, SiteResult, Summary
 
-_REDIRECTS = ("permanent-redirect", "redirect-to-home")
+_REDIRECTS = ("permanent-redirect", "redirect-to-home", "redirect-chain")
 _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address", *GIVEN_UP}) - {
     "other-scheme"
 }
@@ -32,7 +32,7 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
     findings.sort(key=lambda finding: (VERDICTS.index(finding.verdict), finding.subject, finding.reason))
     working = working_urls(results) if any(each.reason in (*MISSING, "malformed-url") for each in findings) else set()
     Suggester(results, sources, working).suggest()
-    name_causes(findings, working)
+    name_causes([each for each in findings if each.check == "links"], working)
     gaps, skipped = coverage(results, ran_out)
     notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])
     if results.unresolved:

@@ -84,7 +84,7 @@ class SourceFile:
     def keys(self) -> set[tuple[str, ...]]:
         """Its front matter may give it another address."""
         folder = posixpath.dirname(self.name)
-        front = re.match(r"(?s)(---|\+\+\+)\s.*?\n\1", self._text(limit=4000))
+        front = re.match(r"(?s)(---|\+\+\+)\s.*?\n\1", self.text(limit=4000))
         given = dict(_OWN_ADDRESS.findall(front[0])) if front else {}
         address = given.get("permalink") or given.get("url") or given.get("slug") or given.get("id")
         if address is None:
@@ -106,11 +106,11 @@ class SourceFile:
     @cached_property
     def links(self) -> list[Written]:
         """In order, and then those of the files that it includes."""
-        text, file = self._text(), self.path.as_posix()
+        text, file = self.text(), self.path.as_posix()
         lines = Lines(text)
         own = [
             Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
-            for link, span, label, *_ in self._occurrences(text, self.path.suffix.lower().replace(".asciidoc", ".adoc"))
+            for link, span, label, *_ in self._occurrences(text, self._suffix)
             if span and span[1] > span[0]
         ]
         return own + [each for part in self._included(text) for each in part.links]
@@ -125,10 +125,18 @@ class SourceFile:
                 part.path = path
                 yield part
 
-    def _text(self, limit: int = _LARGEST) -> str:
+    def text(self, limit: int = _LARGEST) -> str:
         with suppress(OSError), self.path.open("rb") as file:
             return as_text(file.read(limit))
         return ""
+
+    def without_comments(self, text: str) -> str:
+        """And without code. For a file that is neither Markdown nor HTML."""
+        return _without_comments(text, self._suffix if self.variant else "template")
+
+    @property
+    def _suffix(self) -> str:
+        return self.path.suffix.lower().replace(".asciidoc", ".adoc")
 
     def _occurrences(self, text: str, suffix: str) -> Iterator[Occurrence]:
         if not self.variant:

@@ -4,25 +4,30 @@ from collections.abc import Collection, Container, Iterable
 
 from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
+from checkweb.documents import PDF, reader_for
 from checkweb.model.fragments import indicates_a_part
+from checkweb.model.pdf import opens_a_part
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.verdict import REASONS, at_least
 from checkweb.report import Changes, Finding, Report
 from checkweb.storage.baseline import Known
 
 _NO_PAGE = ("not-found", "gone")
+_NEED_A_REQUEST = ("heavy-image", "redirect-chain", "noindex-in-sitemap")
 
 
 class Comparison:
-    def __init__(self, results: Results, report: Report, earlier: Collection[Known]) -> None:
-        self._results = results
-        self._worst = {finding.subject: finding.verdict for finding in reversed(report.findings)}
+    def __init__(self, results: Results, report: Report, earlier: Collection[Known], from_pdfs: bool = False) -> None:
+        """`from_pdfs` says that findings without pages may come from PDFs."""
+        self._results, self._is_complete, self._from_pdfs = results, report.complete, from_pdfs
+        self._worst = {each.subject: each.verdict for each in reversed(report.findings) if each.check == "links"}
+        self._proofread = {(each.subject, each.reason) for each in report.findings if each.check != "links"}
         subjects = {known.subject for known in earlier}
         self.has_unseen_pages = not report.complete or any(self._hides_pages(url, subjects) for url in results.outcomes)
         self.unseen: list[Known] = []  # the earlier findings that this crawl can say nothing of, on these pages
         self._fixed = set()
         for known in earlier:
-            if (rest := self._unseen_part(known)) is not None:
+            if (rest := self._unproofread_part(known) if known.reason else self._unseen_part(known)) is not None:
                 self.unseen.append(rest)
             elif not self._persists(known) and (report.complete or self._is_judged(known)):
                 self._fixed.add(known.subject)
@@ -35,11 +40,34 @@ class Comparison:
         reason = self._results.outcomes[url].reason
         if self._results.outcomes[url].is_page and not self._results.scope.follows(url):
             return True
+        if self._from_pdfs and self._is_unread_pdf(url):
+            return True
         if reason is None or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
             return False
         return looks_like_a_page(url) or url.partition("?")[0].endswith(".css")
 
+    def _is_unread_pdf(self, url: str) -> bool:
+        outcome = self._results.outcomes.get(url)
+        if outcome is None or outcome.status != 200 or outcome.was_read or not self._results.scope.site_of(url):
+            return False
+        visit = self._results.store.visit(url)
+        return reader_for("links", visit.content_type if visit else "", url, with_pdf=True) is PDF
+
+    def _unproofread_part(self, known: Known) -> Known | None:
+        """A word or a title is judged against the whole site, so only a complete crawl can clear it."""
+        results = self._results
+        was_checked = self._is_complete and getattr(results.options, REASONS[known.reason].check)
+        if not was_checked or (
+            known.reason == "noindex-in-sitemap" and "sitemap" not in results.scope.readings.values()
+        ):
+            return known
+        is_judged = known.reason not in _NEED_A_REQUEST or self._is_judged(known)
+        pages = [page for page in known.pages if self._may_still_have(page, known.subject, is_judged)]
+        return known._replace(pages=pages) if pages else None
+
     def _persists(self, known: Known) -> bool:
+        if known.reason:
+            return (known.subject, known.reason) in self._proofread
         return known.subject in self._worst and at_least(self._worst[known.subject], known.verdict)
 
     def _unseen_part(self, known: Known) -> Known | None:
@@ -60,14 +88,18 @@ class Comparison:
         urls, end, _ = self._results.chain(link)
         if end is None or (end.reason and (end.reason not in REASONS or self._worst.get(link) != "broken")):
             return False
+        document = self._results.document(urls[-1]) if fragment else None
+        if document and document.kind == "pdf":
+            return opens_a_part(fragment, document.anchors)
         if not fragment or end.reason or not end.is_page:
-            return True
-        document = self._results.document(urls[-1])
+            return not (fragment and self._is_unread_pdf(urls[-1]))
         return document is not None and indicates_a_part(fragment, document.anchors)
 
     def _may_still_have(self, page: str, subject: str, is_judged: bool) -> bool:
         if self._results.scope.follows(page) and (document := self._results.document(page)):
             return not is_judged and subject in {*document.links, *document.fragments, *document.malformed}
+        if self._is_unread_pdf(page):
+            return True
         outcome = self._results.outcomes.get(page)
         site = self._results.scope.site_of(page)
         if site and site.directory and site.reads_only_starts and path_for(site, page).exists():

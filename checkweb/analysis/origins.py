@@ -116,6 +116,10 @@ class Tracer:
         return self._match(key) is file if file else bool(own) and key[-len(own) :] == own
 
     @cached_property
+    def templates(self) -> list[SourceFile]:
+        return list(template_files(self._generators, self._build))
+
+    @cached_property
     def _by_path(self) -> dict[Path, SourceFile]:
         return {file.path: file for file in self._files}
 
@@ -146,7 +150,7 @@ class Tracer:
     def _template_words(self) -> dict[str, list[Written]]:
         """What may be a link, by its last name or, if it is absolute, by itself."""
         words = defaultdict(list)
-        for each in (each for file in template_files(self._generators, self._build) for each in file.links):
+        for each in (each for file in self.templates for each in file.links):
             address = each.link.partition("#")[0]
             is_elsewhere = address.startswith(WEB_SCHEMES) and not address.startswith(self._folder)
             words[address.rstrip("/") if is_elsewhere else "".join(key_of(address)[-1:])].append(each)

@@ -12,7 +12,7 @@ from checkweb.analysis.repairs import escaped_like, rewritten
 from checkweb.backends.disk import path_for, source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
-from checkweb.documents.spans import line_numbers
+from checkweb.documents.spans import column_of, line_numbers
 from checkweb.model.document import Document
 from checkweb.model.sites import Site
 from checkweb.model.urls import without_passwords, without_userinfo
@@ -49,7 +49,7 @@ class Sources:
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
         self._generators = cache(self._find_generators)
-        self.tracer, self._is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
+        self.tracer, self.is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
         """Place the findings that are already known, such as one in every footer, while other cores still crawl."""
@@ -61,7 +61,7 @@ class Sources:
 
     def attach(self) -> None:
         """Give each finding its pages, unless its check has, and the means to list its sources."""
-        findings = self._results.findings.values()
+        findings = [each for each in self._results.findings.values() if not each.sources]
         self._targets = {finding.url for finding in findings}
         self._lacking_anchors = {url.partition("#")[0] for url in self._targets if "#" in url}
         pages = defaultdict(list)
@@ -71,7 +71,7 @@ class Sources:
         for finding in findings:
             rules = self._results.rules_to.get(finding.url, {})
             finding.pages = finding.pages or sorted([*pages[finding.url], *rules])
-            finding.sources = finding.sources or _Lazy(partial(self._sources_of, finding))
+            finding.sources = Lazy(partial(self._sources_of, finding))
 
     def _sources_of(self, finding: Finding) -> Iterator[Source]:
         rules = self._results.rules_to.get(finding.url, {})
@@ -92,8 +92,7 @@ class Sources:
             assert document is not None
             base, places = self._locate(page, document, self._targets_in(document))
         site, here = self._results.scope.site_of(page), places[finding.url]
-        file = _shown(path_for(site, page)) if site and site.directory else None
-        tracer = self.tracer(site) if site else None
+        file, tracer = self.file_of(page), self.tracer(site) if site else None
         traced = (
             tracer.trace(page, base, finding.url, [(each.written, each.text) for each in here])
             if tracer
@@ -103,8 +102,7 @@ class Sources:
             fix, origin = self._fix(finding, place.written, base), None
             if tracer and written and without_userinfo(written.link) == written.link:  # or it would show a password
                 origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
-            elif file and place.line and place.raw and not tracer and self._is_hand_written(site):
-                origin = Origin(file, place.line, place.column, place.raw)
+            elif place.line and place.raw and (origin := self.own_origin(page, place.line, place.column, place.raw)):
                 origin = origin._replace(fix=fix and escaped_like(fix, origin))
             yield Source(
                 page, file, place.line, place.text, place.written, fix, known, origin, place.element, place.pdf_page
@@ -116,6 +114,16 @@ class Sources:
             anchor = self.anchor_for(suggestion, fragment)
             suggestion = anchor and (suggestion if anchor == fragment else f"{suggestion}#{anchor}")
         return suggestion and rewritten(written, base, suggestion)
+
+    def file_of(self, page: str) -> str | None:
+        site = self._results.scope.site_of(page)
+        return _shown(path_for(site, page)) if site and site.directory else None
+
+    def own_origin(self, page: str, line: int, column: int, written: str) -> Origin | None:
+        """A place in the page's own file, if that is where it was written."""
+        site, file = self._results.scope.site_of(page), self.file_of(page)
+        is_its_source = file and not self.tracer(site) and self.is_hand_written(site)
+        return Origin(file, line, column, written) if file and is_its_source else None
 
     def text_of(self, page: str, document: Document) -> str:
         if not (source := document.source) and (site := self._results.scope.site_of(page)) and site.directory:
@@ -169,9 +177,7 @@ class Sources:
                 span and lines[span[0]], without_passwords(text), without_userinfo(written), element, pdf_page
             )
             if span and is_a_file and place.written == written:
-                line_start = source.rfind("\n", 0, span[0])
-                line_start = max(line_start, source.rfind("\r", max(line_start, 0), span[0]))
-                place = place._replace(column=span[0] - line_start, raw=source[slice(*span)])
+                place = place._replace(column=column_of(span[0], source), raw=source[slice(*span)])
             found[target][place] = None
         places = {target: tuple(each) or (Place(None, "", target),) for target, each in found.items()}
         if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
@@ -179,7 +185,9 @@ class Sources:
         return document.base, places
 
 
-class _Lazy:
+class Lazy:
+    """Sources that are worked out each time that they are asked for."""
+
     def __init__(self, sources: Callable[[], Iterator[Source]]) -> None:
         self._sources = sources
 

@@ -37,7 +37,9 @@ async def fix(roots: list[str], options: Options, wishes: Wishes) -> int:
         fixed, problems = (set(), []) if report.interrupted else _apply(report, options, wishes)
         left = _without(report, fixed)
         problems += write_files(left, options, files)
-        done = f"{'Changed' if wishes.write else 'The patch changes'} {count(len(fixed), 'link')}"
+        words = len(fixed & {fix for each in report.findings if each.check == "spelling" for fix in _fixes(each)})
+        done = f"{'Changed' if wishes.write else 'The patch changes'} {count(len(fixed) - words, 'link')}"
+        done += f" and {count(words, 'word')}" * options.spelling
         hint = " Add --write to change the files." * (bool(fixed) and not wishes.write)
         left.notes = [*left.notes, *problems, f"{done} in {count(len({each.file for each in fixed}), 'file')}.{hint}"]
         write_report(left, "text", sys.stderr, everything=options.all, colour=wants_colour(sys.stderr))

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
+from checkweb.documents import PDF
 from checkweb.model.fragments import LINES, indicates_a_part, is_found_by_a_forge
+from checkweb.model.pdf import opens_a_part
+from checkweb.model.urls import path_of
 
 _EXAMPLES = 20
 _REMEMBERED = 250_000  # links; forgetting one costs only a second look
@@ -57,6 +60,13 @@ class FragmentChecks:
         urls, end, replacement = results.chain(link)
         if end is None:
             return []
+        if not (end.reason or end.is_page) and results.options.pdf:
+            if (document := results.document(urls[-1])) and document.kind == "pdf":
+                fragments, anchors = self._waiting.pop(link), document.anchors
+                return [each for each in fragments if replacement is None and not opens_a_part(each, anchors)]
+            is_elsewhere = not results.scope.site_of(urls[-1])
+            if is_elsewhere and path_of(urls[-1]).endswith(PDF.names) and self._ask_for_anchors(urls[-1]):
+                return []
         if end.reason or not end.is_page:
             fragments = self._waiting.pop(link)
             if link in results.faulty_links:

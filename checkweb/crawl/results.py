@@ -1,8 +1,8 @@
 """What a crawl knows so far: what each URL answered, and what is wrong."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from checkweb.crawl.scope import Scope
@@ -61,6 +61,7 @@ class Results:
         self.unresolved = 0
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
         self.probes: dict[Site, Probe] = {}
+        self.accepted_words: Collection[str] = ()  # those of --words
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
         self._emit = emit
@@ -72,6 +73,14 @@ class Results:
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
         return self.store.document(url, with_source) if self.was_read(url) else None
+
+    def pages_by(self, urls_of: Callable[[Document], Iterable[str]]) -> dict[str, list[str]]:
+        """For each URL that this picks from a document, the documents that have it, in order."""
+        pages = defaultdict(list)
+        for page, document in self.documents():
+            for url in urls_of(document):
+                pages[url].append(page)
+        return {url: sorted(found) for url, found in pages.items()}
 
     def was_read(self, url: str) -> bool:
         return url in self.outcomes and self.outcomes[url].was_read
@@ -143,6 +152,7 @@ class Results:
             describe(reason, status, detail),
             redirects=visible_hops(chain, self.outcomes),
             suggestion=suggestion,
+            check=REASONS[reason].check,
             evidence=suggestion and _EVIDENCE[reason],
             in_grace=worked_at is not None and time.time() - worked_at < float(self.options.grace or 0),
         )
@@ -165,9 +175,7 @@ class Results:
             self._newly_broken -= self._counts_as_broken(finding)
 
     def _counts_as_broken(self, finding: Finding) -> bool:
-        return finding.verdict == "broken" and not (
-            finding.in_grace or self.baseline.expects(finding.subject, "broken")
-        )
+        return finding.verdict == "broken" and not (finding.in_grace or self.baseline.expects(finding))
 
     def true_depths(self, starts: list[str]) -> dict[str, int]:
         """The fewest links to each URL. During the crawl, a longer way may have been seen first."""

@@ -48,6 +48,16 @@ def span_of(written: str, source: str, start: int, end: int) -> tuple[int, int]:
     return start, start
 
 
+def position_of(offset: int, source: str) -> tuple[int, int]:
+    """One offset's line and column."""
+    return line_numbers(source, [offset])[offset], column_of(offset, source)
+
+
+def column_of(offset: int, source: str) -> int:
+    line_start = source.rfind("\n", 0, offset)
+    return offset - max(line_start, source.rfind("\r", max(line_start, 0), offset))
+
+
 def line_numbers(source: str, offsets: list[int]) -> dict[int, int]:
     """For a few offsets, counting is far quicker than `Lines`."""
     numbers, line, counted, has_returns = {}, 1, 0, "\r" in source

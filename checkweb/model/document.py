@@ -35,7 +35,7 @@ class Proof(NamedTuple):
     is_marked_foreign: bool = False
     title: str | None = None  # None if it needs none
     is_noindex: bool = False
-    faults: Sequence[Sequence[str]] = ()  # each a reason, and the URL or the id that it is about
+    faults: Sequence[Sequence[str]] = ()  # each a reason, the URL or the id that it is about, and its element's shape
 
 
 class Document(NamedTuple):

@@ -19,9 +19,11 @@ class Reason(NamedTuple):
     elsewhere: Verdict
     sentence: str
     way_out: str = ""  # set if, for a page below the root, this leaves the site not covered
+    check: str = "links"
 
 
 _B, _U, _W = VERDICTS
+PROOFREADING = ("spelling", "audit")  # the checks besides that of links
 
 REASONS: dict[str, Reason] = {
     "not-found": Reason(_B, _B, "The page does not exist"),
@@ -103,16 +105,18 @@ REASONS: dict[str, Reason] = {
         "Not requested, because it is a private address",
         "Check the site's DNS records, or add --allow-private.",
     ),
-    "misspelling": Reason(_W, _W, "This word looks misspelt"),
-    "missing-title": Reason(_W, _W, "The page has no title"),
-    "duplicate-title": Reason(_W, _W, "Another page has the same title"),
-    "missing-alt": Reason(_W, _W, "The image has no alt text"),
-    "empty-link": Reason(_W, _W, "The link has no text or label"),
-    "empty-source": Reason(_W, _W, "An element has an empty address, so it loads nothing"),
-    "duplicate-id": Reason(_W, _W, "Several elements of the page have this id"),
-    "heavy-image": Reason(_W, _W, "The image is over 1 MB"),
-    "redirect-chain": Reason(_W, _W, "The link passes through three redirects or more"),
-    "noindex-in-sitemap": Reason(_W, _W, "A sitemap lists this page, but the page asks not to be indexed"),
+    "misspelling": Reason(_W, _W, "This word looks misspelt", check="spelling"),
+    "missing-title": Reason(_W, _W, "The page has no title", check="audit"),
+    "duplicate-title": Reason(_W, _W, "Another page has the same title", check="audit"),
+    "missing-alt": Reason(_W, _W, "The image has no alt text", check="audit"),
+    "empty-link": Reason(_W, _W, "The link has no text or label", check="audit"),
+    "empty-source": Reason(_W, _W, "An element has an empty address, so it loads nothing", check="audit"),
+    "duplicate-id": Reason(_W, _W, "Several elements of the page have this id", check="audit"),
+    "heavy-image": Reason(_W, _W, "The image is over 1 MB", check="audit"),
+    "redirect-chain": Reason(_W, _W, "The link passes through three redirects or more", check="audit"),
+    "noindex-in-sitemap": Reason(
+        _W, _W, "A sitemap lists this page, but the page asks not to be indexed", check="audit"
+    ),
 }
 
 GIVEN_UP = ("host-given-up", "outage", "shut-out")  # for what was left of a host

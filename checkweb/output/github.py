@@ -25,12 +25,14 @@ def write(report: Report, out: TextIO) -> None:
 
 def _annotations(report: Report, finding: Finding) -> Iterator[str]:
     level = "error" if report.fails(finding) else "warning" if finding.verdict == "warning" else "notice"
-    title, message = f"{finding.verdict} link ({finding.reason})", explanation(finding)
+    kind = f"{finding.verdict} link" if finding.check == "links" else finding.check
+    title, message = f"{kind} ({finding.reason})", explanation(finding)
     sources = examples_of(finding, _PLACES_IN_FILES)
     in_files = [source for source in sources if source.origin or source.file]
     for source in in_files:
         place = source.origin or source
         advice = f" (write {place.fix})" if place.fix and place.fix != finding.suggestion else ""
+        advice += f" On page {source.pdf_page}." if source.pdf_page else ""
         column = source.origin.column if source.origin else None
         yield _command(level, message + advice, file=place.file, line=place.line, col=column, title=title)
     if not in_files:

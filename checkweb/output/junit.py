@@ -37,7 +37,9 @@ def write(report: Report, out: TextIO) -> None:
 
 def _place(source: Source) -> str:
     link = source.origin or source
-    return f'{where(source)}  "{source.text}"  {link.written}' + (f"  change to {link.fix}" if link.fix else "")
+    return f'{where(source)}  "{source.text}"  {link.written or source.element}' + (
+        f"  change to {link.fix}" if link.fix else ""
+    )
 
 
 def _xml(text: str) -> str:

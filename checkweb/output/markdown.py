@@ -59,7 +59,7 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     advice = f" Use {_code(finding.suggestion)}" if finding.suggestion else ""
-    yield f"{indent}- {_code(finding.url)}: {_prose(finding.message)}{advice}\n"
+    yield f"{indent}- {_code(finding.subject)}: {_prose(finding.message)}{advice}\n"
     sources = examples_of(finding, examples)
     for source in sources:
         yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"

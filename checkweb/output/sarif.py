@@ -21,6 +21,8 @@ _ADVICE = {
     "broken": "Correct the link, or restore what it leads to.",
     "unverified": "checkweb could not find out whether this link works. Open it in a browser.",
     "warning": "The link may work, but deserves a look.",
+    "spelling": "Correct the word, or add it to the list of --words.",
+    "audit": "Mend the page, or the template that it is made from.",
 }
 _MOST_RESULTS = 25_000  # GitHub refuses a file with more
 
@@ -51,8 +53,9 @@ def write(report: Report, out: TextIO) -> None:
 
 
 def _rule(reason: str) -> dict[str, Any]:
-    own, _, sentence, way_out = REASONS[reason]
-    texts = {"shortDescription": f"{sentence}.", "fullDescription": f"{sentence}.", "help": way_out or _ADVICE[own]}
+    own, _, sentence, way_out, check = REASONS[reason]
+    advice = way_out or _ADVICE[own if check == "links" else check]
+    texts = {"shortDescription": f"{sentence}.", "fullDescription": f"{sentence}.", "help": advice}
     return {"id": reason} | {name: {"text": text} for name, text in texts.items()}
 
 
@@ -81,7 +84,9 @@ def _results(report: Report, places_each: int) -> Iterator[dict[str, Any]]:
             yield {
                 "ruleId": finding.reason,
                 "level": "note" if source.known or finding.in_grace else _LEVELS[finding.verdict],
-                "message": message,
+                "message": _message(f"{explanation(finding)} On page {source.pdf_page}.")
+                if source.pdf_page
+                else message,
                 **({"baselineState": "unchanged" if source.known else "new"} if report.since_baseline else {}),
                 "locations": [{"physicalLocation": _location(source)}],
                 "partialFingerprints": {

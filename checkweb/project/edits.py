@@ -1,4 +1,4 @@
-"""Changing links in a file, and not one byte more."""
+"""Changing links or words in a file, and not one byte more."""
 
 import codecs
 import difflib

@@ -1,4 +1,5 @@
-"""The findings that a team has agreed to live with, by verdict, target and page.
+"""The findings that a team has agreed to live with, by verdict, target and page. Those of --spelling and
+--audit stand under their reason instead.
 
 Addresses are relative to the root, so one file serves production, staging and a build folder.
 """
@@ -10,12 +11,14 @@ from typing import NamedTuple
 from checkweb.errors import CheckError
 from checkweb.files import read_text, replacing
 from checkweb.model.sites import Site
-from checkweb.model.verdict import VERDICTS, Verdict, at_least
+from checkweb.model.verdict import REASONS, VERDICTS, Verdict, at_least
 from checkweb.options import FilePath
 from checkweb.report import Finding
 
 VERSION = 1
 _KEY = "checkweb-baseline"
+_PROOFREADING = tuple(name for name, reason in REASONS.items() if reason.check != "links")
+_SECTIONS = (*VERDICTS, *_PROOFREADING)
 
 
 class Known(NamedTuple):
@@ -24,12 +27,17 @@ class Known(NamedTuple):
     subject: str
     verdict: Verdict
     pages: Collection[str] = ()
+    reason: str = ""  # only for a finding of --spelling or --audit
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Known":
+        return cls(finding.subject, finding.verdict, finding.pages, finding.reason * (finding.check != "links"))
 
 
 class Baseline:
     def __init__(self, sites: Sequence[Site]) -> None:
         self._site = sites[0] if len(sites) == 1 else None  # several roots have no common one to be relative to
-        self._pages: dict[Verdict, dict[str, set[str]]] = {verdict: {} for verdict in VERDICTS}
+        self._pages: dict[str, dict[str, set[str]]] = {section: {} for section in _SECTIONS}
 
     def load(self, path: FilePath) -> None:
         text = read_text(path, "baseline")
@@ -39,46 +47,50 @@ class Baseline:
             data = json.loads(text)
             if data[_KEY] > VERSION:
                 raise CheckError(f"The baseline {path} is from a newer version of checkweb. Upgrade to read it.")
-            for verdict in VERDICTS:
-                for target, pages in data.get(verdict, {}).items():
+            for section in _SECTIONS:
+                for target, pages in data.get(section, {}).items():
                     if not isinstance(pages, list):
                         raise TypeError
-                    self._pages[verdict][target] = set(map(str, pages))
+                    self._pages[section][target] = set(map(str, pages))
         except json.JSONDecodeError as error:
             raise CheckError(f"{path} is not a checkweb baseline: line {error.lineno} is not valid JSON.") from None
         except (KeyError, TypeError, AttributeError):
             raise CheckError(f"{path} is not a checkweb baseline.") from None
 
     def save(self, path: FilePath, findings: Iterable[Known]) -> None:
-        recorded: dict[Verdict, dict[str, set[str]]] = {verdict: {} for verdict in VERDICTS}
-        for subject, verdict, pages in findings:
-            recorded[verdict].setdefault(self._relative(subject), set()).update(map(self._relative, pages))
-        by_verdict = {
-            verdict: {target: sorted(targets[target]) for target in sorted(targets)}
-            for verdict, targets in recorded.items()
+        recorded: dict[str, dict[str, set[str]]] = {section: {} for section in _SECTIONS}
+        for subject, verdict, pages, reason in findings:
+            recorded[reason or verdict].setdefault(self._relative(subject), set()).update(map(self._relative, pages))
+        sections = {
+            section: {target: sorted(targets[target]) for target in sorted(targets)}
+            for section, targets in recorded.items()
+            if targets or section in VERDICTS
         }
         with replacing(path) as file:
-            file.write(json.dumps({_KEY: VERSION, **by_verdict}, indent=2).encode() + b"\n")
+            file.write(json.dumps({_KEY: VERSION, **sections}, indent=2).encode() + b"\n")
         self._pages = recorded
 
-    def expects(self, subject: str, verdict: Verdict) -> bool:
-        return bool(self._excuses(subject, verdict))
+    def expects(self, finding: Finding) -> bool:
+        return bool(self._excuses(finding))
 
     def known_pages(self, finding: Finding) -> set[str]:
-        recorded = set[str]().union(*self._excuses(finding.subject, finding.verdict))
+        recorded = set[str]().union(*self._excuses(finding))
         return {page for page in finding.pages if self._relative(page) in recorded}
 
     def findings(self) -> list[Known]:
+        kinds: list[tuple[Verdict, str]] = [(verdict, "") for verdict in VERDICTS]
+        kinds += (("warning", reason) for reason in _PROOFREADING)
         return [
-            Known(self._absolute(target), verdict, list(map(self._absolute, pages)))
-            for verdict, targets in self._pages.items()
-            for target, pages in targets.items()
+            Known(self._absolute(target), verdict, list(map(self._absolute, pages)), reason)
+            for verdict, reason in kinds
+            for target, pages in self._pages[reason or verdict].items()
         ]
 
-    def _excuses(self, subject: str, verdict: Verdict) -> list[set[str]]:
+    def _excuses(self, finding: Finding) -> list[set[str]]:
         """A link that was only a warning is not excused for being broken."""
-        target = self._relative(subject)
-        return [known[target] for worse, known in self._pages.items() if target in known and at_least(worse, verdict)]
+        target, as_bad = self._relative(finding.subject), [each for each in VERDICTS if at_least(each, finding.verdict)]
+        sections = (self._pages[section] for section in (as_bad if finding.check == "links" else [finding.reason]))
+        return [known[target] for known in sections if target in known]
 
     def _relative(self, url: str) -> str:
         if self._site and url.startswith(self._site.folder):

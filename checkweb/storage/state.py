@@ -98,6 +98,7 @@ class State(Store):
         self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
         self.suggestions = before.get("suggestions", {})
         self._roots = now["scope"]["the root"]
+        self.has_read_pdfs = now["pdfs"] = bool(now["scope"]["--pdf"] or (same_site and before.get("pdfs")))
         # Written with the first visits.
         self._meta = now | {"run": self._run, "finished": False, "cut_by": None}
 

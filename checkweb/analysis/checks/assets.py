@@ -1,6 +1,5 @@
 """Images, scripts and style sheets that are answered with a web page, as by a server that has one page for all."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from checkweb.crawl.results import Results
@@ -10,14 +9,12 @@ from checkweb.report import Finding
 
 def find(results: Results) -> Iterator[Finding]:
     wrong = {url for url in results.assets if _is_answered_with_a_page(results, url)}
-    loaders = defaultdict(list)  # a page that merely links it is not to blame
-    for page, document in results.documents() if wrong else ():
-        for url in wrong.intersection(document.assets):
-            loaders[url].append(page)
+    # A page that merely links it is not to blame.
+    loaders = results.pages_by(lambda document: wrong.intersection(document.assets)) if wrong else {}
     for url, pages in loaders.items():
         results.withdraw(url, "soft-404")
         finding = results.finding(url, "not-an-asset")
-        finding.pages = sorted(pages)
+        finding.pages = pages
         yield finding
 
 

@@ -1,6 +1,5 @@
 """Resources that an https page loads over http."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from checkweb.crawl.results import Results
@@ -8,14 +7,12 @@ from checkweb.report import Finding
 
 
 def find(results: Results) -> Iterator[Finding]:
-    loaders = defaultdict(list)  # a page that merely links the resource is not to blame
-    for page, document in results.documents() if results.insecure else ():
-        for url in document.insecure:
-            loaders[url].append(page)
-    for url in loaders:
+    # A page that merely links the resource is not to blame.
+    loaders = results.pages_by(lambda document: document.insecure) if results.insecure else {}
+    for url, pages in loaders.items():
         end = results.chain(url).end
         if end and end.reason in ("excluded", "banned"):
             continue
         finding = results.finding(url, "mixed-content")
-        finding.pages = sorted(loaders[url])
+        finding.pages = pages
         yield finding

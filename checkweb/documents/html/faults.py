@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,6 +13,7 @@ from checkweb.documents.html.tree import select
 _LABELS = ("aria-label", "aria-labelledby", "title")
 _LOADERS = ("img", "script", "iframe", "embed", "source", "track", "audio", "video", "link")
 _OTHER_SOURCES = ("srcset", "srcdoc", "data-src", "data-srcset", "data-original", "data-lazy-src", "imagesrcset")
+_LONGEST_NAME = 40
 
 
 class Fault(NamedTuple):
@@ -42,6 +44,12 @@ def faults_in(tree: LexborHTMLParser) -> Iterator[Fault]:
 def title_of(tree: LexborHTMLParser) -> str:
     titles = (each for each in tree.tags("title") if not _is_inside(each, "svg"))
     return next((" ".join(title.text().split()) for title in titles), "")
+
+
+def shape_of(element: LexborNode) -> str:
+    """Such as `a.next in nav`. The copies of a template's element have the same."""
+    names = (".".join([each.tag or "", *each.attrs.sget("class").split()[:1]]) for each in _with_ancestors(element))
+    return " in ".join(name[:_LONGEST_NAME] for name in islice(names, 2))
 
 
 def address_of(image: LexborNode) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser
 
 from checkweb.documents.body import Body
-from checkweb.documents.html.faults import Fault, faults_in, title_of
+from checkweb.documents.html.faults import Fault, faults_in, shape_of, title_of
 from checkweb.documents.html.prose import text_of, tree_for_prose
 from checkweb.model.document import Proof
 from checkweb.model.urls import resolve_all
@@ -20,9 +20,11 @@ def proof_of(tree: LexborHTMLParser, html: str, body: Body, base: str, encoding:
     """This takes the tree apart."""
     proof = Proof()
     if body.options.audit:
-        faults = {(each.reason, subject_of(each, base, encoding)): None for each in faults_in(tree)}
+        faults = {(each.reason, subject_of(each, base, encoding)): shape_of(each.element) for each in faults_in(tree)}
         is_noindex = any(map(_NOINDEX.search, _robots_rules(tree, body)))
-        proof = Proof(title=title_of(tree), is_noindex=is_noindex, faults=tuple(faults))
+        proof = Proof(
+            title=title_of(tree), is_noindex=is_noindex, faults=[(*fault, shape) for fault, shape in faults.items()]
+        )
     if body.options.spelling:
         prose, code, is_marked_foreign = text_of(tree_for_prose(html, tree))
         uses = Counter(prose.split())

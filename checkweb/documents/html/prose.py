@@ -22,7 +22,7 @@ _ENGLISH = re.compile(r"(?i)\s*(eng?([-_].*)?|english|und)?\s*")
 _INLINE = r"(?:/?(?:[abiu]|span|em|strong|mark|small|big|font|abbr|wbr|ins|code|tt|var)(?:\s[^<>]*+)?/?>|!-- ?-->)"
 _SIDE_BY_SIDE = r"/a><a\b|/span><span\b"  # as in a menu, which a style sheet spreads out
 _INSIDE_A_WORD = re.compile(rf"<(?<=[a-zA-Z]<)(?!{_SIDE_BY_SIDE}){_INLINE}(?><{_INLINE})*+(?=[a-zA-Z])")
-_GLUE = "\ufdd0"  # a noncharacter; what keeps it touches code, and is no word
+GLUE = "\ufdd0"  # a noncharacter; what keeps it touches code, and is no word
 
 
 class Text(NamedTuple):
@@ -33,7 +33,7 @@ class Text(NamedTuple):
 
 def tree_for_prose(html: str, parsed: LexborHTMLParser | None = None) -> LexborHTMLParser:
     """`parsed` is the page's own tree, which will do unless a tag stands inside a word."""
-    glued, splits = _INSIDE_A_WORD.subn(lambda tags: f"{_GLUE}{tags[0]}{_GLUE}", html)
+    glued, splits = _INSIDE_A_WORD.subn(lambda tags: f"{GLUE}{tags[0]}{GLUE}", html)
     return parsed if parsed and not splits else parse_html(glued)
 
 
@@ -49,11 +49,11 @@ def text_of(tree: LexborHTMLParser, keeps_short_code: bool = False) -> Text:
     texts = [each.text() for each in code]
     for element, text in zip(code, texts, strict=True):
         if keeps_short_code:
-            element.insert_before(f" `{_GLUE.join(text[:40].split())}` ")
+            element.insert_before(f" `{GLUE.join(text[:40].split())}` ")
         element.remove(recursive=False)
     tree.strip_tags(_NO_PROSE)
-    prose = tree.text(separator=" ").replace(f"{_GLUE} {_GLUE}", "").replace("\xad", "")
-    return Text(prose, " ".join(texts).replace(_GLUE, ""))
+    prose = tree.text(separator=" ").replace(f"{GLUE} {GLUE}", "").replace("\xad", "")
+    return Text(prose, " ".join(texts).replace(GLUE, ""))
 
 
 def _is_english(element: LexborNode) -> bool:

@@ -1,0 +1,78 @@
+"""The words that writers coin and no dictionary has: from a word and an affix, or from two words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checkweb.analysis.spelling.english import English
+from checkweb.analysis.spelling.vocabulary import Vocabulary
+
+_PREFIXES = (
+    "anti", "auto", "bi", "co", "de", "dis", "hyper", "inter", "intra", "meta", "micro", "mis", "multi", "non", "over",
+    "post", "pre", "pseudo", "re", "semi", "sub", "super", "tri", "un", "under",
+)  # fmt: skip
+_INFLECTIONS = ("s", "es", "ed", "er", "ers", "ing", "ings", "able")  # even a name from the code takes these
+_SUFFIXES = (
+    *_INFLECTIONS, "ability", "ables", "ably", "al", "ally", "ee", "ees", "ful", "ified", "ify", "ish", "ity",
+    "ization", "ize", "ized", "izes", "izing", "less", "like", "ly", "ness", "or", "ors", "wise",
+)  # fmt: skip
+_BORROWED = frozenset({"forma", "posteriori", "priori", "raison", "significand"})  # the dictionaries lack these
+_BRITISH = {"(?<=...)is(?=e|at|ab|ing)": "iz", "our(?=s?$|ed|ing|a|i|ful|hood|less)": "or", "ll(?=ing|ed|er)": "l"}
+_FAMILIAR = 5_000_000  # uses in books
+
+
+class Formation:
+    def __init__(self, site: Vocabulary, english: English) -> None:
+        self._site, self._english = site, english
+
+    def explains(self, word: str) -> bool:
+        tests = self._is_derived, self._is_compound, self._is_a_singular, self._is_british
+        return word in _BORROWED or any(test(word) for test in tests)
+
+    def excuses(self, word: str, corrections: Sequence[str]) -> bool:
+        """Whether a listed slip is only a matter of taste, as `parseable` and `formattings` are."""
+        if word.endswith(("able", "ability")) and self._english.common.keys().isdisjoint(corrections):
+            return self._is_derived(word)
+        is_a_plural = word.endswith(("ings", "ations")) and word[:-1] in corrections
+        return is_a_plural or word in _BORROWED or word in _PREFIXES
+
+    def _is_derived(self, word: str) -> bool:
+        rests = [word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix)]
+        return any(map(self._is_familiar, rests)) or any(
+            self._is_familiar(stem)
+            or (len(stem) > 3 and each is word and stem in self._english.common)
+            or (suffix in _INFLECTIONS and len(stem) > 2 and stem in self._site.in_code)
+            for each in (word, *rests)
+            for stem, suffix in _stems_of(each)
+        )
+
+    def _is_compound(self, word: str) -> bool:
+        return any(self._is_familiar(word[:cut]) and self._is_familiar(word[cut:]) for cut in range(3, len(word) - 2))
+
+    def _is_a_singular(self, word: str) -> bool:
+        plural = word + "s"
+        return plural not in self._english.words and (plural in self._site.in_code or self._site.uses[plural] > 1)
+
+    def _is_british(self, word: str) -> bool:
+        forms = {re.sub(british, american, word) for british, american in _BRITISH.items()} - {word}
+        return any(form in self._english.words or self._site.uses[form] > 1 or self._is_derived(form) for form in forms)
+
+    def _is_familiar(self, word: str) -> bool:
+        is_known = self._site.uses[word] > 2 or (len(word) > 3 and self._english.common.get(word, 0) > _FAMILIAR)
+        return is_known and len(word) > 2
+
+
+def _stems_of(word: str) -> Iterator[tuple[str, str]]:
+    """With their suffixes, where the two are joined as English joins them."""
+    for suffix in filter(word.endswith, _SUFFIXES):
+        stem = word.removesuffix(suffix)
+        if suffix == "s":
+            stems = [] if stem.endswith(("s", "ed", "ly")) else [stem]
+        elif suffix == "es":
+            stems = [stem] if stem.endswith(("s", "x", "z", "ch", "sh")) else [stem[:-1] + "y"] * stem.endswith("i")
+        elif suffix[0] not in "aeiou":
+            stems = [stem]
+        elif stem.endswith("e"):
+            stems = [stem] * suffix.startswith("ab")
+        else:
+            stems = [stem, stem + "e", *[stem[:-1]] * (stem[-1:] == stem[-2:-1])]
+        yield from ((each, suffix) for each in stems)

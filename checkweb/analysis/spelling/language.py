@@ -1,0 +1,50 @@
+"""Whether a text is English. A page's own mark is believed only if it says no: many generators write "en" on all."""
+
+from collections.abc import Container, Mapping
+
+from checkweb.model.document import Proof
+
+_ONLY_ENGLISH = (
+    " the ",
+    " and ",
+    " with ",
+    " that ",
+    " this ",
+    " from ",
+    " which ",
+    " you ",
+    " The ",
+    " This ",
+    " of ",
+)
+_SIGNS_OF_ENGLISH, _ONE_MORE_FOR = 3, 400  # of those; distinct tokens
+# Frequent in its neighbours. The dictionaries have some of them as abbreviations.
+_NEVER_ENGLISH = frozenset(
+    "als auf das dem den der des die ein eine für ist mit nicht sich sind und von zu "  # noqa: SIM905
+    "au avec ce cette dans de du en est et la le les pour qui sont sur un une vous "
+    "con del el es las los para por que se una com da em não os um uma che di il è een het niet och att är ikke".split()
+)
+_UNKNOWN_WORDS, _UNKNOWN_SHARE = 3, 0.4  # both are needed
+_PUNCTUATION = ".,;:!?()\"'“”«»。、，"
+
+
+def is_english(page: Proof, dictionary: Container[str]) -> bool:
+    if page.is_marked_foreign:
+        return False
+    if sum(map(page.words.__contains__, _ONLY_ENGLISH)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR:
+        return True
+    return not looks_foreign(dict(zip(page.words.split(), map(ord, page.counts), strict=True)), dictionary)
+
+
+def looks_foreign(tokens: Mapping[str, int], dictionary: Container[str]) -> bool:
+    """`tokens` come with their uses. Names tell nothing."""
+    known = unknown = sure = 0
+    for token, uses in tokens.items():
+        word = token.strip(_PUNCTUATION)
+        if word.lower() in _NEVER_ENGLISH and not word.isupper():
+            unknown, sure = unknown + uses, sure + 1
+        elif word in dictionary:
+            known += uses
+        elif word == word.lower() and (word.isalpha() or (word[:1].isalpha() and not word[:1].isascii())):
+            unknown += uses
+    return unknown + min(sure, 1) >= _UNKNOWN_WORDS and unknown > _UNKNOWN_SHARE * (known + unknown)

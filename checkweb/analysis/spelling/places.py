@@ -1,0 +1,126 @@
+"""Where a word stands on a page, where somebody wrote it, and whether it is safe to change there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from checkweb.analysis.sources import Sources
+from checkweb.crawl.results import Results
+from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
+from checkweb.documents.spans import position_of
+from checkweb.model.urls import without_passwords
+from checkweb.model.words import with_capitals_of
+from checkweb.report import Finding, Origin, Source
+
+if TYPE_CHECKING:
+    from checkweb.analysis.authored import SourceFile
+    from checkweb.analysis.origins import Tracer
+
+_HTML = ("html", "rendered")
+_KINDS = {".md": "markdown", ".markdown": "markdown", ".mdx": "mdx", ".html": "html", ".hbs": "html"}
+_LITERAL = re.compile(r"`[^`]*`|\|\w[^|\n]*\||^ *(?:\.\. |:[\w-]+:|>>> ).*", re.MULTILINE)  # in reST or AsciiDoc
+_HEADING = re.compile(r"=+ |.*\r?\n([!-/:-@\[-`{-~])\1{2,}\s*$", re.MULTILINE)
+_LONGEST_CONTEXT = 200
+
+
+class Placed(NamedTuple):
+    use: Use
+    line: int | None
+    column: int
+    is_a_label: bool  # a link's definition has the same text
+
+
+class Places:
+    def __init__(self, results: Results, sources: Sources, pages: Mapping[str, Sequence[str]]) -> None:
+        """`pages` has those of each word."""
+        self._results, self._sources, self._words = results, sources, set(pages)
+        self._words_on = defaultdict(set)
+        for word in pages:
+            for page in pages[word]:
+                self._words_on[page].add(word)
+        self._on_page, self._in_file = cache(self._read_page), cache(self._read_file)
+
+    def uses(self, word: str, page: str) -> list[Use]:
+        return [each.use for each in self._on_page(page).get(word, ())]
+
+    def sources(self, finding: Finding, page: str, uses: list[Use], slipped: list[Use]) -> Iterator[Source]:
+        """For those of a page's uses that are slips."""
+        site, document = self._results.scope.site_of(page), self._results.document(page)
+        assert document is not None
+        here, tracer = self._on_page(page).get(finding.subject, []), site and self._sources.tracer(site)
+        file, known = self._sources.file_of(page), page in finding.known_pages
+        if tracer:
+            written = self._traced(finding.subject, uses, tracer, page)
+        else:
+            written = [(file, each) if file and self._sources.is_hand_written(site) else None for each in here]
+        # Unless the page is its own source, an anchor that has the word is made from its heading.
+        names_an_anchor = finding.subject in document.joined_anchors.lower() and (tracer or document.kind not in _HTML)
+        for (use, line, *_), place in zip(here, written, strict=True):
+            if use in slipped:
+                fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)
+                origin = place and _origin(*place, finding.suggestion, bool(names_an_anchor))
+                context = without_passwords(use.context)[:_LONGEST_CONTEXT]
+                yield Source(page, file, line, context, use.written, fix, known, origin)
+
+    def _read_page(self, page: str) -> dict[str, list[Placed]]:
+        document = self._results.document(page, with_source=True)
+        assert document is not None
+        source = self._sources.text_of(page, document)
+        return _placed(uses_of(self._words_on[page], source, document.kind), source)
+
+    def _read_file(self, file: "SourceFile") -> dict[str, list[Placed]]:
+        text, kind = file.text(), _KINDS.get(file.path.suffix.lower())
+        if not any(map(text.lower().__contains__, self._words)):
+            return {}
+        if kind:
+            return _placed(uses_of(self._words, text, "mkdocs" if "mkdocs" in file.variant else kind), text)
+        prose = _LITERAL.sub(lambda literal: "`" * len(literal[0]), file.without_comments(text))
+        uses = [
+            use._replace(in_heading=bool(_HEADING.match(text, text.rfind("\n", 0, use.offset) + 1)))
+            for use in uses_in_plain_text(self._words, prose)
+        ]
+        return _placed(uses, text)
+
+    def _traced(self, word: str, uses: list[Use], tracer: "Tracer", page: str) -> list[tuple[str, Placed] | None]:
+        """Each use comes from the page's own source, or else from the one template that has it beside the same word."""
+
+        def written_in(files: Sequence["SourceFile"]) -> list[tuple[str, Placed]]:
+            return [(file.path.as_posix(), each) for file in files for each in self._in_file(file).get(word, ())]
+
+        own = written_in([file] if (file := tracer.source_of(page)) else [])
+        found: list[tuple[str, Placed] | None] = []
+        for use in uses:
+            alike = [each for each in uses if each.neighbours == use.neighbours]
+            same = [each for each in own if each[1].use.neighbours == use.neighbours]
+            if len(same) == len(alike):
+                found.append(same[alike.index(use)])
+                continue
+            for candidates in same, own, written_in(tracer.templates):
+                if near := [each for each in candidates if candidates is same or _shares_a_neighbour(each[1].use, use)]:
+                    break
+            found.append(near[0] if len(near) == 1 else None)
+        return found
+
+
+def _shares_a_neighbour(one: Use, other: Use) -> bool:
+    return any(mine and mine == theirs for mine, theirs in zip(one.neighbours, other.neighbours, strict=True))
+
+
+def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
+    labels = {" ".join(label.casefold().split()) for label in re.findall(r"\[([^\[\]]+)\]:", source)}
+    placed = defaultdict(list)
+    for use in uses:
+        line, column = (None, 0) if use.offset is None else position_of(use.offset, source)
+        label = source[source.rfind("[", 0, use.offset) + 1 : source.find("]", use.offset)] if labels else ""
+        placed[use.written.lower()].append(Placed(use, line, column, " ".join(label.casefold().split()) in labels))
+    return placed
+
+
+def _origin(file: str, placed: Placed, correction: str | None, names_an_anchor: bool) -> Origin | None:
+    use, line, column, is_a_label = placed
+    breaks_a_link = is_a_label or (use.in_heading and names_an_anchor)
+    may_end_a_string = "'" in (correction or "") and not file.endswith((*_KINDS, ".htm", ".ipynb", ".rst", ".adoc"))
+    fix = with_capitals_of(use.written, correction) if correction and not (breaks_a_link or may_end_a_string) else None
+    return None if line is None else Origin(file, line, column, use.written, fix)

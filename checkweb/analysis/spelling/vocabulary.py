@@ -1,0 +1,37 @@
+"""The words of a whole site. Each distinct token is looked at once, however many pages have it."""
+
+from collections import Counter
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from checkweb.model.document import Proof
+from checkweb.model.words import names_in, words_in
+
+
+class Vocabulary(NamedTuple):
+    uses: Counter[str]  # in prose, by the word in lower case
+    in_lower_case: set[str]  # those that are written so somewhere
+    in_code: set[str]
+    tokens: dict[str, list[str]]  # of the words that are not common English
+
+
+def vocabulary_of(pages: Iterable[Proof], common: Container[str]) -> Vocabulary:
+    tokens: dict[str, int] = {}
+    code: set[str] = set()
+    for page in pages:
+        code.update(page.code.split())
+        for token, uses in zip(page.words.split(), map(ord, page.counts), strict=True):
+            tokens[token] = tokens.get(token, 0) + uses
+    site = Vocabulary(Counter(), set(), set(), {})
+    for token, uses in tokens.items():
+        if not (words := words_in(token)):
+            code.add(token)
+        for word in words:
+            lower = word.lower()
+            site.uses[lower] += uses
+            if word == lower:
+                site.in_lower_case.add(lower)
+            if lower not in common:
+                site.tokens.setdefault(lower, []).append(token)
+    site.in_code.update(names_in(" ".join(code)))
+    return site

@@ -1,0 +1,28 @@
+"""What a word is. Text is first cut at white space into tokens, such as `(well-known),` or `os.path`."""
+
+import re
+from collections.abc import Iterator
+
+_WORDS = re.compile(
+    r"""[(\["'“‘«*_¿]*+([a-zA-Z]++(?:(?:-{1,3}|[–—])[a-zA-Z]++)*+)(?:['’]s|\(s\))?[)\]"'”’»*_.,;:!?…–—]*+"""
+)
+_WORD = re.compile("[a-zA-Z]+")
+_PART_OF_A_NAME = re.compile("[a-zA-Z][a-z]++|[A-Z]{2,}(?![a-z])")
+
+
+def words_in(token: str) -> list[str]:
+    """None in a token that is an identifier, a path, an option, a contraction or not in the English alphabet."""
+    if token.isalpha():
+        words = [token] if token.isascii() else []
+    else:
+        words = _WORD.findall(match[1]) if (match := _WORDS.fullmatch(token)) else []
+    return words if all(word[1:].islower() or len(word) == 1 for word in words) else []
+
+
+def names_in(code: str) -> Iterator[str]:
+    """Its identifiers and their parts, in lower case."""
+    return map(str.lower, {*_WORD.findall(code), *_PART_OF_A_NAME.findall(code)})
+
+
+def with_capitals_of(written: str, word: str) -> str:
+    return word[0].upper() + word[1:] if written[0].isupper() else word
