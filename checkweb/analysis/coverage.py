@@ -9,6 +9,7 @@ from checkweb.crawl.scope import DEFAULT_MAX_DEPTH, LEFT_OUT, LIMITS
 from checkweb.crawl.traps import shape_of
 from checkweb.model.gates import is_login_url
 from checkweb.model.sites import Site, looks_like_a_page
+from checkweb.model.urls import folder_of
 from checkweb.model.verdict import GIVEN_UP, REASONS
 from checkweb.report import Gap
 
@@ -58,7 +59,22 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
     if ran_out and not gaps and not any(site.pages or site.repository for site in results.scope.sites):
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
+    if ran_out and not gaps and (wider := _wider_root(results)):
+        results.notes.append(f"Only one page lies below the root. For the pages beside it, run: checkweb {wider}")
     return gaps, skipped
+
+
+def _wider_root(results: Results) -> str | None:
+    """Whoever starts from /docs/intro has probably meant /docs/."""
+    site, *others = results.scope.sites
+    if others or site.directory or site.pages != 1 or site.folder == f"{site.origin}/":
+        return None
+    document = results.document(results.chain(site.first_url).urls[-1])
+    pages = list(filter(looks_like_a_page, document.links if document else ()))
+    if any(site.contains(page) and (end := results.chain(page).end) and end.reason in LIMITS for page in pages):
+        return None
+    above = folder_of(site.folder[:-1])
+    return above if any(page.startswith(above) and not site.contains(page) for page in pages) else None
 
 
 def _root_gaps(results: Results) -> Iterator[Gap]:

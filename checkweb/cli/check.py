@@ -1,6 +1,5 @@
 """`checkweb ROOT` and `checkweb inventory ROOT`: crawl, show the progress, and write the reports."""
 
-import io
 import os
 import sys
 from contextlib import closing, redirect_stdout
@@ -10,10 +9,11 @@ from checkweb.api import Crawl
 from checkweb.cli.progress import Display
 from checkweb.cli.terminal import standard_output, wants_colour
 from checkweb.errors import CheckError
-from checkweb.files import check_writable, replacing
+from checkweb.files import check_writable
 from checkweb.options import FilePath, Options
 from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
-from checkweb.output.wording import outcome, plain, remarks
+from checkweb.output.lines import write_lines
+from checkweb.output.wording import outcome, remarks
 from checkweb.report import Report
 from checkweb.runtime.signals import stopping_on_signals
 
@@ -39,7 +39,7 @@ async def watch(crawl: Crawl, options: Options) -> Report:
 def plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:
     """Each file's format. Whatever could keep a report from being written fails now, before the crawl."""
     named = (options.baseline, options.state, options.warc, options.cookies, options.cacert, options.roots)
-    paths = [os.path.realpath(path) for path in (*named, *set(options.output)) if path]
+    paths = [os.path.realpath(path) for path in (*named, *set(options.words), *set(options.output)) if path]
     if twice := next((path for path in paths if paths.count(path) > 1), None):
         raise CheckError(f"Two options name {twice}, so one would overwrite the other.")
     files = {}
@@ -59,10 +59,7 @@ def write_files(report: Report, options: Options, files: dict[FilePath, str]) ->
     failures = [report.unsaved] if report.unsaved else []
     for path, format in files.items():
         try:
-            with replacing(path) as file:
-                text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
-                write_report(report, format, text, everything=options.all)
-                text.detach()
+            write_report(report, format, path, everything=options.all)
         except CheckError as failure:
             failures.append(str(failure))  # the other reports still have what was found
     return failures
@@ -74,7 +71,7 @@ def _write_reports(report: Report, options: Options, files: dict[FilePath, str])
         write_report(report, options.format, out, everything=options.all, colour=wants_colour(out))
     if options.format not in ("text", "github"):  # a program reads stdout, so tell the person here
         gaps = [f"Not covered: {gap.message}" for gap in report.gaps]
-        for line in gaps if options.quiet else [*gaps, *remarks(report), outcome(report)]:
-            print(plain(line), file=sys.stderr)
+        sentences = gaps if options.quiet else [*gaps, *remarks(report), outcome(report)]
+        write_lines((("", each) for each in sentences), sys.stderr)
     if failures:
         raise CheckError("\n".join(failures))

@@ -1,22 +1,31 @@
 """CSV for a spreadsheet: a row for each source of each finding, or for each page of an inventory."""
 
 import csv
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, TextIO
 
+from checkweb.output.shortfalls import shortfalls
 from checkweb.output.wording import plain
-from checkweb.report import Inventory, Origin, Report
+from checkweb.report import Inventory, Origin, Report, Source
 
+_FINDING_COLUMNS = "url", "verdict", "reason", "status", "message", "suggestion"
 _SOURCE_COLUMNS = "page", "file", "line", "text", "written", "fix"
 _ORIGIN_COLUMNS = tuple(f"origin_{name}" for name in Origin._fields)
-_NO_ORIGIN = (None,) * len(_ORIGIN_COLUMNS)
-_NO_SOURCE = (None,) * len(_SOURCE_COLUMNS) + _NO_ORIGIN
+_NO_SOURCE, _NO_ORIGIN = Source("", None, None, "", ""), (None,) * len(_ORIGIN_COLUMNS)
+_MOST_IN_A_CELL = 30_000  # characters; a spreadsheet takes 32,767
 
 
 def write(report: Report, out: TextIO) -> None:
-    rows = _pages(report.inventory) if report.inventory else _findings(report)
-    csv.writer(out, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    rows = _pages(report, report.inventory) if report.inventory else _findings(report)
+    columns, writer = next(rows), csv.writer(out, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows(map(_cell, row) for row in rows)
+    for gap in shortfalls(report):  # or a short sheet would look like a whole one
+        cells = {"verdict": "not-covered", "type": "not-covered", "reason": gap.reason}
+        cells |= {"message": gap.message, "title": gap.message}
+        writer.writerow(_cell(cells.get(name)) for name in columns)
 
 
 def _cell(value: Any) -> Any:
@@ -27,29 +36,30 @@ def _cell(value: Any) -> Any:
 
 
 def _findings(report: Report) -> Iterator[list[Any]]:
-    yield ["url", "verdict", "reason", "status", "message", "suggestion", "known", *_SOURCE_COLUMNS, *_ORIGIN_COLUMNS]
+    yield [
+        *(*_FINDING_COLUMNS, "known", *_SOURCE_COLUMNS, *_ORIGIN_COLUMNS),
+        *("check", "subject", "cause", "element", "pdf_page"),
+    ]
+    of_finding, of_source = attrgetter(*_FINDING_COLUMNS), attrgetter(*_SOURCE_COLUMNS)
     for each in report.findings:
-        start = [each.url, each.verdict, each.reason, each.status, each.message, each.suggestion]
-        for source in each.sources:
+        for source in each.sources if each.pages else [_NO_SOURCE._replace(known=each.known)]:
             yield [
-                *start,
-                str(source.known).lower(),
-                *(getattr(source, name) for name in _SOURCE_COLUMNS),
-                *(source.origin or _NO_ORIGIN),
+                *(*of_finding(each), str(source.known).lower(), *of_source(source), *(source.origin or _NO_ORIGIN)),
+                *(each.check, each.subject, each.cause, source.element, source.pdf_page),
             ]
-        if not each.pages:
-            yield [*start, str(each.known).lower(), *_NO_SOURCE]
-    for gap in report.gaps:  # or an empty sheet would look like a pass
-        yield [None, "not-covered", gap.reason, None, gap.message, None, None, *_NO_SOURCE]
 
 
-def _pages(inventory: Inventory) -> Iterator[list[Any]]:
-    site = inventory.statistics
+def _pages(report: Report, inventory: Inventory) -> Iterator[list[Any]]:
+    site, broken = inventory.statistics, defaultdict(list)
+    for finding in report.findings:
+        for url in finding.pages if finding.verdict == "broken" else ():
+            broken[url].append(finding.url)
     yield [
         *("url", "title", "type", "depth", "seconds", "bytes", "lines", "links_out", "links_in", "images"),
         *(f"images_{kind}" for kind in site.images),
         *site.controls,
         *(f"term_{term}" for term in site.terms),
+        *("broken", "broken_links"),
     ]
     for page in inventory.pages:
         images = Counter(image.type for image in page.images)
@@ -59,4 +69,10 @@ def _pages(inventory: Inventory) -> Iterator[list[Any]]:
             *(images[kind] for kind in site.images),
             *(page.controls[name] for name in site.controls),
             *(page.terms[term] for term in site.terms),
+            *(len(broken[page.url]), _in_one_cell(broken[page.url])),
         ]
+
+
+def _in_one_cell(urls: list[str]) -> str:
+    text = " ".join(urls)
+    return text if len(text) <= _MOST_IN_A_CELL else text[:_MOST_IN_A_CELL].rpartition(" ")[0] + " ..."

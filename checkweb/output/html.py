@@ -6,7 +6,7 @@ from html import escape
 from typing import TextIO
 
 from checkweb.output.viewer import data, script, style
-from checkweb.output.wording import outcome, plain
+from checkweb.output.wording import outcome, plain, title
 from checkweb.report import Report
 
 _START = 'showReport(document.querySelector("main"), JSON.parse(document.getElementById("data").textContent));'
@@ -20,7 +20,7 @@ def write(report: Report, out: TextIO) -> None:
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>checkweb: {escape(plain(report.sites[0].directory or report.roots[0]))}</title>
+<title>checkweb: {escape(plain(title(report)))}</title>
 <link rel="icon" href="data:,">
 <style>{sheet}</style>
 <main><noscript>{escape(outcome(report))} Allow scripts to browse this report.</noscript></main>

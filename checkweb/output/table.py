@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TextIO
 
-from checkweb.output.text import Line, closing_lines, write_lines
+from checkweb.output.lines import Line, write_lines
+from checkweb.output.text import closing_lines
 from checkweb.report import Inventory, Report
 
 
 def write(report: Report, out: TextIO, everything: bool = False, colour: bool = False) -> None:
     assert report.inventory is not None
-    for lines in _pages(report.inventory), _figures(report.inventory), closing_lines(report, everything):
+    write_lines(_pages(report.inventory), out, colour, wrap=False)
+    for lines in _figures(report.inventory), closing_lines(report, everything):
         write_lines(lines, out, colour)
 
 
 def _pages(inventory: Inventory) -> Iterator[Line]:
     """Laid out by hand so that rows can be streamed. The URL and the title come last, and so are never cut."""
-    terms = list(inventory.statistics.terms)
-    headings = ["depth", "ms", "kB", "lines", "out", "in", "images", "inputs", "selects", "options", "buttons", *terms]
+    controls, terms = inventory.statistics.controls, inventory.statistics.terms
+    headings = ["depth", "ms", "kB", "lines", "out", "in", "images", *(f"{name}s" for name in controls), *terms]
     widths = [max(len(heading), 5) for heading in headings]
 
     def row(kind: str, cells: list[Any], page: str) -> str:
@@ -25,7 +27,13 @@ def _pages(inventory: Inventory) -> Iterator[Line]:
     yield "bold", row("type", headings, "page")
     for page in inventory.pages:
         cells = ["-" if page.depth is None else page.depth, round(page.seconds * 1000), f"{page.bytes / 1000:.1f}"]
-        cells += [page.lines, len(page.links), page.links_in, len(page.images), *page.controls.values()]
+        cells += [
+            page.lines,
+            len(page.links),
+            page.links_in,
+            len(page.images),
+            *(page.controls[name] for name in controls),
+        ]
         cells += [page.terms.get(term, 0) for term in terms]
         yield "dim" if page.type == "ignored" else "", row(page.type, cells, f"{page.url}  {page.title}".rstrip())
 

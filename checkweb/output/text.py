@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 from checkweb.model.verdict import REASONS, VERDICTS, at_least
+from checkweb.output.lines import BLANK, Line, write_lines
+from checkweb.output.shortfalls import result_of_each_site
 from checkweb.output.wording import (
     HEADINGS,
     Entry,
@@ -13,51 +15,45 @@ from checkweb.output.wording import (
     comparisons,
     count,
     each_origin_once,
+    elsewhere,
     examples_of,
+    extent,
     open_pages,
     outcome,
-    plain,
     remarks,
     where,
 )
 from checkweb.report import Finding, Report, Source
 
-Line = tuple[str, str]  # a rich style, and the text
-
 COLOURS = {"broken": "red", "unverified": "yellow", "warning": "cyan"}
-_LINES_FOR_FAILURES, _LINES_FOR_THE_REST = 110, 12
+_LINES_FOR_FAILURES, _LINES_FOR_A_CHECK, _LINES_FOR_THE_REST = 110, 40, 12
 _EXAMPLES = 3
-_BLANK: Line = "", ""
 
 
 def write(report: Report, out: TextIO, everything: bool = False, colour: bool = False) -> None:
     write_lines(_lines(report, everything), out, colour)
 
 
-def write_lines(lines: Iterator[Line], out: TextIO, colour: bool) -> None:
-    paint = _paint if colour else lambda style, text: text
-    out.writelines(paint(style, plain(text)) + "\n" for style, text in lines)
-
-
-def _paint(style: str, text: str) -> str:
-    from rich.style import Style
-
-    return Style.parse(style).render(text) if style else text
-
-
 def _lines(report: Report, everything: bool) -> Iterator[Line]:
-    for verdict in VERDICTS:
-        findings = [each for each in report.findings if each.verdict == verdict and (everything or not each.known)]
+    sections: dict[str, list[Finding]] = {name: [] for name in (*VERDICTS, "spelling", "audit")}
+    for finding in report.findings:
+        if everything or not finding.known:
+            sections[finding.verdict if finding.check == "links" else finding.check].append(finding)
+    for name, findings in sections.items():
         if findings:
-            yield f"bold {COLOURS[verdict]}", f"{HEADINGS[verdict]} ({len(findings):,})"
-            if everything:
-                yield from _in_full(findings)
-            elif at_least(verdict, report.fail_on):
-                yield from _within(_LINES_FOR_FAILURES, by_cause(findings), _with_examples)
-            else:
-                yield from _in_brief(findings)
-            yield _BLANK
+            yield f"bold {COLOURS[findings[0].verdict]}", f"{HEADINGS.get(name, name.title())} ({len(findings):,})"
+            yield from _in_full(findings) if everything else _in_short(findings, report)
+            yield BLANK
     yield from closing_lines(report, everything)
+
+
+def _in_short(findings: list[Finding], report: Report) -> Iterator[Line]:
+    """What fails the run gets the most room, and then the checks that the user has asked for."""
+    check, fails = findings[0].check, at_least(findings[0].verdict, report.fail_on)
+    if check == "links" and not fails:
+        return _in_brief(findings)
+    room = _LINES_FOR_FAILURES if fails else _LINES_FOR_A_CHECK
+    return _within(room, by_cause(findings), _word if check == "spelling" else _with_examples)
 
 
 def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
@@ -71,18 +67,24 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
             yield from _some("  new: ", changes.new, shown)
         yield from _some("  fixed: ", changes.fixed, shown)
     yield from (("", remark) for remark in remarks(report))
-    if not (report.is_after_fixing or report.inventory) and (fixable := sum(map(_is_fixable, report.findings))):
+    if not (report.is_after_fixing or report.inventory) and (fixable := _count_fixable(report)):
         yield "green", f"checkweb fix can repair {fixable:,} of these."
-    for site in report.sites if len(report.sites) > 1 else ():
+    for site, result in result_of_each_site(report) if len(report.sites) > 1 else ():
         tally = f"{count(site.pages, 'page')}, {site.broken:,} broken, {site.unverified:,} unverified"
-        result = "cannot be loaded" if site.problem else f"{tally}, {count(site.warning, 'warning')}"
-        yield "red" if site.problem or site.broken else "", f"{site.directory or site.root}  {result}"
-    yield f"bold {({0: 'green', 1: 'red'}).get(report.exit_code, 'yellow')}", outcome(report)
+        tally += f", {count(site.warning, 'warning')}" + " (incomplete)" * (result == "incomplete")
+        colour = {"failed": "red", "incomplete": "yellow"}.get(result, "")
+        yield colour, f"{site.directory or site.root}  {'cannot be loaded' if site.problem else tally}"
+    has_passed = report.exit_code == 0 and report.complete
+    yield f"bold {'green' if has_passed else 'red' if report.exit_code == 1 else 'yellow'}", outcome(report)
 
 
-def _is_fixable(finding: Finding) -> bool:
-    has_advice = finding.suggestion and finding.reason != "permanent-redirect"
-    return bool(has_advice) and any(each.origin and each.origin.fix for each in islice(finding.sources, _EXAMPLES))
+def _count_fixable(report: Report) -> int:
+    advised = [each for each in report.findings if each.suggestion and each.reason != "permanent-redirect"]
+    origins = ([source.origin for source in islice(each.sources, _EXAMPLES)] for each in advised)
+    first = list(islice(origins, _EXAMPLES))
+    # An origin costs the reading of its page, and most sites on the web have none at all.
+    is_worth_it = any(site.directory for site in report.sites) or any(map(any, first))
+    return sum(any(each and each.fix for each in some) for some in chain(first, origins)) if is_worth_it else 0
 
 
 def _some(label: str, urls: Sequence[str], shown: int | None) -> Iterator[Line]:
@@ -97,7 +99,7 @@ def _within(budget: int, entries: list[Entry], describe: Callable[[Entry], Itera
         budget -= len(lines)
         if budget < 0:
             rest = sum(len(each.findings) for each in entries[index:])
-            yield _BLANK
+            yield BLANK
             yield "dim", f"  And {rest:,} more. Add --all to list them, or --output report.html to browse them."
             return
         yield from lines
@@ -108,13 +110,13 @@ def _in_full(findings: list[Finding]) -> Iterator[Line]:
         if entry.cause:
             yield from _cause(entry)
         for finding in entry.findings:
-            yield _BLANK
+            yield BLANK
             yield from _finding(finding, "    " if entry.cause else "  ", None)
 
 
 def _with_examples(entry: Entry) -> Iterator[Line]:
     if not entry.cause:
-        yield _BLANK
+        yield BLANK
         yield from _finding(entry.findings[0], "  ", _EXAMPLES)
         return
     yield from _cause(entry)
@@ -126,14 +128,14 @@ def _with_examples(entry: Entry) -> Iterator[Line]:
 
 
 def _cause(entry: Entry) -> Iterator[Line]:
-    yield _BLANK
-    yield "bold", f"  {entry.cause}  ({count(len(entry.findings), 'URL')}, linked from {count(entry.pages, 'page')})"
+    yield BLANK
+    yield "bold", f"  {entry.cause}  ({extent(entry)})"
 
 
 def _finding(finding: Finding, indent: str, examples: int | None, explain: bool = True) -> Iterator[Line]:
     yield (
         COLOURS[finding.verdict],
-        indent + finding.url + ("  (known)" if finding.known else "  (in grace)" * finding.in_grace),
+        indent + finding.subject + ("  (known)" if finding.known else "  (in grace)" * finding.in_grace),
     )
     if explain:
         detour = f" It redirects to {finding.redirects[-1]}" if finding.redirects and not finding.suggestion else ""
@@ -146,20 +148,31 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
         pages.add(source.page)
         yield "", f"{indent}  on {_source(source, finding)}{'  (known)' * (source.known and not finding.known)}"
     if examples and (rest := open_pages(finding) - len(pages)):
-        yield "dim", f"{indent}  and on {count(rest, 'more page')}"
+        yield "dim", f"{indent}  {elsewhere(finding, rest)}"
     if examples and not finding.known and finding.known_pages:
         yield "dim", f"{indent}  and known on {count(len(finding.known_pages), 'other page')}"
 
 
 def _source(source: Source, finding: Finding) -> str:
-    text = f'  "{source.text}"' if source.text else ""
+    text = f"  {source.element}" * bool(source.element) + f'  "{source.text}"' * bool(source.text)
     if source.origin:
         source = source._replace(written=source.origin.written, fix=source.origin.fix)
     if source.fix and source.fix != finding.suggestion:
         (page, _, old), (new_page, _, new) = source.written.partition("#"), source.fix.partition("#")
         change = f"#{old} to #{new}" if page == new_page else f"{source.written} to {source.fix}"
         return f"{where(source)}{text}  change {change}"
-    return where(source) + text + (f"  written as {source.written}" if source.written != finding.url else "")
+    says_more = source.written != finding.subject and not source.element.startswith(source.written)
+    return where(source) + text + f"  written as {source.written}" * says_more
+
+
+def _word(entry: Entry) -> Iterator[Line]:
+    """A line for a misspelt word, and one for where it stands."""
+    for finding in entry.findings:
+        corrections = " or ".join([finding.suggestion] if finding.suggestion else finding.candidates)
+        yield COLOURS[finding.verdict], f"  {finding.subject}" + f" -> {corrections}" * bool(corrections)
+        rest = open_pages(finding) - 1
+        for source in examples_of(finding, 1):
+            yield "", f'    on {where(source)}  "{source.text}"' + f"  {elsewhere(finding, rest)}" * bool(rest)
 
 
 def _in_brief(findings: list[Finding]) -> Iterator[Line]:
@@ -179,4 +192,5 @@ def _reason(entry: Entry) -> Iterator[Line]:
         yield "", f"  {example.message}"
     else:
         yield "", f"  {REASONS[example.reason].sentence}: {count(len(entry.findings), 'URL')}, such as"
-    yield "dim", f"    {example.url}" + "".join(f"  on {where(source)}" for source in examples_of(example, 1))
+    places = (f"  on {where(source)}  {source.element}".rstrip() for source in examples_of(example, 1))
+    yield "dim", f"    {example.url}{''.join(places)}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from checkweb.report import Changes, Finding, Origin, Report, Source
@@ -52,9 +53,27 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def extent(entry: Entry) -> str:
+    """Such as "3 URLs, linked from 2 pages"."""
+    first, pages = entry.findings[0], entry.pages
+    subjects = count(len(entry.findings), "word" if first.check == "spelling" else "URL")
+    if first.reason == "orphan":
+        return f"{subjects}, listed in {count(pages, 'sitemap')}"
+    reach = f", {'linked from' if first.check == 'links' else 'on'} {count(pages, 'page')}"
+    return subjects + reach * bool(pages)
+
+
+def elsewhere(finding: Finding, pages: int) -> str:
+    """For the pages beyond the examples."""
+    preposition, noun = ("in", "sitemap") if finding.reason == "orphan" else ("on", "page")
+    return f"and {preposition} {count(pages, f'more {noun}')}"
+
+
 def where(source: Source) -> str:
     if source.origin:
         return f"{source.origin.file}:{source.origin.line}"
+    if source.pdf_page:
+        return f"{source.file or source.page} page {source.pdf_page}"
     if source.line is None:
         return source.file or source.page
     return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
@@ -85,14 +104,25 @@ def open_pages(finding: Finding) -> int:
 def explanation(finding: Finding) -> str:
     """A finding in one line, for the formats that give it no more."""
     advice = f" Use {finding.suggestion}" if finding.suggestion else ""
-    return plain(f"{finding.url} - {finding.message}{advice}")
+    return plain(f"{finding.subject} - {finding.message}{advice}")
+
+
+def title(report: Report) -> str:
+    site, *others = report.sites
+    if others:
+        return count(len(report.sites), "site")
+    if not (site.directory and site.is_unpublished):
+        return site.root
+    return Path(site.directory).resolve().name if site.directory in (".", "..") else site.directory
 
 
 def outcome(report: Report) -> str:
     """The last line: what was found, in how much, and what was not checked."""
     summary = report.summary
     word = {0: "Passed", 1: "Failed", 2: "Not saved", 3: "Incomplete", 130: "Interrupted"}[report.exit_code]
-    if report.exit_code == 0 and (report.recording or report.inventory):
+    if report.exit_code == 0 and not report.complete:
+        word = "Stopped short"
+    elif report.exit_code == 0 and (report.recording or report.inventory):
         word = "Recorded" if report.recording else "Done"
     found = [f"{summary.broken:,} broken"]
     found += [f"{summary.unverified:,} unverified"] * bool(summary.unverified)

@@ -1,154 +1,104 @@
-"""What the page can ask for: a preview, one crawl at a time, and the latest report."""
+"""What the page can ask for: its own files, previews, and crawls with their reports."""
 
-import io
-import json
-from collections import deque
-from contextlib import AsyncExitStack
+import re
 from dataclasses import replace
 from importlib.resources import files
+from itertools import count
 from typing import Any
 
 from aiohttp import web
 
-from checkweb.api import Crawl
 from checkweb.crawl.lone_page import load_page
 from checkweb.errors import CheckError
-from checkweb.events import Found, Progress
-from checkweb.model.sites import Site
-from checkweb.options import Options
-from checkweb.output import viewer, write_report
-from checkweb.output.wording import plain
-from checkweb.report import Report
+from checkweb.output import viewer
 from checkweb.ui import preview
+from checkweb.ui.crawls import Crawls, KeptCrawl
+from checkweb.ui.form import Form
 
-_DEFAULT_MAX_URLS = 100
-_BETWEEN_UPDATES = 0.15  # seconds
-_TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv", "data": "application/json"}
+_PREVIEWS_KEPT = 4  # only until their frames have loaded
 
 
 class Routes:
-    def __init__(self, options: Options, address: str) -> None:
-        # These name files that belong to one site, and here the user may try many.
-        self._options = replace(
-            options, roots=None, base_url=None, changed=None, warc=None, baseline=None, update_baseline=False,
-            state=None, resume=False, trust_for=None, grace=None,
-        )  # fmt: skip
-        self._site = Site(address) if address else None
-        self._still_page = ""
-        self._previews = 0
-        self._crawl: Crawl | None = None  # while it runs
-        self._report: Report | None = None
-        self._report_files = AsyncExitStack()
+    def __init__(self, form: Form, crawls: Crawls) -> None:
+        self._form, self._crawls = form, crawls
+        self._previews: dict[str, str] = {}
+        self._preview_numbers = count(1)
 
     def routes(self, prefix: str) -> list[web.RouteDef]:
+        crawl = prefix + "crawls/{number:[0-9]{1,9}}"
         return [
             web.get(prefix + "{name:|script.js|style.css}", self._asset),
-            web.get(prefix + "start", self._start),
-            web.post(prefix + "preview", self._preview),
-            web.get(prefix + "frame", self._frame),
-            web.post(prefix + "crawl", self._run),
-            web.post(prefix + "stop", self._stop),
-            web.get(prefix + "report.{format:html|json|csv|data}", self._download),
+            web.post(prefix + "previews", self._preview),
+            web.get(prefix + "previews/{number}", self._frame),
+            web.get(prefix + "crawls", self._list),
+            web.post(prefix + "crawls", self._start),
+            web.get(crawl, self._status),
+            web.post(crawl + "/stop", self._stop),
+            web.post(crawl + "/go-on", self._go_on),
+            web.get(crawl + r"/{name:(data|report)\.json|report\.html|(pages|findings)\.csv}", self._download),
         ]
 
-    async def close(self) -> None:
-        self._report = None
-        await self._report_files.aclose()
-
     async def _asset(self, request: web.Request) -> web.Response:
-        own, shared, kind = {
-            "": ("index.html", "", "text/html"),
-            "script.js": ("app.js", viewer.script(), "text/javascript"),
-            "style.css": ("app.css", viewer.style(), "text/css"),
+        shared, own, kind = {
+            "": ("", ["index.html"], "text/html"),
+            "script.js": (viewer.script(), ["client.js", "setup.js", "crawl.js", "app.js"], "text/javascript"),
+            "style.css": (viewer.style(), ["app.css"], "text/css"),
         }[request.match_info["name"]]
-        return web.Response(text=shared + files("checkweb.ui").joinpath(own).read_text("utf-8"), content_type=kind)
-
-    async def _start(self, request: web.Request) -> web.Response:
-        options = self._options
-        fields = {"banned": ", ".join(options.ban_domain), "terms": ", ".join(options.term)}
-        numbers = {"max_urls": options.max_urls or _DEFAULT_MAX_URLS, "concurrency": options.concurrency}
-        url = self._site.root if self._site else ""
-        return web.json_response({"url": url, "fields": fields | numbers, "hasReport": self._report is not None})
+        text = shared + "\n".join(files("checkweb.ui").joinpath(name).read_text("utf-8") for name in own)
+        return web.Response(text=text, content_type=kind)
 
     async def _preview(self, request: web.Request) -> web.Response:
-        site = Site((await _form(request)).get("url", ""))
-        async with load_page(site.root, self._options_for(site)) as page:
-            title = page.tree.css_first("title")
-            facts = {"url": page.url, "title": plain(title.text().strip()) if title else "", "links": len(page.links())}
-            self._still_page = await preview.still_page(page)
-        self._previews += 1
-        moved = not page.scope.sites[0].contains(page.url)
-        return web.json_response(facts | {"moved": moved, "frame": f"frame?{self._previews}"})
+        root, options = self._form.read(await _fields(request))
+        async with load_page(root, options) as page:
+            site, title, links = page.scope.sites[0], page.tree.css_first("title"), len(page.links())
+            facts = {"url": root if site.directory else page.url, "title": title and title.text().strip()}
+            still_page = await preview.still_page(page)
+        number = str(next(self._preview_numbers))
+        self._previews = dict([*self._previews.items(), (number, still_page)][-_PREVIEWS_KEPT:])
+        moved = not site.contains(page.url)
+        return web.json_response(facts | {"links": links, "moved": moved, "frame": f"previews/{number}"})
 
     async def _frame(self, request: web.Request) -> web.Response:
+        still_page = self._previews.get(request.match_info["number"], "This preview is no longer kept.")
         policy = {"Content-Security-Policy": preview.POLICY}
-        return web.Response(text=self._still_page, content_type="text/html", headers=policy)
+        return web.Response(text=still_page, content_type="text/html", headers=policy)
 
-    async def _run(self, request: web.Request) -> web.StreamResponse:
-        """Stream the progress, a line of JSON at a time. The crawl ends if the page goes away."""
-        form = await _form(request)
-        if self._crawl:
-            raise CheckError("A crawl is already running in another tab.")
-        site = Site(form.get("url", ""))
-        chosen: dict[str, Any] = {
-            "ban_domain": form.get("banned", "").replace(",", " ").split(),
-            "term": [term.strip() for term in form.get("terms", "").split(",") if term.strip()],
-            "max_urls": form.get("max_urls") or None,
-            "concurrency": form.get("concurrency"),
-        }
-        self._crawl = crawl = Crawl(site.root, replace(self._options_for(site), **chosen), inventory=True)
-        response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
-        try:
-            await response.prepare(request)
-            async with AsyncExitStack() as stack:
-                await _relay(await stack.enter_async_context(crawl), response)
-                await self.close()
-                self._report, self._report_files = await crawl.report(), stack.pop_all()
-        except CheckError as error:
-            await _send(response, error=str(error))
-        finally:
-            self._crawl = None
-        return response
+    async def _list(self, request: web.Request) -> web.Response:
+        crawls = [each.status() for each in self._crawls]
+        return web.json_response({"defaults": self._form.defaults.fields(), "crawls": crawls[::-1]})
+
+    async def _start(self, request: web.Request) -> web.Response:
+        return web.json_response(self._crawls.start(self._form.read(await _fields(request))).status())
+
+    async def _status(self, request: web.Request) -> web.Response:
+        return web.json_response(self._crawl(request).status())
 
     async def _stop(self, request: web.Request) -> web.Response:
-        if self._crawl:
-            self._crawl.stop()
-        return web.Response(status=204)
+        self._crawl(request).stop()
+        return await self._status(request)
 
-    async def _download(self, request: web.Request) -> web.Response:
-        if self._report is None:
-            raise CheckError("There is no report yet.")
-        format, out = request.match_info["format"], io.StringIO()
-        if format == "data":
-            out.writelines(viewer.data(self._report))
-        else:
-            write_report(self._report, format, out)
-        return web.Response(text=out.getvalue(), content_type=_TYPES[format])
+    async def _go_on(self, request: web.Request) -> web.Response:
+        """As a new crawl, so that the earlier report stays."""
+        max_urls, earlier = (await _fields(request)).get("max_urls"), self._crawl(request)
+        if not earlier.status().get("canGoOn"):
+            raise CheckError("This crawl has not stopped short.")
+        settings = earlier.settings._replace(options=replace(earlier.settings.options, max_urls=max_urls))
+        return web.json_response(self._crawls.start(settings, earlier).status())
 
-    def _options_for(self, site: Site) -> Options:
-        """Credentials are for the site that the command named, and not for whichever is typed here."""
-        if self._site and self._site.origin == site.origin:
-            return replace(self._options, user=site.login or self._site.login or self._options.user)
-        return replace(self._options, user=site.login, header=(), login=None, login_field=())
+    async def _download(self, request: web.Request) -> web.FileResponse:
+        crawl, name = self._crawl(request), request.match_info["name"]
+        if "outcome" not in crawl.status():
+            raise CheckError("This crawl has no report.")
+        site = "-".join(re.findall("[A-Za-z0-9]+", crawl.settings.root.rpartition("://")[2]))[:60] or "checkweb"
+        saving = {"Content-Disposition": f'attachment; filename="{site}-{name}"'}
+        return web.FileResponse(crawl.directory / name, headers=saving)
+
+    def _crawl(self, request: web.Request) -> KeptCrawl:
+        return self._crawls[int(request.match_info["number"])]
 
 
-async def _form(request: web.Request) -> dict[str, str]:
+async def _fields(request: web.Request) -> dict[str, Any]:
     try:
-        return {name: str(value) for name, value in (await request.json()).items()}
-    except (ValueError, AttributeError):
+        return {**await request.json()}
+    except (ValueError, TypeError):
         raise CheckError("The request is not a JSON object.") from None
-
-
-async def _relay(crawl: Crawl, response: web.StreamResponse) -> None:
-    latest: deque[tuple[str, str]] = deque(maxlen=6)
-    next_at = 0.0
-    async for event in crawl:
-        if isinstance(event, Found):
-            latest.appendleft((event.finding.verdict, plain(event.finding.url)))
-        elif isinstance(event, Progress) and event.seconds >= next_at:
-            next_at = event.seconds + _BETWEEN_UPDATES
-            await _send(response, progress=event._asdict(), latest=list(latest))
-
-
-async def _send(response: web.StreamResponse, **message: Any) -> None:
-    await response.write(json.dumps(message).encode() + b"\n")

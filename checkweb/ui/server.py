@@ -16,6 +16,8 @@ from aiohttp import web
 from checkweb.errors import CheckError
 from checkweb.options import Options
 from checkweb.runtime.signals import stopping_on_signals
+from checkweb.ui.crawls import Crawls
+from checkweb.ui.form import Form
 from checkweb.ui.routes import Routes
 
 _HEADERS = {
@@ -33,17 +35,19 @@ _HEADERS = {
 async def serve(options: Options, addresses: list[str], port: int, open_browser: bool) -> int:
     """Run until interrupted."""
     if addresses[1:]:
-        raise CheckError("checkweb ui takes one URL at most.")
-    routes = Routes(options, addresses[0] if addresses else "")
+        raise CheckError("checkweb ui takes one URL or folder at most.")
+    form = Form(options, addresses[0] if addresses else "")
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:
         raise CheckError(f"Cannot listen on port {port}: {error}") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    runner = web.AppRunner(_application(routes, port, token), handler_cancellation=True, shutdown_timeout=0.2)
-    await runner.setup()
     stopped = asyncio.Event()
-    with stopping_on_signals(stopped.set), tempfile.TemporaryDirectory() as private:
+    with stopping_on_signals(stopped.set), tempfile.TemporaryDirectory(prefix="checkweb-") as private:
+        crawls = Crawls(Path(private))
+        application = _application(Routes(form, crawls), port, token)
+        runner = web.AppRunner(application, handler_cancellation=True, shutdown_timeout=0.2)
+        await runner.setup()
         try:
             await web.SockSite(runner, listener).start()
             url = f"http://127.0.0.1:{port}/{token}/"
@@ -54,7 +58,7 @@ async def serve(options: Options, addresses: list[str], port: int, open_browser:
             await stopped.wait()
         finally:
             await runner.cleanup()
-            await routes.close()
+            await crawls.close()
     return 130
 
 
@@ -73,7 +77,7 @@ def _application(routes: Routes, port: int, token: str) -> web.Application:
         request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
     ) -> web.StreamResponse:
         host = request.headers.get("Host")
-        origin = request.headers.get("Origin", f"http://{host}" if request.method == "GET" else None)
+        origin = request.headers.get("Origin", f"http://{host}" if request.method in ("GET", "HEAD") else None)
         has_token = hmac.compare_digest(ascii(request.raw_path[: len(token) + 2]), ascii(f"/{token}/"))
         if not (has_token and host in hosts and origin == f"http://{host}"):
             return web.Response(status=403, text="Open the address that checkweb printed.")

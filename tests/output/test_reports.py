@@ -162,3 +162,28 @@ def test_ci_formats_give_each_finding_its_turn(tmp_path, monkeypatch):
     assert "/x - " in run["results"][-1]["message"]["text"] and run["tool"]["driver"]["rules"][0]["help"]["text"]
     failure = ElementTree.fromstring(written(report, "junit")).find(".//failure").text
     assert "does not exist" in failure and "change to" in failure
+
+
+@pytest.mark.parametrize("inventory", [False, True])
+def test_a_sheet_has_the_broken_links_and_says_that_it_is_partial(site, inventory):
+    site["/"] = anchors("/lost", *site.pages(5))
+    report = check(site.url, inventory, max_urls=2)
+    first, last = csv.DictReader(io.StringIO(written(report, "csv")))
+    assert first["broken_links" if inventory else "url"] == site.url + "/lost"
+    assert "not-covered" in last.values() and "left out 5 URLs" in last["title" if inventory else "message"]
+
+
+def test_a_report_can_be_written_to_a_path(hostile_report, tmp_path):
+    for path in "a.json", tmp_path / "b.json":
+        checkweb.write_report(hostile_report, "json", path)
+        assert (tmp_path / path).read_text() == written(hostile_report, "json")
+    for out, words in ("no/such.json", "Cannot write"), (io.BytesIO(), "writing text"):
+        with pytest.raises(checkweb.CheckError, match=words):
+            checkweb.write_report(hostile_report, "json", out)
+
+
+def test_the_json_is_whole_however_many_sources_there_are(tmp_path):
+    text = '{"page": 1}, \\'
+    report = check(write(tmp_path / "out", {"index.html": f"<a href=lost>{text}</a>\n" * 1001}))
+    [finding] = json.loads(written(report, "json"))["findings"]
+    assert [(each["line"], each["text"]) for each in finding["sources"]] == [(n + 1, text) for n in range(1001)]

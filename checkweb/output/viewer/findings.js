@@ -1,82 +1,88 @@
-// The findings, by the link's target and by the page that has the link.
+// What the views by cause and by page share. Both list sources, so a filter means the same in each.
 
-const SEVERITY = { broken: 2, unverified: 1, warning: 0 };
+const KINDS = { broken: "Broken", unverified: "Unverified", warning: "Warnings", spelling: "Spelling", audit: "Audit" };
+const AGES = ["new", undefined, "seen before", "known"]; // in the order of the reader's concern
 
-/** Each page that has a faulty link, with those links in the order of their lines. */
-function faultsByPage(report) {
-  const pages = report.places.map(([url, file]) => ({ url, name: file ?? report.short(url), faults: [] }));
-  for (const finding of report.findings) {
-    for (const [place, line, text, written] of finding.sources) pages[place].faults.push({ finding, line, text, written });
-  }
-  for (const page of pages) page.faults.sort((a, b) => a.line - b.line);
-  return pages;
+const kindOf = (finding) => (finding.check === "links" ? finding.verdict : finding.check);
+const KIND_RANKS = Object.keys(KINDS);
+const rankOf = (age, finding) => AGES.indexOf(age) * KIND_RANKS.length + KIND_RANKS.indexOf(kindOf(finding));
+
+/** The JSON report's findings. In the data, a finding or a source has only what differs from the one before. */
+function inFull(findings) {
+  // Records that have all their keys from the start are several times quicker to copy and to use.
+  const finding = { age: null, isNewlyBroken: null };
+  const source = { age: null, finding: null, searched: null };
+  const next = (record, news) => ({ ...Object.assign(record, news) });
+  for (const news of findings) news.sources = news.sources.map((each) => next(source, each));
+  return findings.map((news) => next(finding, news));
 }
 
-function asWritten(line, text, written) {
-  return el(".muted", line && `Line ${line} · `, text && `“${text}” · `, el("code", written));
+/** Every source, each with its `finding`. Both get an `age` if there is an earlier state to compare with. */
+function sourcesOf(report, hasBaseline) {
+  const newlyBroken = new Set(report.since_last_run?.new);
+  return report.findings.flatMap((finding) => {
+    const isTracked = report.since_last_run && finding.verdict === "broken";
+    const sinceLastRun = isTracked ? (newlyBroken.has(finding.subject) ? "new" : "seen before") : undefined;
+    const ageOf = ({ known }) => (known ? "known" : hasBaseline ? "new" : sinceLastRun);
+    finding.age = ageOf(finding);
+    finding.isNewlyBroken = hasBaseline && sinceLastRun === "new";
+    if (!finding.sources.length) finding.sources.push({ page: finding.url, known: finding.known, isRoot: true });
+    for (const source of finding.sources) [source.finding, source.age] = [finding, ageOf(source)];
+    return finding.sources;
+  });
 }
 
-function suggestion(finding) {
-  return finding.suggestion && el("p.suggestion", "Use ", link(finding.suggestion));
-}
-
-function faultList(faults) {
-  return longList(faults, ({ finding, line, text, written }) => [
-    el("", badge(finding.verdict), " ", link(finding.url)),
-    el("", finding.message),
-    asWritten(line, text, written),
-    suggestion(finding),
-  ]);
-}
-
-function targetsView(report, pages) {
-  for (const finding of report.findings) finding.pages = new Set(finding.sources.map(([place]) => place)).size;
-  const reach = new Map();
-  const causeOf = (finding) => finding.cause ?? finding.url;
-  for (const finding of report.findings) reach.set(causeOf(finding), (reach.get(causeOf(finding)) ?? 0) + finding.pages);
-  const worst = byMost((finding) => SEVERITY[finding.verdict]);
-  const mostLinked = byMost((finding) => finding.pages);
-  const widestCause = byMost((finding) => reach.get(causeOf(finding)));
-  const sameCause = byText(causeOf);
-  return {
-    noun: "link",
-    items: report.findings,
-    words: (finding) => [finding.url, finding.message, ...finding.sources.flatMap(([place, , text]) => [pages[place].name, text])].join(" "),
-    filters: {
-      Verdict: (finding) => [finding.verdict],
-      Reason: (finding) => [finding.reason],
-      ...(report.findings.some((finding) => finding.known) && { Age: (finding) => [finding.known ? "known" : "new"] }),
-    },
-    orders: {
-      cause: (a, b) => worst(a, b) || widestCause(a, b) || sameCause(a, b) || mostLinked(a, b),
-      "most linked": mostLinked,
-      address: byText((finding) => finding.url),
-    },
-    row: (finding) => [badge(finding.verdict), report.short(finding.url), `${count(finding.pages, "page")} · ${finding.message}`],
-    details: (finding) => [
-      el("p", badge(finding.verdict), " ", finding.known && badge("known")),
-      el("h2", link(finding.url)),
-      el("p", finding.message),
-      suggestion(finding),
-      finding.cause && el("p.muted", `Shared cause: ${finding.cause}`),
-      finding.redirects.length > 0 && section("Redirects to", longList(finding.redirects, (url) => link(url))),
-      section(
-        `Linked from ${count(finding.pages, "page")}`,
-        longList(finding.sources, ([place, ...where]) => [link(pages[place].url, pages[place].name), asWritten(...where)]),
-      ),
+function findingsView(sources, orders, render) {
+  return browse({
+    items: sources,
+    noun: "finding",
+    unit: (source) => source.finding,
+    words: ({ finding, origin, ...source }) => [
+      finding.subject, nameOf(finding.subject), finding.verdict, finding.reason, finding.message, finding.status,
+      finding.cause, finding.cause && withNames(finding.cause), finding.suggestion, finding.candidates, finding.redirects,
+      source.page, source.file, source.text, source.element, source.written, source.fix, origin?.file, origin?.written,
     ],
-  };
+    filters: {
+      age: (source) => source.age,
+      verdict: (source) => source.finding.verdict,
+      reason: (source) => source.finding.reason,
+      ...(sites.length > 1 && { site: (source) => nameOfSiteAround(source.page) }),
+    },
+    orders,
+    render,
+  });
 }
 
-function sourcesView(pages) {
-  const distinct = (page, key) => [...new Set(page.faults.map(({ finding }) => finding[key]))];
-  return {
-    noun: "page",
-    items: pages,
-    words: (page) => [page.name, ...page.faults.flatMap(({ finding, text }) => [finding.url, text])].join(" "),
-    filters: { Verdict: (page) => distinct(page, "verdict"), Reason: (page) => distinct(page, "reason") },
-    orders: { "most faults": byMost((page) => page.faults.length), address: byText((page) => page.name) },
-    row: (page) => [badge(distinct(page, "verdict").sort(byMost((verdict) => SEVERITY[verdict]))[0]), page.name, count(page.faults.length, "faulty link")],
-    details: (page) => [el("h2", link(page.url, page.name)), section(count(page.faults.length, "faulty link"), faultList(page.faults))],
-  };
+const ageTag = (age) => (age === "new" || age === "known") && badge(age);
+
+function tagsOf(finding, age = finding.age) {
+  return [
+    ageTag(age),
+    finding.isNewlyBroken && badge("new", "newly broken"),
+    finding.in_grace && badge("known", "in grace"),
+  ];
+}
+
+function advice({ suggestion, evidence, candidates }) {
+  const links = candidates.map((url) => link(url));
+  return [
+    suggestion && el("p.advice", "Use ", link(suggestion), evidence && el("span.muted", ` (${evidence})`)),
+    links.length > 0 && el("p.advice", "Perhaps ", joined(links, " or ")),
+  ];
+}
+
+const nameOfPage = (source) => (source.file ? nameOfFile(source.file) : nameOf(source.page));
+const countPages = (sources) => (sources.length === 1 ? 1 : distinct(sources, (source) => source.page));
+const isBuilt = (source) => source.origin && source.origin.file !== source.file;
+const originOf = ({ origin }) => `${nameOfFile(origin.file)}:${origin.line}`;
+const positionOf = (source) => (source.pdf_page ? `page ${source.pdf_page}` : source.line && `line ${source.line}`);
+const contextOf = (source) => [source.element && el("code", source.element), source.text && el("q", source.text)];
+
+/** What stands in the file, and what to put there. */
+function edit(source) {
+  const { written, fix } = source.origin ?? source;
+  const [before, after] = [el("code.written", written), el("code.fix", fix)];
+  if (fix) return el(".edit", before, el("span", el("span.arrow", "→"), after, copyButton(after)));
+  const saysMore = written && written !== nameOf(source.finding.subject) && !source.element.startsWith(written);
+  return saysMore && el(".edit", before);
 }

@@ -1,77 +1,43 @@
-// An inventory: every page with its details, and the figures and charts of the whole site.
+// "What is wrong on my pages?" The findings by the page that has them, in the order of its lines.
 
-function inventoryView(report, faultyPages) {
-  const faults = new Map(faultyPages.map((page) => [page.url, page.faults]));
-  const faultsOf = (page) => faults.get(page.url) ?? [];
-  const name = (page) => page.title || report.short(page.url);
-  return {
-    noun: "page",
-    items: report.pages,
-    words: (page) => `${page.title} ${page.url}`,
-    filters: { Type: (page) => [page.type] },
-    orders: {
-      depth: byText((page) => page.depth ?? Infinity),
-      title: byText((page) => (page.sorted ??= name(page).toLowerCase())),
-      type: byText((page) => page.type),
-      address: byText((page) => page.url),
-      slowest: byMost((page) => page.seconds),
-      largest: byMost((page) => page.bytes),
-      "most faults": byMost((page) => faultsOf(page).length),
-    },
-    row: (page) => [badge(page.type), name(page), report.short(page.url)],
-    overview: () => siteFigures(report),
-    details: (page) => [
-      el("p", badge(page.type)),
-      el("h2", name(page)),
-      el("p", link(page.url)),
-      page.type === "ignored" ? nothing("This page was banned or excluded, so it was not requested.") : pageFigures(page, faultsOf(page)),
-    ],
+function pagesView(sources) {
+  const mostUrgent = (some) =>
+    some.reduce((least, { age, finding }) => Math.min(least, rankOf(age, finding)), Infinity);
+  const orders = {
+    "worst first": (some) => [mostUrgent(some), -some.length],
+    name: ([source]) => [nameOfPage(source)],
   };
+  return findingsView(sources, orders, (shown, order) => {
+    const pages = sorted([...groupBy(shown, (source) => source.page).values()], order);
+    const isOpen = pages.length === 1 || shown.length <= FEW;
+    return headedList("pages", count(pages.length, "page"), pages, (some) => pageEntry(some, isOpen));
+  });
 }
 
-function contentFigures(images, controls, terms) {
-  const types = images.map(([type, times]) => [type.toUpperCase(), times]);
-  return [
-    section("Images", types.length ? figures(types) : nothing("No images.")),
-    section("Form controls", figures(Object.entries(controls).map(([control, times]) => [`${control}s`, times]))),
-    Object.keys(terms).length > 0 && section("Terms", figures(Object.entries(terms))),
-  ];
+function pageEntry(sources, isOpen) {
+  const [source] = sources;
+  const heading = { title: nameOfPage(source), extent: tallyOf(sources), isOpen };
+  return entry("page", heading, () => [fullLink(source.page), sourceList(sources)]);
 }
 
-function pageFigures(page, faults) {
-  return [
-    section("Statistics", figures([
-      ["response", milliseconds(page.seconds)], ["size", size(page.bytes)], ["lines", page.lines],
-      ["links out", page.links], ["links in", page.links_in], ["depth", page.depth ?? "–"],
-    ])),
-    contentFigures(tally(page.images.map((image) => image.type)), page.controls, page.terms),
-    section("Faulty links", faults.length ? faultList(faults) : nothing("None found.")),
-    page.images.length > 0 && section("Image files", longList(page.images, (image) => link(image.url))),
-  ];
+/** Badges such as "2 new" and "5 broken". They count findings, as the menus do. */
+function tallyOf(sources) {
+  function tag([word, some]) {
+    const findings = distinct(some, (source) => source.finding);
+    return findings > 0 && badge(word, word === "warning" ? count(findings, word) : `${number(findings)} ${word}`);
+  }
+  const byVerdict = groupBy(sources, (source) => source.finding.verdict);
+  return [["new", sources.filter((source) => source.age === "new")], ...byVerdict].map(tag);
 }
 
-function siteFigures({ statistics: site, short }) {
-  return [
-    el("h2", "The whole site"),
-    nothing("Choose a page to see its details."),
-    section("Statistics", figures([
-      ["median response", milliseconds(site.median_seconds)], ["95th percentile", milliseconds(site.p95_seconds)],
-      ["size", size(site.bytes)], ["lines", site.lines], ["links", site.links],
-    ])),
-    contentFigures(Object.entries(site.images), site.controls, site.terms),
-    section("Files", figures(Object.entries(site.files))),
-    section("Slowest pages", longList(site.slowest, ([url, seconds]) => [link(url, short(url)), el("span.muted", ` ${milliseconds(seconds)}`)])),
-  ];
-}
-
-function charts(report) {
-  const loaded = report.pages.filter((page) => page.type !== "ignored");
-  const histogram = (values, bins) => bins.map(([label, from], index) => [label, values.filter((value) => value >= from && !(value >= bins[index + 1]?.[1])).length]);
-  const depths = loaded.map((page) => page.depth ?? NaN);
-  const times = loaded.map((page) => page.seconds);
-  return el(".charts",
-    barChart("Page types", ["textual", "media", "interactive", "ignored"].map((type) => [type, report.statistics.page_types[type] ?? 0])),
-    barChart("Links from the root", histogram(depths, [["0–1", 0], ["2", 2], ["3", 3], ["4 or more", 4]])),
-    barChart("Response time", histogram(times, [["under 50 ms", 0], ["to 200 ms", 0.05], ["to 1 s", 0.2], ["longer", 1]])),
-  );
+function sourceList(sources) {
+  const inOrder = sorted(sources, (source) => [source.age !== "new", source.pdf_page ?? source.line ?? Infinity]);
+  return longList(inOrder, (source) => {
+    const { finding, origin } = source;
+    const where = isBuilt(source) ? originOf(source) : positionOf(source);
+    const tags = [badge(finding.verdict, kindOf(finding)), tagsOf(finding, source.age)];
+    const facts = el(".muted", joined([where, ...contextOf(source), withPaths(finding.message)]));
+    const remedy = [edit(source), !(origin ?? source).fix && advice(finding)];
+    return el(".place", el("", el("strong", link(finding.subject)), tags), facts, remedy);
+  });
 }

@@ -1,59 +1,89 @@
-// The whole report: its outcome, what was not covered, and a tab for each way to browse it.
+// The whole report: its outcome, what it did not cover, and a tab for each way to read it.
 
-function showReport(container, report) {
-  madeUp = report.sites.filter((site) => site.is_unpublished).map((site) => site.folder);
-  const origin = report.sites.length === 1 ? `${new URL(report.sites[0].root).origin}/` : null;
-  report.short = (url) => (origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url);
-  const pages = faultsByPage(report);
-  const views = {
-    ...(report.pages.length && { Pages: () => inventoryView(report, pages) }),
-    ...(report.findings.length && { "Faults by target": () => targetsView(report, pages), "Faults by page": () => sourcesView(pages) }),
-    ...(report.sites.length > 1 && { Sites: () => sitesView(report) }),
+const TIME = { hour: "numeric", minute: "numeric", timeZoneName: "short" };
+const SINCE = { since_baseline: "the baseline", since_last_run: "the last run" };
+
+/** The page of `checkweb ui` puts sentences in its own words with `reword`, and may offer a `wayOn`. */
+function showReport(container, { wording, report }, { reword = (sentence) => sentence, wayOn } = {}) {
+  report.findings = inFull(report.findings);
+  learnSites(report.sites);
+  const say = (sentence) => reword(withPaths(sentence));
+  const views = viewsOf(report, wording.comparisons, say);
+  const allClear = report.complete ? "Every link that was checked works." : "The part that was checked is sound.";
+  const paragraph = (sentence) => el("p", say(sentence));
+  const parts = [
+    heading(report, wording, say),
+    report.gaps.map((gap) =>
+      el(".notice", el("p", el("strong", "Not covered. "), say(gap.message)), urlList(gap.urls)),
+    ),
+    wording.stops.length > 0 && el(".notice", wording.stops.map(paragraph), wayOn),
+    wording.remarks.map((sentence) => aside(say(sentence))),
+    !report.findings.length && !report.pages?.length && report.summary.pages > 0 && el("p.empty.card", allClear),
+    Object.keys(views).length > 0 && tabs(views),
+  ];
+  container.replaceChildren(el(".report", parts));
+}
+
+function heading(report, { title, outcome, comparisons }, say) {
+  const [, word, rest] = outcome.match(/(.*?:)(.*)/);
+  const when = new Date(report.checked_at);
+  const date = `${when.toLocaleDateString("en-GB", { dateStyle: "long" })}, ${when.toLocaleTimeString("en-GB", TIME)}`;
+  const sentences = [[el("strong", word), say(rest)], ...Object.values(comparisons)].map((each) => el("p", each));
+  const byline = aside("checkweb · ", el("time", { datetime: report.checked_at }, date));
+  return el("header", byline, el("h1", decoded(title)), el(`.outcome.${toneOf(report)}`, sentences));
+}
+
+/** Green is only for a whole crawl that a check would pass. An inventory's exit code says nothing of broken links. */
+function toneOf({ exit_code, complete, sites }) {
+  if (exit_code === 1) return "failed";
+  if (exit_code || !complete) return "incomplete";
+  return sites.some((site) => site.result === "failed") ? "failed" : "passed";
+}
+
+function urlList(urls) {
+  const body = () => longList(urls, (url) => link(url));
+  return urls.length > 0 && entry("urls", { title: count(urls.length, "URL") }, body);
+}
+
+function viewsOf(report, comparisons, say) {
+  const { findings, pages = [], statistics } = report;
+  const sources = sourcesOf(report, "since_baseline" in comparisons);
+  const compared = Object.keys(comparisons).filter((key) => report[key].fixed.length);
+  const fixed = new Set(compared.flatMap((key) => report[key].fixed));
+  const views = {};
+  function add(name, label, size, build) {
+    if (size) views[name] = { label: [label, total(size)], build };
+  }
+  add("inventory", "All pages", pages.length, () => inventoryView(pages, sources));
+  add("findings", "Findings", findings.length, () => causesView(sources));
+  add("pages", "By page", countPages(sources), () => pagesView(sources));
+  add("fixed", "Fixed", fixed.size, () => compared.map((key) => fixedView(SINCE[key], report[key].fixed)));
+  if (sites.length > 1) add("sites", "Sites", sites.length, () => sitesView(say));
+  if (pages.length) views.statistics = { label: "Statistics", build: () => statisticsView(statistics, pages) };
+  return views;
+}
+
+function fixedView(since, subjects) {
+  return headedList("passed", [`Fixed since ${since}`, total(subjects.length)], subjects, (subject) => link(subject));
+}
+
+function sitesView(say) {
+  const row = (site) => {
+    const verdicts = ["broken", "unverified"].map((verdict) => `${number(site[verdict])} ${verdict}`);
+    const tally = joined([count(site.pages, "page"), ...verdicts, count(site.warning, "warning")]);
+    const name = el("strong", link(site.root, nameOfSite(site)));
+    return [name, badge(site.result), el(".muted", site.problem ? say(site.problem) : tally)];
   };
-  const allClear = el("p.empty.card", report.exitCode ? "No faults were found in the part that was checked." : "Every link that was checked works.");
-  container.replaceChildren(el(".report", heading(report), notices(report), report.pages.length > 0 && charts(report), Object.keys(views).length ? tabs(views) : allClear));
-}
-
-function heading({ roots, outcome, exitCode, summary }) {
-  const tone = { 0: summary.broken ? "known" : "passed", 1: "broken" }[exitCode] ?? "unverified";
-  const tile = (name, value, verdict) => el(verdict && value ? `.${verdict}` : "", el("dd", number(value)), el("dt", name));
-  return el("header",
-    el("", el("h1", roots.length > 1 ? count(roots.length, "site") : roots[0]), el(`p.outcome.${tone}`, outcome)),
-    el("dl.figures.tiles", tile("pages", summary.pages), tile("broken", summary.broken, "broken"), tile("unverified", summary.unverified, "unverified"), tile("warnings", summary.warning, "warning")),
-  );
-}
-
-function notices({ gaps, remarks }) {
-  const examples = (urls, all) => all > 0 && el("details", el("summary", count(all, "URL")), urls.map((url) => el("", link(url))));
-  return [gaps.map(([message, ...urls]) => el(".notice", el("strong", "Not covered. "), message, examples(...urls))), remarks.map(nothing)];
-}
-
-function sitesView({ sites }) {
-  return {
-    noun: "site",
+  return browse({
     items: sites,
-    words: (site) => site.root,
-    filters: {},
-    orders: { "most broken": byMost((site) => site.broken), address: byText((site) => site.root) },
-    row: (site) => [badge(site.problem || site.broken ? "broken" : "passed"), site.root, site.problem ?? `${count(site.pages, "page")} · ${number(site.broken)} broken`],
-    details: (site) => [el("h2", link(site.root)), el("p", site.problem), figures(["pages", "broken", "unverified", "warning"].map((name) => [name, site[name]]))],
-  };
-}
-
-function tabs(views) {
-  const panel = el("", { role: "tabpanel" });
-  const built = {};
-  const buttons = Object.keys(views).map((label) => el("button", { role: "tab", onclick: () => open(label) }, label));
-  function open(label) {
-    for (const button of buttons) button.setAttribute("aria-selected", button.textContent === label);
-    panel.replaceChildren((built[label] ??= browse(views[label]())));
-    panel.querySelector(".list").dispatchEvent(new Event("scroll")); // a list that was away has lost its place
-  }
-  function move(event) {
-    const next = buttons[buttons.indexOf(event.target) + { ArrowRight: 1, ArrowLeft: -1 }[event.key]];
-    next?.focus();
-    next?.click();
-  }
-  open(Object.keys(views)[0]);
-  return [el("nav", { role: "tablist", onkeydown: move }, buttons), panel];
+    noun: "site",
+    unit: (site) => site,
+    words: (site) => [site.root, site.directory],
+    filters: { result: (site) => site.result },
+    orders: {
+      "worst first": (site) => [["failed", "incomplete", "passed"].indexOf(site.result), -site.broken],
+      name: (site) => [nameOfSite(site)],
+    },
+    render: (shown, order) => cardList(sorted(shown, order), row),
+  });
 }
