@@ -36,6 +36,7 @@ class Seeds:
         self._unready = Counter(bare_host(site.root) for site in self._scope.sites)
         self._robots: dict[str, asyncio.Future[list[str]]] = {}  # origin -> the sitemaps that it names
         self._guesses: dict[str, asyncio.Future[bool]] = {}
+        self._probes: dict[str, asyncio.Future[Visit]] = {}
 
     async def plant(self) -> None:
         await self._dispatcher.log_in()
@@ -86,7 +87,7 @@ class Seeds:
                 self._start(self._look_far(page))
 
     async def _look_far(self, page: FarPage) -> None:
-        visit = await self._rendering.render(page.url, await self._dispatcher.fetch(page.url, "GET", "links"))
+        visit = await self._look_at(page.url)
         if visit.document:
             self._scope.traps.learn(page, filter(self._scope.site_of, visit.document.links))
 
@@ -181,5 +182,9 @@ class Seeds:
         """See what the site says of an address that cannot exist."""
         url = site.folder + _PROBE
         if not self._scope.withholds(url):
-            visit = await self._rendering.render(url, await self._dispatcher.fetch(url, "GET", "links"))
-            self._results.probes[site] = Probe(url, visit)
+            if url not in self._probes:  # many roots may lie in one folder
+                self._probes[url] = asyncio.ensure_future(self._look_at(url))
+            self._results.probes[site] = Probe(url, await self._probes[url])
+
+    async def _look_at(self, url: str) -> Visit:
+        return await self._rendering.render(url, await self._dispatcher.fetch(url, "GET", "links"))
