@@ -9,6 +9,7 @@ from checkweb.model.visit import Exposure
 _NAT64 = ip_network("64:ff9b::/96")
 
 
+@lru_cache(maxsize=1024)
 def is_address(host: str) -> bool:
     try:
         ip_address(host)

@@ -17,6 +17,7 @@ _MOST_WORKERS = 7  # one engine cannot feed more
 _VISITS_TO_JUDGE_BY, _CPU_TO_JUDGE_BY = 12, 0.05  # either is enough; the second is in seconds
 _BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
+_FILES_FOR_A_FORK = 400  # on disk, where the work is known from the start
 # This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
 # that of an unchanged page, is less work than the engine has with it.
 _HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
@@ -44,14 +45,8 @@ class Worker:
             ours, theirs = socket.socketpair()
             with theirs:
                 process = launch(theirs, setup)
-            channel = await Channel.over(ours)
-            async for batch in channel.batches():  # the first is empty, and says that the worker is ready
-                self.channel = channel
-                self.started.set()
-                for number, visit in batch:
-                    answer = self.unanswered.pop(number)
-                    if not answer.done():
-                        answer.set_result(visit)
+            channel = await Channel.over(ours, self._receive)
+            await channel.closed.wait()
         except OSError:
             pass  # there is no room for another process, and the crawl can do without
         finally:
@@ -66,6 +61,15 @@ class Worker:
                 process.kill()
                 process.wait()
 
+    def _receive(self, channel: Channel, batch: list[tuple[int, Visit]]) -> None:
+        """The first batch is empty, and says that the worker is ready."""
+        self.channel = channel
+        self.started.set()
+        for number, visit in batch:
+            answer = self.unanswered.pop(number)
+            if not answer.done():
+                answer.set_result(visit)
+
 
 class ProcessPool:
     def __init__(self, setup: Setup) -> None:
@@ -78,7 +82,8 @@ class ProcessPool:
         self._quarantine: Worker | None = None
         self._quarantine_is_free = asyncio.Lock()
         self._done_at_last_look, self._since_last_look = 0, Stopwatch()
-        self._add_workers((setup.options.processes or 1) - 1)
+        files = sum(len(site.starts) for site in setup.on_disk) if can_fork(setup) else 0
+        self._add_workers((setup.options.processes or min(_cores(), _MOST_WORKERS, 1 + files // _FILES_FOR_A_FORK)) - 1)
 
     async def visit(self, request: Request) -> Visit:
         chosen, load = None, self._local_load * self._handicap + 1

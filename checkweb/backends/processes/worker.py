@@ -14,16 +14,18 @@ from checkweb.runtime.process import run, tune_process
 
 async def serve(connection: socket.socket, setup: Setup) -> None:
     visitor = LocalVisitor(setup)
-    channel = await Channel.over(connection)
-    channel.greet()
 
-    async def answer(number: int, request: Request) -> None:
+    async def answer(channel: Channel, number: int, request: Request) -> None:
         channel.send((number, await visitor.visit(request)))
 
+    def receive(channel: Channel, batch: list[tuple[int, Request]]) -> None:
+        for number, request in batch:
+            visits.create_task(answer(channel, number, request))
+
     async with asyncio.TaskGroup() as visits:
-        async for batch in channel.batches():
-            for number, request in batch:
-                visits.create_task(answer(number, request))
+        channel = await Channel.over(connection, receive)
+        channel.greet()
+        await channel.closed.wait()
         os._exit(0)
 
 

@@ -17,7 +17,7 @@ from checkweb.documents.markdown.anchors import ATTRIBUTE_ID, anchors_for, headi
 from checkweb.documents.markdown.locate import occurrences
 from checkweb.documents.markdown.scan import Link, Scan
 from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document, join_anchors, join_urls
+from checkweb.model.document import Document, compress, join_anchors, join_urls
 from checkweb.model.urls import path_of, resolve_all
 
 _IS_LOCAL = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|//)")
@@ -58,13 +58,16 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
     variant, scans = _parameter(body, "variant") or "github", [scan_of(part, kind) for part in parts]
     anchors = _anchors(scans, kind, variant, source)
     links, flaws, unresolved = [], {}, set()
+    depth = path_of(body.url).count("/") - 1 - _parameter(body, "top").count("/")
     for link in (link for scan in scans for link in scan.links if not body.only_anchors):
         if link.form == "undefined":
             if variant in ("github", "mkdocs"):
                 flaws[link.written] = "undefined-reference"
         elif _needs_a_build(link, variant):
             unresolved.add(link.written)
-        elif ".." in link.written and (above := _climbs_above(link.written, body, variant)):
+        elif link.written.count("..") > depth * (link.written[:1] != "/") and (
+            above := _climbs_above(link.written, body, variant)
+        ):
             if above == "docs":
                 flaws[link.written] = "outside-docs"
         elif link.form != "bare" or variant != "mkdocs":
@@ -82,7 +85,7 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
         joined_fragments=join_urls(found.fragments),
         joined_anchors=join_anchors(anchors),
         malformed=(*found.malformed, *flaws),
-        compressed_source=body._replace(keeps_source=True).packed(source.encode()) if not body.only_anchors else b"",
+        compressed_source=b"" if body.only_anchors else compress(source.encode()),
         flaws=tuple(flaws.items()),
         unresolved=len(unresolved),
         has_unknown_anchors=variant != "github" and bool(_PULLS_IN_TEXT.search(source)),

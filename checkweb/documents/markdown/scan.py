@@ -13,7 +13,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
     | pyromark.Options.ENABLE_TASKLISTS
 )
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 # MkDocs indents what an admonition, a tab or a definition holds. So does CommonMark for a list item.
 _MKDOCS_BLOCK = re.compile(r"(?m)^([ \t]*)(?:(?:!!!|\?\?\?|===)[+!]? +\S|:   \S)")
 _MDX_COMMENT = re.compile(r"\{\s*/\*(?:(?!/\*).)*?\*/\s*\}", re.DOTALL)
@@ -39,7 +39,9 @@ class Link(NamedTuple):
 
 class Scan:
     def __init__(self, text: str, is_mkdocs: bool = False, is_mdx: bool = False) -> None:
-        text = _FRONT_MATTER.sub(_blank, re.sub(r"\r(?!\n)", "\n", text))
+        text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+        if front_matter := _FRONT_MATTER.match(text):
+            text = _blank(front_matter) + text[front_matter.end() :]
         if is_mkdocs:
             text = _MKDOCS_BLOCK.sub(lambda start: f"{start[1]}-   ".ljust(len(start[0].encode()), "x"), text)
         if is_mdx:  # it has no indented code, and Markdown goes on inside tags
@@ -118,11 +120,12 @@ class Scan:
             return
         self.ids.update(map("".join, _ID.findall(_HTML_COMMENT.sub("", html))))
         if re.search(r"(?i)href|src|poster", html):
+            from checkweb.documents.html.elements import IGNORE_MARK
             from checkweb.documents.html.locate import tag_occurrences
             from checkweb.documents.html.search import START_TAG, all_tags
 
             for tag in filter(None, (START_TAG.match(html, offset) for offset in all_tags(html))):
-                for written, span, text in () if "data-checkweb-ignore" in tag[0] else tag_occurrences(html, tag):
+                for written, span, text in () if IGNORE_MARK in tag[0] else tag_occurrences(html, tag):
                     first, last = (start + len(html[:offset].encode()) for offset in span or (0, 0))
                     self.links.append(Link(written, "html", first, last, text))
 
