@@ -5,23 +5,24 @@ marks that come out in prose, or on a faulty element, are the real ones. This is
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise, takewhile
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from checkweb.documents.html.faults import faults_in
-from checkweb.documents.html.proof import subject_of
-from checkweb.documents.html.prose import GLUE, text_of, tree_for_prose
+from checkweb.documents.html.faults import faults_in, subject_of
+from checkweb.documents.html.prose import BREAK, JOINT, block_of, kind_of, text_of, with_ancestors
 from checkweb.documents.html.tree import parse_html
 from checkweb.documents.spans import Lines
 from checkweb.model.document import SCRIPTS_RAN, Document
 from checkweb.model.words import words_in
 
-_OPEN, _CLOSE, _BREAK = "\ufdd1", "\ufdd2", "\ufdd3"  # noncharacters, which no text has
+_OPEN, _CLOSE = "\ufdd1", "\ufdd2"  # noncharacters, which no text has
 _MARK = re.compile(rf"{_OPEN}(\d{{1,12}}){_CLOSE}")
+_MARKED_WORD = re.compile(rf"[a-zA-Z](?:[a-zA-Z]|{_OPEN}\d+{_CLOSE})*")
 _STARTS_A_WORD = re.compile(r"(?<![a-z\d&\\])|(?<=\\[nt])")  # a notebook's line ends are escapes
-_HEADINGS = "h1,h2,h3,h4,h5,h6"
-_BLOCKS = f"{_HEADINGS},title,p,div,li,dt,dd,td,th,caption,figcaption,blockquote,summary,option,button,label,nav,pre"
+_BETWEEN_LETTERS = r"(?><[^<>]{0,200}+>|&shy;|&#173;|\xad|\*){0,4}+"
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_REST_OF_A_BLOCK = 2000  # characters
 _WORDS_AROUND = 5
 _START_TAG = re.compile(r"<[a-zA-Z][\w:-]*+(?=\s)")
 _EMPTY_IN_MARKDOWN = re.compile(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)")
@@ -30,14 +31,15 @@ _ATTRIBUTE = "data-checkweb-at"
 
 
 class Use(NamedTuple):
-    """One place where a word stands in prose."""
+    """One place where a word stands."""
 
     written: str
-    offset: int | None  # None if markup splits the word, or a script wrote it
-    before: list[str]  # a few tokens of the same paragraph
-    token: str
-    after: list[str]
+    offset: int | None  # None if a script wrote it
+    before: Sequence[str] = ()  # a few tokens of the same paragraph
+    token: str = ""
+    after: Sequence[str] = ()
     in_heading: bool = False
+    is_code: bool = False
 
     @property
     def neighbours(self) -> tuple[str, ...]:
@@ -62,43 +64,49 @@ class Spot(NamedTuple):
 def uses_of(words: Collection[str], source: str, kind: str) -> list[Use]:
     """`words` are in lower case."""
     as_sent, _, as_rendered = source.partition(SCRIPTS_RAN)
-    uses = list(_uses_of(words, as_sent, kind))
+    uses = sorted(_uses_of(words, as_sent, kind), key=lambda use: use.offset or 0)
     if as_rendered and (scripted := set(words).difference(use.written.lower() for use in uses)):
         uses += (use._replace(offset=None) for use in _uses_of(scripted, as_rendered, kind))
     return uses
 
 
 def _uses_of(words: Collection[str], source: str, kind: str) -> Iterator[Use]:
-    tree = tree_for_prose(_as_html(_with_words_marked(words, source), kind))
-    in_headings = {int(offset) for each in tree.css(_HEADINGS) for offset in _MARK.findall(each.text())}
-    for element in tree.css(f":is({_BLOCKS})"):
-        element.insert_before(_BREAK)
-        element.insert_after(_BREAK)
-    for use in _uses_in(words, text_of(tree, keeps_short_code=True).prose):
-        # A word that markup splits may have the mark of a shorter one.
-        is_exact = use.offset is not None and source.startswith(use.written, use.offset)
-        yield use._replace(offset=use.offset if is_exact else None, in_heading=use.offset in in_headings)
+    html = _as_html(_with_words_marked(words, source), kind)
+    blocks = {}
+    for element in parse_html(html[: html.rfind(_OPEN) + _REST_OF_A_BLOCK]).css(f':lexbor-contains("{_OPEN}")'):
+        if (text_kind := kind_of(element)) == "prose":
+            block = block_of(element)
+            blocks[block.mem_id] = block
+        elif text_kind == "code":
+            yield from (Use(word, None, is_code=True) for word, _ in _marked_words(element.text(), words))
+    for block in blocks.values():
+        in_heading = any(each.tag in _HEADINGS for each in with_ancestors(block))
+        yield from (use._replace(in_heading=in_heading) for use in _uses_in(words, text_of(block)))
 
 
 def uses_in_plain_text(words: Collection[str], text: str) -> Iterator[Use]:
-    return _uses_in(words, re.sub(r"\n\s*\n", _BREAK, _with_words_marked(words, text)))
+    return _uses_in(words, re.sub(r"\n\s*\n", BREAK, _with_words_marked(words, text)))
 
 
 def _uses_in(words: Collection[str], text: str) -> Iterator[Use]:
-    def around(tokens: Iterable[str]) -> list[str]:
-        return [_MARK.sub("", each).replace(GLUE, " ").strip() for each in takewhile(_BREAK.__ne__, tokens)]
+    def shown(tokens: Iterable[str]) -> list[str]:
+        return [_MARK.sub("", token).replace(JOINT, " ") for token in tokens]
 
-    tokens = text.replace(_BREAK, f" {_BREAK} ").split()
-    plain = {token: _MARK.sub("", token) if _OPEN in token else token for token in set(tokens)}
-    wanted = {token for token in plain if any(word.lower() in words for word in words_in(plain[token]))}
-    for index, token in enumerate(tokens):
-        if token in wanted:
-            before = around(reversed(tokens[max(0, index - _WORDS_AROUND) : index]))[::-1]
-            after = around(tokens[index + 1 : index + 1 + _WORDS_AROUND])
-            for part in re.findall(rf"[a-zA-Z](?:[a-zA-Z]|{_OPEN}\d+{_CLOSE})*", token):
-                if (written := _MARK.sub("", part)).lower() in words:
-                    mark = _MARK.match(part, 1)
-                    yield Use(written, int(mark[1]) if mark else None, before, plain[token], after)
+    for tokens in (paragraph.split() for paragraph in text.split(BREAK) if _OPEN in paragraph):
+        for index, token in enumerate(tokens):
+            if _OPEN in token and words_in(plain := _MARK.sub("", token)):
+                before, after = (
+                    tokens[max(0, index - _WORDS_AROUND) : index],
+                    tokens[index + 1 : index + 1 + _WORDS_AROUND],
+                )
+                for written, offset in _marked_words(token, words):
+                    yield Use(written, offset, shown(before), plain, shown(after))
+
+
+def _marked_words(text: str, words: Collection[str]) -> Iterator[tuple[str, int]]:
+    for part in _MARKED_WORD.findall(text):
+        if (mark := _MARK.match(part, 1)) and (written := _MARK.sub("", part)).lower() in words:
+            yield written, int(mark[1])
 
 
 def spots_in(source: str, document: Document) -> list[Spot]:
@@ -126,13 +134,14 @@ def _spots_in(source: str, document: Document) -> Iterator[Spot]:
 
 def _with_words_marked(words: Iterable[str], source: str) -> str:
     """After the first letter, a mark changes nothing for the markup around the word."""
-    lower, marks = source.encode(errors="replace").lower().decode(), {}  # str.lower() may change the length
-    for word in words:
-        start = -1
-        while (start := lower.find(word, start + 1)) >= 0:
-            if _STARTS_A_WORD.match(lower, start) and not lower[start + len(word) : start + len(word) + 1].isalpha():
-                marks[start + 1] = f"{_OPEN}{start}{_CLOSE}"
-    return _marked(source, marks)
+    lower = source.encode(errors="replace").lower().decode()  # str.lower() may change the length
+    starts = (start for word in words for start in _starts_of(word, lower) or _starts_of(word, lower, _BETWEEN_LETTERS))
+    return _marked(source, {start + 1: f"{_OPEN}{start}{_CLOSE}" for start in starts})
+
+
+def _starts_of(word: str, source: str, between_letters: str = "") -> list[int]:
+    matches = re.finditer(f"{between_letters.join(word)}(?![a-z])", source)
+    return [match.start() for match in matches if _STARTS_A_WORD.match(source, match.start())]
 
 
 def _marked(source: str, marks: dict[int, str]) -> str:

@@ -17,7 +17,7 @@ from checkweb.model.document import Proof
 from checkweb.model.verdict import describe
 from checkweb.report import Finding, Source
 
-_SAMPLE = 8  # pages, by which a word is judged. The rest are looked into only if a report asks for their lines.
+_SAMPLE = 4  # pages, by which a word is judged. The rest are looked into only if a report asks for their lines.
 
 
 def find(results: Results, sources: Sources) -> Iterator[Finding]:

@@ -17,13 +17,15 @@ _TRUST = 0.7  # books are not this site
 
 def misspelt_among(uses: Sequence[Use], slip: Slip, dictionary: Container[str]) -> list[Use]:
     """Those of one word's uses that are slips."""
-    in_english = [use for use in uses if not looks_foreign(Counter([*use.before, *use.after]), dictionary)]
+    in_english = [
+        use for use in uses if not use.is_code and not looks_foreign(Counter([*use.before, *use.after]), dictionary)
+    ]
     if slip.is_listed:
         return [use for use in in_english if not _is_a_name(use) or _is_only_in_title_case(use, slip)]
     # A footer's slip is on every page, but in one sentence.
     is_a_term = not slip.is_rare and len({use.neighbours for use in uses}) > 1
     may_be_a_name = not slip.has_usual_correction and not any(use.written.islower() for use in uses)
-    if is_a_term or may_be_a_name or any(map(_is_a_literal, uses)):
+    if is_a_term or may_be_a_name or any(use.is_code or _is_a_literal(use) for use in uses):
         return []
     return [] if any(_is_a_name(use) and not _is_only_in_title_case(use, slip) for use in uses) else in_english
 

@@ -4,19 +4,8 @@ from collections.abc import Container, Mapping
 
 from checkweb.model.document import Proof
 
-_ONLY_ENGLISH = (
-    " the ",
-    " and ",
-    " with ",
-    " that ",
-    " this ",
-    " from ",
-    " which ",
-    " you ",
-    " The ",
-    " This ",
-    " of ",
-)
+_ONLY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "from", "which", "you", "of", "it", "we", "are", "be"})
+_SPACED = tuple(f" {word} " for word in _ONLY_ENGLISH)
 _SIGNS_OF_ENGLISH, _ONE_MORE_FOR = 3, 400  # of those; distinct tokens
 # Frequent in its neighbours. The dictionaries have some of them as abbreviations.
 _NEVER_ENGLISH = frozenset(
@@ -24,27 +13,30 @@ _NEVER_ENGLISH = frozenset(
     "au avec ce cette dans de du en est et la le les pour qui sont sur un une vous "
     "con del el es las los para por que se una com da em não os um uma che di il è een het niet och att är ikke".split()
 )
-_UNKNOWN_WORDS, _UNKNOWN_SHARE = 3, 0.4  # both are needed
+_UNKNOWN_WORDS = 3
+_UNKNOWN_SHARE, _UNKNOWN_SHARE_DESPITE_SIGNS = 0.4, 0.7
 _PUNCTUATION = ".,;:!?()\"'“”«»。、，"
 
 
 def is_english(page: Proof, dictionary: Container[str]) -> bool:
     if page.is_marked_foreign:
         return False
-    if sum(map(page.words.__contains__, _ONLY_ENGLISH)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR:
+    if sum(map(page.words.__contains__, _SPACED)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR:
         return True
     return not looks_foreign(dict(zip(page.words.split(), map(ord, page.counts), strict=True)), dictionary)
 
 
 def looks_foreign(tokens: Mapping[str, int], dictionary: Container[str]) -> bool:
     """`tokens` come with their uses. Names tell nothing."""
-    known = unknown = sure = 0
+    known = unknown = foreign_signs = english_signs = 0
     for token, uses in tokens.items():
         word = token.strip(_PUNCTUATION)
+        english_signs += uses * (word.lower() in _ONLY_ENGLISH)
         if word.lower() in _NEVER_ENGLISH and not word.isupper():
-            unknown, sure = unknown + uses, sure + 1
+            unknown, foreign_signs = unknown + uses, foreign_signs + uses
         elif word in dictionary:
             known += uses
         elif word == word.lower() and (word.isalpha() or (word[:1].isalpha() and not word[:1].isascii())):
             unknown += uses
-    return unknown + min(sure, 1) >= _UNKNOWN_WORDS and unknown > _UNKNOWN_SHARE * (known + unknown)
+    share = _UNKNOWN_SHARE_DESPITE_SIGNS if english_signs > max(foreign_signs, unknown / 5) else _UNKNOWN_SHARE
+    return unknown + bool(foreign_signs) >= _UNKNOWN_WORDS and unknown > share * (known + unknown)

@@ -30,6 +30,7 @@ class Placed(NamedTuple):
     line: int | None
     column: int
     is_a_label: bool  # a link's definition has the same text
+    is_whole: bool  # no markup splits it
 
 
 class Places:
@@ -87,7 +88,8 @@ class Places:
         """Each use comes from the page's own source, or else from the one template that has it beside the same word."""
 
         def written_in(files: Sequence["SourceFile"]) -> list[tuple[str, Placed]]:
-            return [(file.path.as_posix(), each) for file in files for each in self._in_file(file).get(word, ())]
+            places = ((file.path.as_posix(), each) for file in files for each in self._in_file(file).get(word, ()))
+            return [(file, each) for file, each in places if not each.use.is_code]
 
         own = written_in([file] if (file := tracer.source_of(page)) else [])
         found: list[tuple[str, Placed] | None] = []
@@ -114,13 +116,15 @@ def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
     for use in uses:
         line, column = (None, 0) if use.offset is None else position_of(use.offset, source)
         label = source[source.rfind("[", 0, use.offset) + 1 : source.find("]", use.offset)] if labels else ""
-        placed[use.written.lower()].append(Placed(use, line, column, " ".join(label.casefold().split()) in labels))
+        is_a_label = " ".join(label.casefold().split()) in labels
+        is_whole = use.offset is not None and source.startswith(use.written, use.offset)
+        placed[use.written.lower()].append(Placed(use, line, column, is_a_label, is_whole))
     return placed
 
 
 def _origin(file: str, placed: Placed, correction: str | None, names_an_anchor: bool) -> Origin | None:
-    use, line, column, is_a_label = placed
+    use, line, column, is_a_label, is_whole = placed
     breaks_a_link = is_a_label or (use.in_heading and names_an_anchor)
     may_end_a_string = "'" in (correction or "") and not file.endswith((*_KINDS, ".htm", ".ipynb", ".rst", ".adoc"))
     fix = with_capitals_of(use.written, correction) if correction and not (breaks_a_link or may_end_a_string) else None
-    return None if line is None else Origin(file, line, column, use.written, fix)
+    return Origin(file, line, column, use.written, fix) if line and is_whole else None

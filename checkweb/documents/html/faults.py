@@ -1,5 +1,6 @@
 """The faults that --audit can see in one page's tree."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -8,11 +9,14 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from checkweb.documents.html.elements import srcset_urls
+from checkweb.documents.html.prose import with_ancestors
 from checkweb.documents.html.tree import select
+from checkweb.model.urls import resolve_all
 
 _LABELS = ("aria-label", "aria-labelledby", "title")
-_LOADERS = ("img", "script", "iframe", "embed", "source", "track", "audio", "video", "link")
+LOADERS = ("img", "script", "iframe", "embed", "source", "track", "audio", "video", "link")
 _OTHER_SOURCES = ("srcset", "srcdoc", "data-src", "data-srcset", "data-original", "data-lazy-src", "imagesrcset")
+_NOINDEX = re.compile(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
 _LONGEST_NAME = 40
 
 
@@ -29,7 +33,7 @@ def faults_in(tree: LexborHTMLParser) -> Iterator[Fault]:
     for element in tree.tags("a"):
         if not element.text().strip() and "href" in element.attrs and not (_has_name(element) or _is_hidden(element)):
             yield Fault("empty-link", element.attrs.sget("href"), element)
-    for element in (element for name in _LOADERS for element in tree.tags(name)):
+    for element in (element for name in LOADERS for element in tree.tags(name)):
         if _has_empty_source(element) and not _is_hidden(element):
             yield Fault("empty-source", "", element)
     named = select(tree, "[id]")
@@ -46,9 +50,28 @@ def title_of(tree: LexborHTMLParser) -> str:
     return next((" ".join(title.text().split()) for title in titles), "")
 
 
+def is_noindex(tree: LexborHTMLParser) -> bool:
+    rules = (
+        each for each in tree.tags("meta") if each.attrs.sget("name").lower() in ("robots", "googlebot", "bingbot")
+    )
+    return any(says_noindex(each.attrs.sget("content")) for each in rules)
+
+
+def says_noindex(rules: str) -> bool:
+    return bool(_NOINDEX.search(rules))
+
+
+def subject_of(fault: Fault, base: str, encoding: str) -> str:
+    """An id, or the URL of an image or a link. It is empty where that is the page itself, or no web address."""
+    if fault.reason == "duplicate-id":
+        return fault.about
+    is_elsewhere = fault.about.strip() and not fault.about.startswith("#")
+    return next(iter(resolve_all([fault.about], base, encoding).urls), "") if is_elsewhere else ""
+
+
 def shape_of(element: LexborNode) -> str:
     """Such as `a.next in nav`. The copies of a template's element have the same."""
-    names = (".".join([each.tag or "", *each.attrs.sget("class").split()[:1]]) for each in _with_ancestors(element))
+    names = (".".join([each.tag or "", *each.attrs.sget("class").split()[:1]]) for each in with_ancestors(element))
     return " in ".join(name[:_LONGEST_NAME] for name in islice(names, 2))
 
 
@@ -90,15 +113,9 @@ def _is_hidden(element: LexborNode) -> bool:
         "hidden" in each.attrs
         or each.attrs.sget("aria-hidden").lower() == "true"
         or "display:none" in each.attrs.sget("style").replace(" ", "").lower()
-        for each in _with_ancestors(element)
+        for each in with_ancestors(element)
     )
 
 
 def _is_inside(element: LexborNode, tag: str) -> bool:
-    return any(each.tag == tag for each in _with_ancestors(element))
-
-
-def _with_ancestors(element: LexborNode | None) -> Iterator[LexborNode]:
-    while element and element.is_element_node:
-        yield element
-        element = element.parent
+    return any(each.tag == tag for each in with_ancestors(element))

@@ -1,68 +1,85 @@
 """Which of a page's text is English prose, and which is code."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from checkweb.documents.html.tree import parse_html, select
+Kind = Literal["prose", "code", "neither"]
 
-_CODE = ("pre", "code", "kbd", "samp", "var", "tt", "xmp", "listing")
-_NO_PROSE = ["script", "style", "template", "textarea", "svg", "math", "iframe", "noframes", "rt", "sub", "sup"]
+CODE = ("pre", "code", "kbd", "samp", "var", "tt")
+UNREAD = ("script", "style", "template", "textarea", "svg", "math", "iframe")
+INLINE = ("a", "abbr", "b", "big", "em", "font", "i", "ins", "mark", "small", "span", "strong", "u", "wbr")  # in a word
+_IN_A_SENTENCE = frozenset({*INLINE, *CODE[1:], "cite", "del", "dfn", "q", "s", "time", "sub", "sup", "img", "math"})
+_SPREAD_OUT = ("a", "span")  # side by side, as in a menu, a style sheet sets them apart
 # As Sphinx, DocBook, Doxygen, Javadoc and highlighters mark code and formulas that are in none of those elements.
-_CODE_CLASSES = (
+_CODE_CLASSES = frozenset({
     "sig", "pre", "literal", "math", "highlight", "code", "command", "option", "parameter", "replaceable", "filename",
     "fragment", "memproto", "member-signature", "type-signature", "katex", "arithmatex", "mermaid", "notranslate",
-)  # fmt: skip
-_OPTED_OUT = "[lang],[xml\\:lang],[translate=no],[spellcheck=false]"
-_MARKED = f":is({_OPTED_OUT},{','.join(f'.{name}' for name in _CODE_CLASSES)})"
+})  # fmt: skip
+_WHOLE_PAGE = ("html", "body", "main", "article")  # whatever their classes say, these hold prose
 _ENGLISH = re.compile(r"(?i)\s*(eng?([-_].*)?|english|und)?\s*")
+_LONGEST_CODE = 40  # characters
 
-# Each text node is set apart by a space. But a word runs on through <b>, so such a place is marked beforehand.
-_INLINE = r"(?:/?(?:[abiu]|span|em|strong|mark|small|big|font|abbr|wbr|ins|code|tt|var)(?:\s[^<>]*+)?/?>|!-- ?-->)"
-_SIDE_BY_SIDE = r"/a><a\b|/span><span\b"  # as in a menu, which a style sheet spreads out
-_INSIDE_A_WORD = re.compile(rf"<(?<=[a-zA-Z]<)(?!{_SIDE_BY_SIDE}){_INLINE}(?><{_INLINE})*+(?=[a-zA-Z])")
-GLUE = "\ufdd0"  # a noncharacter; what keeps it touches code, and is no word
+BREAK = "\ufdd3"  # between paragraphs; a noncharacter, which no text has
+JOINT = "\ufdd0"  # in place of a space in code, which thus stays one token
 
 
-class Text(NamedTuple):
-    prose: str
-    code: str
-    is_marked_foreign: bool = False
+def is_english_tag(language: str) -> bool:
+    return bool(_ENGLISH.fullmatch(language))
 
 
-def tree_for_prose(html: str, parsed: LexborHTMLParser | None = None) -> LexborHTMLParser:
-    """`parsed` is the page's own tree, which will do unless a tag stands inside a word."""
-    glued, splits = _INSIDE_A_WORD.subn(lambda tags: f"{GLUE}{tags[0]}{GLUE}", html)
-    return parsed if parsed and not splits else parse_html(glued)
+def is_marked_foreign(element: LexborNode) -> bool:
+    """On code, the same attribute names a programming language."""
+    return element.tag not in CODE and not is_english_tag(
+        element.attrs.get("lang") or element.attrs.get("xml:lang") or ""
+    )
 
 
-def text_of(tree: LexborHTMLParser, keeps_short_code: bool = False) -> Text:
-    """This takes the tree apart. To show a word's context, ask for short code to stay in the prose, in backticks."""
-    marked = select(tree, _MARKED)
-    is_foreign = any(each.tag in ("html", "body") and not _is_english(each) for each in marked)
-    if is_foreign:
-        return Text("", "", is_marked_foreign=True)
-    code = [each for each in marked if _is_set_apart(each)]
-    for name in _CODE:
-        code += tree.tags(name)
-    texts = [each.text() for each in code]
-    for element, text in zip(code, texts, strict=True):
-        if keeps_short_code:
-            element.insert_before(f" `{GLUE.join(text[:40].split())}` ")
-        element.remove(recursive=False)
-    tree.strip_tags(_NO_PROSE)
-    prose = tree.text(separator=" ").replace(f"{GLUE} {GLUE}", "").replace("\xad", "")
-    return Text(prose, " ".join(texts).replace(GLUE, ""))
+def kind_of(element: LexborNode) -> Kind:
+    """Of the text directly in it."""
+    return next((kind for kind in map(_own_kind, with_ancestors(element)) if kind != "prose"), "prose")
 
 
-def _is_english(element: LexborNode) -> bool:
-    return bool(_ENGLISH.fullmatch(element.attrs.get("lang") or element.attrs.get("xml:lang") or ""))
+def block_of(element: LexborNode) -> LexborNode:
+    """The paragraph, heading or cell that it stands in."""
+    return next((each for each in with_ancestors(element) if each.tag not in _IN_A_SENTENCE), element)
 
 
-def _is_set_apart(element: LexborNode) -> bool:
-    """A whole page that opts out of translation, or has a class such as "math", still has prose."""
-    if element.tag in ("html", "body", "main", "article"):
-        return not _is_english(element)
-    has_language = "lang" in element.attrs or "xml:lang" in element.attrs
-    return not (has_language and _is_english(element))
+def text_of(block: LexborNode) -> str:
+    """Without the blocks inside it. What is no prose stands in backticks."""
+    parts: list[str] = []
+    left: list[LexborNode | str] = [*reversed(list(block.iter(include_text=True)))]
+    while left:
+        node = left.pop()
+        if isinstance(node, str) or node.is_text_node:
+            parts.append(node if isinstance(node, str) else node.text_content or "")
+        elif not node.is_element_node:
+            continue
+        elif node.tag not in _IN_A_SENTENCE:
+            parts.append(" " if node.tag == "br" else BREAK)
+        elif _own_kind(node) != "prose":
+            parts.append(f"`{JOINT.join(node.text()[:_LONGEST_CODE].split())}`")
+        else:
+            follows_its_like = node.tag in _SPREAD_OUT and node.prev is not None and node.prev.tag == node.tag
+            gap = " " * (node.tag not in INLINE)
+            left += gap, *reversed(list(node.iter(include_text=True))), " " if follows_its_like else gap
+    return "".join(parts).replace("\xad", "")
+
+
+def with_ancestors(element: LexborNode | None) -> Iterator[LexborNode]:
+    while element is not None and element.is_element_node:
+        yield element
+        element = element.parent
+
+
+def _own_kind(element: LexborNode) -> Kind:
+    attributes = element.attributes
+    if element.tag in UNREAD or is_marked_foreign(element):
+        return "neither"
+    if element.tag in _WHOLE_PAGE:
+        return "prose"
+    if element.tag in CODE or not _CODE_CLASSES.isdisjoint((attributes.get("class") or "").split()):
+        return "code"
+    return "neither" if attributes.get("translate") == "no" or attributes.get("spellcheck") == "false" else "prose"

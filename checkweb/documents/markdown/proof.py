@@ -7,8 +7,7 @@ from html import escape
 import pyromark
 
 from checkweb.documents.body import Body
-from checkweb.documents.html import proof as html
-from checkweb.documents.html.tree import parse_html
+from checkweb.documents.html import survey
 from checkweb.documents.markdown.reader import scan_of
 from checkweb.model.document import Proof
 
@@ -20,8 +19,7 @@ _START_OF_A_BLOCK = re.compile(r"(?m)^([ \t]*-   )x\S*")  # as a scan leaves MkD
 
 
 def proof_of(source: str, kind: str, body: Body) -> Proof:
-    page = as_html(source, kind)
-    return html.proof_of(parse_html(page), page, body, body.url, "utf-8")._replace(title=None)
+    return survey.proof_of(as_html(source, kind), body, body.url, "utf-8")._replace(title=None)
 
 
 def as_html(source: str, kind: str) -> str:
