@@ -22,7 +22,7 @@ from checkweb.documents.html.tree import (
     remove_ignored,
     xhtml_as_html,
 )
-from checkweb.model.document import Document, Facts, Proof, join_anchors, join_urls
+from checkweb.model.document import Document, Facts, join_anchors, join_urls
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.runtime.batches import Stages
@@ -47,12 +47,16 @@ def read(body: Body) -> Stages[Document]:
     compressed = b"" if body.only_anchors else kept.packed(source)
     yield
 
-    needs_whole = body.inventory or options.ignore_selector or options.proofreads
+    needs_whole = body.inventory or options.ignore_selector
     contents = None if needs_whole else prefiltered_contents(text, url)
     facts, proof, ignored = None, None, ""
     if contents is None:
-        contents, facts, proof, ignored = _read_whole(body, text, encoding)
+        contents, facts, ignored = _read_whole(body, text, encoding)
     base = base_url(contents.base, url)
+    if options.proofreads and not body.only_anchors:
+        from checkweb.documents.html.survey import proof_of
+
+        proof = proof_of(text, body, base, encoding)
     yield
 
     written, anchors = contents.hrefs, contents.anchors
@@ -103,22 +107,18 @@ def read(body: Body) -> Stages[Document]:
     )
 
 
-def _read_whole(body: Body, text: str, encoding: str) -> tuple[Contents, Facts | None, Proof | None, str]:
+def _read_whole(body: Body, text: str, encoding: str) -> tuple[Contents, Facts | None, str]:
     """The last value is a selector for the elements whose links were skipped."""
     options, tree = body.options, parse_html(text)
-    contents, proof, ignored = contents_of(tree), None, ""
+    contents, ignored = contents_of(tree), ""
     base = base_url(contents.base, body.url)
     facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
-    if options.proofreads and not body.only_anchors:
-        from checkweb.documents.html.proof import proof_of
-
-        proof = proof_of(parse_html(text) if facts else tree, text, body, base, encoding)
     if options.ignore_selector or IGNORE_MARK in text:
         ignored = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector])
-        tree = parse_html(text) if facts or proof else tree  # those take it apart
+        tree = parse_html(text) if facts else tree  # those take it apart
         remove_ignored(tree, ignored)
         contents = contents_of(tree)._replace(anchors=contents.anchors, base=contents.base)
-    return contents, facts, proof, ignored
+    return contents, facts, ignored
 
 
 def _first_refresh(values: list[str], base: str, encoding: str) -> tuple[str | None, float]:
