@@ -115,6 +115,11 @@ def inventory(runs, peers):
         compare("jdk docs", contenders | {"inventory, three terms": checkweb("inventory", url, *terms)}, runs)
 
 
+def proofreading(runs, peers):
+    with nginx(f"root {folder_of('jdk')};") as url:
+        compare("jdk docs", {"check": checkweb(url), "--spelling --audit": checkweb(url, "--spelling", "--audit")}, runs)
+
+
 def state(runs, peers):
     with nginx(f"root {folder_of('jdk')};") as url:
         contenders = {"no state": checkweb(url), "first run": with_new_state(url)}
@@ -186,7 +191,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, cms, outside, folder, markdown, fix, inventory, state, pacing, scale]
+QUICK = [sites, cms, outside, folder, markdown, fix, inventory, proofreading, state, pacing, scale]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
