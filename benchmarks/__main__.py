@@ -117,7 +117,9 @@ def inventory(runs, peers):
 
 def proofreading(runs, peers):
     with nginx(f"root {folder_of('jdk')};") as url:
-        compare("jdk docs", {"check": checkweb(url), "--spelling --audit": checkweb(url, "--spelling", "--audit")}, runs)
+        compare(
+            "jdk docs", {"check": checkweb(url), "--spelling --audit": checkweb(url, "--spelling", "--audit")}, runs
+        )
 
 
 def state(runs, peers):

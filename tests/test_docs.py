@@ -64,3 +64,10 @@ def test_the_examples_run(tmp_path):
 
 def test_links_between_pages_lead_somewhere():
     checkweb.assert_no_broken_links(PAGES, checkweb.Options(no_external=True, fail_on="warning"))
+
+
+def test_the_help_names_every_option_within_two_screens():
+    brief, whole = (run("inventory", flag).stdout for flag in ("--help", "--help-all"))
+    assert all(flag_of(name) in brief.replace(",", " ").split() for name in SPECS)
+    assert all(" ".join(spec.help.split()[:2]) in " ".join(whole.split()) for spec in SPECS.values())
+    assert len(run("--help").stdout.splitlines()) <= 64 < len(whole.splitlines())

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from checkweb.cli.help import EPILOG, OVERVIEW, is_common, other_options
 from checkweb.errors import CheckError
-from checkweb.options import INVENTORY, SPECS, flag_of
+from checkweb.options import INVENTORY, SPECS, Spec, flag_of
 from checkweb.version import __version__
 
 _COMMANDS = {
@@ -21,31 +22,6 @@ _FOR_A_FIX = {
     "interactive": "also offer the candidates where none stands out",
     "redirects": "also replace permanent redirects by their ends",
 }
-_OVERVIEW = """
-ROOT is a URL, a sitemap's URL, a built site's folder, a repository, or a file.
-
-other commands:
-  checkweb fix ROOT         repair broken links, by a patch or with --write
-  checkweb links URL        print one page's links
-  checkweb inventory ROOT   report a site page by page
-  checkweb ui               do all this on a page in your browser"""
-_EPILOG = """\
-examples:
-  checkweb https://example.org/docs/
-  checkweb example.org --no-external --output report.html
-  checkweb . --no-external
-  checkweb ./public --base-url https://example.org/ --format github
-  checkweb example.org --baseline known.json --update-baseline
-  checkweb example.org --state crawl.db --resume
-
-Each option is also a key in checkweb.toml, or under [tool.checkweb] in
-pyproject.toml. CHECKWEB_USER, CHECKWEB_HEADER, CHECKWEB_COOKIES,
-CHECKWEB_LOGIN_FIELD and CHECKWEB_PROXY keep secrets off the command line.
-
-exit codes:
-  0  nothing is broken          2  the check could not run
-  1  something is broken        3  the site was not covered
-  130  interrupted"""
 
 
 class Invocation(NamedTuple):
@@ -65,6 +41,14 @@ class _Parser(argparse.ArgumentParser):
         raise CheckError(f"{message[0].upper()}{message[1:]}. See checkweb --help.")
 
 
+class _Help(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        brief = build_parser(self.const, is_brief=True)
+        brief.epilog = other_options(_specs_of(self.const)) + (f"\n\n{brief.epilog}" if brief.epilog else "")
+        brief.print_help()
+        parser.exit()
+
+
 def parse_arguments(arguments: Sequence[str]) -> Invocation:
     named = bool(arguments) and arguments[0] in _COMMANDS.keys() - {"check"}
     command = arguments[0] if named else "check"
@@ -75,18 +59,22 @@ def parse_arguments(arguments: Sequence[str]) -> Invocation:
     return Invocation(command, roots, given, config, port, no_browser, wishes)
 
 
-def build_parser(command: str) -> argparse.ArgumentParser:
+def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParser:
+    """A brief one has only the common options, and serves only to print their help."""
     usage, description = _COMMANDS[command]
     parser = _Parser(
         "checkweb",
         usage,
-        description + (_OVERVIEW if command == "check" else ""),
-        _EPILOG if command == "check" else None,
+        description + (OVERVIEW if command == "check" else ""),
+        EPILOG if command == "check" else None,
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, max_help_position=28),
         argument_default=argparse.SUPPRESS,
+        add_help=False,
         allow_abbrev=False,  # or each new option could break somebody's script
     )
     parser.add_argument("root", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("-h", "--help", action=_Help, nargs=0, const=command, help="show the common options")
+    parser.add_argument("--help-all", action="help", help="explain every option")
     parser.add_argument("--version", action="version", version=f"checkweb {__version__}")
     parser.add_argument("--config", metavar="FILE", help="take settings from this file, in place of checkweb.toml")
     if command == "ui":
@@ -94,11 +82,12 @@ def build_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     for name, help in _FOR_A_FIX.items() if command == "fix" else ():
         parser.add_argument(f"--{name}", action="store_true", help=help)
-    groups: dict[str, Any] = {}
-    for name, spec in SPECS.items():
-        if spec.group == INVENTORY and command in ("check", "fix", "links"):
+    groups = {"common options": parser.add_argument_group("common options")}
+    for name, spec in _specs_of(command).items():
+        if is_brief and not is_common(name):
             continue
-        group = groups[spec.group] = groups.get(spec.group) or parser.add_argument_group(spec.group.lower())
+        title = "common options" if is_common(name) else spec.group.lower()
+        group = groups[title] = groups.get(title) or parser.add_argument_group(title)
         flags = [f"-{name[0]}"] * (name in ("quiet", "verbose", "output")) + [flag_of(name)]
         if not spec.placeholder:
             group.add_argument(*flags, action="store_true", help=spec.help)
@@ -108,3 +97,7 @@ def build_parser(command: str) -> argparse.ArgumentParser:
             default = f" ({spec.default})" if spec.default else ""
             group.add_argument(*flags, dest=name, metavar=spec.placeholder, help=spec.help + default)
     return parser
+
+
+def _specs_of(command: str) -> dict[str, Spec]:
+    return {name: spec for name, spec in SPECS.items() if spec.group != INVENTORY or command in ("inventory", "ui")}
