@@ -1,7 +1,7 @@
 // What the views by cause and by page share. Both list sources, so a filter means the same in each.
 
 const KINDS = { broken: "Broken", unverified: "Unverified", warning: "Warnings", spelling: "Spelling", audit: "Audit" };
-const AGES = ["new", undefined, "seen before", "known"]; // in the order of the reader's concern
+const AGES = ["new", "seen before", undefined, "known"]; // in the order of the reader's concern
 
 const kindOf = (finding) => (finding.check === "links" ? finding.verdict : finding.check);
 const KIND_RANKS = Object.keys(KINDS);
