@@ -23,6 +23,15 @@ _FOR_A_FIX = {
     "redirects": "also replace permanent redirects by their ends",
 }
 
+# These say where a check's results go, or what they are compared with.
+_FOR_A_CHECK = (
+    "roots", "format", "output", "baseline", "update_baseline", "state", "resume", "trust_for", "grace", "warc",
+)  # fmt: skip
+_INSTEAD = {
+    "ui": "Download the report from its page, or run checkweb without ui.",
+    "links": "It only prints one page's links.",
+}
+
 
 class Invocation(NamedTuple):
     command: str
@@ -43,8 +52,9 @@ class _Parser(argparse.ArgumentParser):
 
 class _Help(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        specs = {name: spec for name, spec in _specs_of(self.const).items() if not _is_idle(name, self.const)}
         brief = build_parser(self.const, is_brief=True)
-        brief.epilog = other_options(_specs_of(self.const)) + (f"\n\n{brief.epilog}" if brief.epilog else "")
+        brief.epilog = other_options(specs) + (f"\n\n{brief.epilog}" if brief.epilog else "")
         brief.print_help()
         parser.exit()
 
@@ -56,6 +66,9 @@ def parse_arguments(arguments: Sequence[str]) -> Invocation:
     roots, config = given.pop("root", []), given.pop("config", None)
     port, no_browser = given.pop("port", 0), given.pop("no_browser", False)
     wishes = {name: given.pop(name, False) for name in _FOR_A_FIX}
+    # A settings file serves every command, but an option that was typed must not be ignored.
+    if idle := [name for name in given if _is_idle(name, command) and given[name] != SPECS[name].default]:
+        raise CheckError(f"checkweb {command} does not take {flag_of(idle[0])}. {_INSTEAD[command]}")
     return Invocation(command, roots, given, config, port, no_browser, wishes)
 
 
@@ -90,14 +103,22 @@ def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParse
         group = groups[title] = groups.get(title) or parser.add_argument_group(title)
         flags = [f"-{name[0]}"] * (name in ("quiet", "verbose", "output")) + [flag_of(name)]
         if not spec.placeholder:
-            group.add_argument(*flags, action="store_true", help=spec.help)
+            action = group.add_argument(*flags, action="store_true", help=spec.help)
         elif spec.default == ():
-            group.add_argument(*flags, action="append", metavar=spec.placeholder, help=f"{spec.help}; may repeat")
+            action = group.add_argument(
+                *flags, action="append", metavar=spec.placeholder, help=f"{spec.help}; may repeat"
+            )
         else:
             default = f" ({spec.default})" if spec.default else ""
-            group.add_argument(*flags, dest=name, metavar=spec.placeholder, help=spec.help + default)
+            action = group.add_argument(*flags, dest=name, metavar=spec.placeholder, help=spec.help + default)
+        if _is_idle(name, command):
+            action.help = argparse.SUPPRESS
     return parser
 
 
 def _specs_of(command: str) -> dict[str, Spec]:
     return {name: spec for name, spec in SPECS.items() if spec.group != INVENTORY or command in ("inventory", "ui")}
+
+
+def _is_idle(name: str, command: str) -> bool:
+    return command in _INSTEAD and name in _FOR_A_CHECK

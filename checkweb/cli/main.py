@@ -6,18 +6,8 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from checkweb.cli.arguments import Invocation, parse_arguments
+from checkweb.cli.arguments import parse_arguments
 from checkweb.errors import CheckError
-from checkweb.options import SPECS, flag_of
-
-# These say where a check's results go, or what they are compared with.
-_FOR_A_CHECK = (
-    "roots", "format", "output", "baseline", "update_baseline", "state", "resume", "trust_for", "grace", "warc",
-)  # fmt: skip
-_INSTEAD = {
-    "ui": "Download the report from its page, or run checkweb without ui.",
-    "links": "It only prints one page's links.",
-}
 
 
 def main() -> NoReturn:
@@ -50,17 +40,8 @@ def _open_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
-def _refuse_idle_options(invocation: Invocation) -> None:
-    """A settings file serves every command, but an option that was typed must not be ignored."""
-    for name in _FOR_A_CHECK if invocation.command in _INSTEAD else ():
-        if invocation.options.get(name, SPECS[name].default) != SPECS[name].default:
-            command = invocation.command
-            raise CheckError(f"checkweb {command} does not take {flag_of(name)}. {_INSTEAD[command]}")
-
-
 def _run(arguments: list[str]) -> int:
     invocation = parse_arguments(arguments)
-    _refuse_idle_options(invocation)
 
     from checkweb.runtime.process import run, tune_process
 

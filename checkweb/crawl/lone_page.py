@@ -51,21 +51,17 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
         raise CheckError(f"{address} has many files. Name one of them.")
     start = site.starts[0] if site.reads_only_starts else site.root
     scope = Scope([site], options)
-    async with open_back_ends(Setup(options, [site] if site.directory else [])) as back_ends:
-        dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks := Tasks())
-        try:
-            await dispatcher.log_in()
-            url, visit, reason = await dispatcher.load(start, "links", None if site.directory else site)
-            if reason in REASONS:
-                raise CheckError(describe_root(url, reason, visit.status, visit.detail))
-            if reason:
-                raise CheckError(f"{site.root} redirects to {url}, which the options leave out.")
-            if visit.document is None or not (site.repository or visit.content_type in HTML_TYPES):
-                raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
-            rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
-            document = (await rendering.render(url, visit)).document or visit.document
-            source = document.final_source or (source_of(path_for(site, url)) if site.directory else "")
-            yield LonePage(url, document, parse_html(source), scope, dispatcher)
-        finally:
-            tasks.end()
-            await tasks.wait()
+    async with open_back_ends(Setup(options, [site] if site.directory else [])) as back_ends, Tasks() as tasks:
+        dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks)
+        await dispatcher.log_in()
+        url, visit, reason = await dispatcher.load(start, "links", None if site.directory else site)
+        if reason in REASONS:
+            raise CheckError(describe_root(url, reason, visit.status, visit.detail))
+        if reason:
+            raise CheckError(f"{site.root} redirects to {url}, which the options leave out.")
+        if visit.document is None or not (site.repository or visit.content_type in HTML_TYPES):
+            raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
+        rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
+        document = (await rendering.render(url, visit)).document or visit.document
+        source = document.final_source or (source_of(path_for(site, url)) if site.directory else "")
+        yield LonePage(url, document, parse_html(source), scope, dispatcher)
