@@ -11,7 +11,7 @@ from typing import Self
 
 from checkweb.analysis.assemble import assemble
 from checkweb.analysis.changes import Comparison
-from checkweb.analysis.checks import run_checks
+from checkweb.analysis.checks import Check, run_checks
 from checkweb.analysis.sources import Sources
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
@@ -84,6 +84,8 @@ class Crawl:
         self._sites = sites_for([roots] if isinstance(roots, str | os.PathLike) else list(roots), self._options)
         self._inventory = inventory
         self._events: list[Event] = []
+        self._checks: list[Check] = []
+        self._observers: list[Observer] = []
         self._news = asyncio.Event()
         self._engine: Engine | None = None
         self._pool: ProcessPool | None = None
@@ -97,14 +99,9 @@ class Crawl:
             check_writable(options.baseline)
         if options.baseline and (os.path.exists(options.baseline) or not options.update_baseline):
             baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
-        words: set[str] = set()
-        if options.spelling:
-            from checkweb.analysis.spelling.accepted import accepted_words
-
-            words = accepted_words(options.words)
+        self._prepare_proofreading()
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
         self._results = Results(Scope(self._sites, options), options, store, baseline, self._emit)
-        self._results.accepted_words = words
         self._sources = Sources(self._results)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
@@ -141,6 +138,18 @@ class Crawl:
         if self._archiving:
             self._archiving.cancel()
 
+    def _prepare_proofreading(self) -> None:
+        if self._options.audit:
+            from checkweb.analysis.audit.check import find
+
+            self._checks.append(find)
+        if self._options.spelling:
+            from checkweb.analysis.spelling.check import Spelling
+
+            spelling = Spelling(self._options)
+            self._observers.append(spelling.observe)
+            self._checks.append(spelling.find)
+
     def _emit(self, event: Event) -> None:
         self._events.append(event)
         self._news.set()
@@ -150,7 +159,7 @@ class Crawl:
     async def _run(self) -> Report:
         started = time.monotonic()
         async with AsyncExitStack() as stack:
-            observers = list(self._open_observers(stack))
+            observers = [*self._observers, *self._open_observers(stack)]
             back_ends = await self._open_back_ends(stack)
             engine = self._engine = Engine(self._results, back_ends, observers, self._emit)
             if self._interrupted:
@@ -190,7 +199,7 @@ class Crawl:
         ran_out, interrupted = engine.finished, self._interrupted and not engine.finished
         cut_short = any(outcome.reason == "max-urls" for outcome in results.outcomes.values())
         results.saw_everything = ran_out and not cut_short
-        run_checks(results, self._sources)
+        run_checks(results, self._sources, self._checks)
         store.keep()
         self._sources.attach()
         report = assemble(results, self._sources, ran_out, interrupted)

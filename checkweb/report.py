@@ -118,7 +118,7 @@ class Page(NamedTuple):
 
 
 class Statistics(NamedTuple):
-    """A whole site's figures. Times, sizes and depths are those of its HTML pages."""
+    """A whole site's figures. Times and depths are those of its HTML pages, and the size also has their images."""
 
     page_types: Mapping[str, int]
     images: Mapping[str, int]  # distinct images by type

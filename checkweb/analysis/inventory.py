@@ -9,6 +9,7 @@ from statistics import median
 from checkweb.crawl.results import Results
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.urls import path_of
+from checkweb.model.visit import HTML_TYPES, Visit
 from checkweb.report import Image, Inventory, Page, Statistics
 
 CONTROLS = ("input", "select", "option", "button")
@@ -28,8 +29,9 @@ class _Pages:
 
     def __init__(self, results: Results, terms: tuple[str, ...]) -> None:
         self._results = results
+        self._controls = dict.fromkeys(CONTROLS, 0)  # and any other that some page has
         self._ignored = Page(
-            url="", title="", type="ignored", images=[], controls=dict.fromkeys(CONTROLS, 0),
+            url="", title="", type="ignored", images=[], controls=self._controls,
             terms=dict.fromkeys(terms, 0), links=[], links_in=0, depth=None, bytes=0, lines=0, seconds=0.0,
         )  # fmt: skip
         self._depths = results.true_depths(
@@ -46,6 +48,7 @@ class _Pages:
                 self._links_in.update(set(map(ends.get, links, links)) - {url})
                 self._urls.append(url)
                 images.update(document.facts.images)
+                self._controls.update(dict.fromkeys(document.facts.controls, 0))
         ignored = (url for url, outcome in results.outcomes.items() if outcome.reason in ("banned", "excluded"))
         self._urls += (url for url in ignored if url not in images and looks_like_a_page(url))
         self._urls.sort()
@@ -58,19 +61,25 @@ class _Pages:
             if document and visit and (facts := document.facts):
                 images = [Image(image, self._image_type(image)) for image in facts.images]
                 page = page._replace(title=facts.title, type=facts.type, images=images, links=document.links)
-                page = page._replace(controls=facts.controls, terms=facts.terms, lines=facts.lines)
+                page = page._replace(controls=self._controls | facts.controls, terms=facts.terms, lines=facts.lines)
                 page = page._replace(bytes=visit.size, seconds=round(visit.seconds, 4))
             yield page
 
     def _image_type(self, url: str) -> str:
         """From its reply, else its extension."""
         if url not in self._image_types:
-            reply = self._results.store.visit(self._results.chain(url).urls[-1]) if self._results.works(url) else None
+            reply = (
+                Visit(content_type=url[5:].partition("#")[0]) if url.startswith("data:") else _reply(url, self._results)
+            )
             is_image = reply is not None and reply.content_type.startswith("image/")
             name = reply.content_type[6:] if reply and is_image else path_of(url).rpartition(".")[2].lower()
             name = _IMAGE_NAMES.get(name, name)
             self._image_types[url] = name if is_image or name in _IMAGE_EXTENSIONS else "unknown"
         return self._image_types[url]
+
+
+def _reply(url: str, results: Results) -> Visit | None:
+    return results.store.visit(results.chain(url).urls[-1]) if results.works(url) else None
 
 
 def _statistics(pages: _Pages, results: Results) -> Statistics:
@@ -91,6 +100,8 @@ def _statistics(pages: _Pages, results: Results) -> Statistics:
                 depths[page.depth] += 1
             times.append((page.seconds, page.url))
             size, lines, links = size + page.bytes, lines + page.lines, links + len(page.links)
+    files = {results.chain(image.url).urls[-1] for image in images}
+    size += sum(reply.size for url in files if (reply := _reply(url, results)) and reply.content_type not in HTML_TYPES)
     seconds = sorted(time for time, _ in times) or [0.0]
     return Statistics(
         page_types=_by_count(types),

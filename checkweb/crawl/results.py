@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from checkweb.crawl.scope import Scope
@@ -61,7 +61,6 @@ class Results:
         self.unresolved = 0
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
         self.probes: dict[Site, Probe] = {}
-        self.accepted_words: Collection[str] = ()  # those of --words
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
         self._emit = emit

@@ -23,7 +23,6 @@ class Reason(NamedTuple):
 
 
 _B, _U, _W = VERDICTS
-PROOFREADING = ("spelling", "audit")  # the checks besides that of links
 
 REASONS: dict[str, Reason] = {
     "not-found": Reason(_B, _B, "The page does not exist"),

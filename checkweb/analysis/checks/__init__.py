@@ -1,20 +1,22 @@
 """The checks that need the whole crawl. A new one is a module with `find(results)`, and a name in this list."""
 
-from importlib import import_module
+from collections.abc import Callable, Iterable
 
 from checkweb.analysis.checks import assets, canonicals, certificates, mixed_content, orphans, refreshes, soft404
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
-from checkweb.model.verdict import PROOFREADING
+from checkweb.report import Finding
 
 CHECKS = (canonicals, refreshes, soft404, assets, mixed_content, certificates, orphans)
 
 
-def run_checks(results: Results, sources: Sources) -> None:
+Check = Callable[[Results, Sources], Iterable[Finding]]  # one that an option turns on
+
+
+def run_checks(results: Results, sources: Sources, optional: Iterable[Check]) -> None:
     for check in CHECKS:
         for finding in list(check.find(results)):
             results.add(finding)
-    for name in PROOFREADING:  # each has an option and a package of its name
-        if getattr(results.options, name):
-            for finding in list(import_module(f"checkweb.analysis.{name}.check").find(results, sources)):
-                results.add(finding)
+    for find in optional:
+        for finding in list(find(results, sources)):
+            results.add(finding)

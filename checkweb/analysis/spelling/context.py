@@ -17,9 +17,7 @@ _TRUST = 0.7  # books are not this site
 
 def misspelt_among(uses: Sequence[Use], slip: Slip, dictionary: Container[str]) -> list[Use]:
     """Those of one word's uses that are slips."""
-    in_english = [
-        use for use in uses if not use.is_code and not looks_foreign(Counter([*use.before, *use.after]), dictionary)
-    ]
+    in_english = [use for use in uses if not (use.is_code or _stands_among_foreign_words(use, dictionary))]
     if slip.is_listed:
         return [use for use in in_english if not _is_a_name(use) or _is_only_in_title_case(use, slip)]
     # A footer's slip is on every page, but in one sentence.
@@ -42,6 +40,11 @@ def reweighed(corrections: Mapping[str, float], use: Use, english: English) -> d
 
     rivals = [word for word, weight in corrections.items() if weight * _FAR_BEHIND > max(corrections.values())]
     return {word: corrections[word] * (fit(word) ** _TRUST if rivals[1:] else 1) for word in rivals}
+
+
+def _stands_among_foreign_words(use: Use, dictionary: Container[str]) -> bool:
+    others = (token for token in (*use.before, *use.after) if use.written.lower() not in token.lower())
+    return looks_foreign(Counter(others), dictionary)
 
 
 def _is_only_in_title_case(use: Use, slip: Slip) -> bool:

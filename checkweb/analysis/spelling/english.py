@@ -7,8 +7,6 @@ from functools import cached_property
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-from spellchecker import SpellChecker
-
 from checkweb.errors import CheckError
 
 _FREQUENCIES = "symspellpy/frequency_dictionary_en_82_765.txt"
@@ -17,6 +15,8 @@ _PAIRS = "symspellpy/frequency_bigramdictionary_en_243_342.txt"
 
 class English:
     def __init__(self) -> None:
+        from spellchecker import SpellChecker  # only now, since a missing extra has a message of its own
+
         # This one is American, and has many words so rare that on most sites they are slips.
         self._checker = SpellChecker()
         table = _table(_FREQUENCIES).split()
@@ -41,9 +41,9 @@ def _table(name: str) -> str:
     return Path(str(distribution("symspellpy").locate_file(name))).read_text("utf-8-sig")
 
 
-def known_slips(words: Iterable[str]) -> dict[str, list[str]]:
+def known_slips(words: Iterable[str], program: str) -> dict[str, list[str]]:
     """Those that `typos` lists, with their corrections. It is a program, and has no other interface."""
-    command = [typos_program(), "--isolated", "--locale", "en", "--format", "json", "-"]
+    command = [program, "--isolated", "--locale", "en", "--format", "json", "-"]
     answer = subprocess.run(command, input="\n".join(words).encode(), capture_output=True).stdout
     entries = map(json.loads, answer.splitlines())
     return {each["typo"]: each["corrections"] for each in entries if each["type"] == "typo" and each["corrections"]}
@@ -55,6 +55,4 @@ def typos_program() -> str:
         programs = (file.locate() for file in distribution("typos").files or () if file.stem == "typos")
         return str(next(programs))
     except (PackageNotFoundError, StopIteration):
-        raise CheckError(
-            "--spelling needs the package typos. Install checkweb again with its extra, spelling."
-        ) from None
+        raise CheckError("--spelling needs the extra checkweb[spelling]. Install checkweb again with it.") from None

@@ -18,11 +18,14 @@ _UNKNOWN_SHARE, _UNKNOWN_SHARE_DESPITE_SIGNS = 0.4, 0.7
 _PUNCTUATION = ".,;:!?()\"'“”«»。、，"
 
 
+def is_clearly_english(page: Proof) -> bool:
+    """It takes no dictionary to tell that of most pages."""
+    return sum(map(page.words.__contains__, _SPACED)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR
+
+
 def is_english(page: Proof, dictionary: Container[str]) -> bool:
-    if page.is_marked_foreign:
-        return False
-    if sum(map(page.words.__contains__, _SPACED)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR:
-        return True
+    if page.is_marked_foreign or is_clearly_english(page):
+        return not page.is_marked_foreign
     return not looks_foreign(dict(zip(page.words.split(), map(ord, page.counts), strict=True)), dictionary)
 
 

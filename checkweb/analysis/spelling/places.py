@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,7 +34,7 @@ class Placed(NamedTuple):
 
 
 class Places:
-    def __init__(self, results: Results, sources: Sources, pages: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, results: Results, sources: Sources, pages: Mapping[str, Iterable[str]]) -> None:
         """`pages` has those of each word."""
         self._results, self._sources, self._words = results, sources, set(pages)
         self._words_on = defaultdict(set)

@@ -24,7 +24,7 @@ _RARE, _TIMES_AS_FREQUENT = 3, 5  # uses of a slip at most, and of its correctio
 _LEAST_WEIGHT = {1: inf, 2: inf, 3: inf, 4: 400, 5: 30, 6: 10, 7: 4}
 _LEAST_WEIGHT_IF_LONGER = 1
 _IN_BOOKS_FOR_ONE_USE = 30_000_000  # a common word is a likely correction even if a small site has not used it
-_USES_OF_A_TERM = 10  # a word of the site's own can be a correction too
+_USES_OF_A_TERM = 10  # such a word is the site's own, and can be a correction too
 _LIKE_AN_ABBREVIATION = 5  # letters
 _PLAIN = 10_000_000  # uses in books
 
@@ -86,7 +86,7 @@ class Judge:
         site = self._site
         uses, best = site.uses[word], leaders(weights)[0]
         is_dwarfed = site.uses[best] >= _TIMES_AS_FREQUENT * uses
-        is_rare = uses <= _RARE or is_dwarfed if is_listed else uses == 1 or (uses <= _RARE and is_dwarfed)
+        is_rare = uses < _USES_OF_A_TERM or is_dwarfed if is_listed else uses == 1 or (uses <= _RARE and is_dwarfed)
         return Slip(weights, is_listed, is_rare, site.uses[best] >= _RARE and best in site.in_lower_case)
 
 

@@ -1,7 +1,7 @@
 """The words of a whole site. Each distinct token is looked at once, however many pages have it."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import NamedTuple
 
 from checkweb.model.document import Proof
@@ -15,17 +15,24 @@ class Vocabulary(NamedTuple):
     tokens: dict[str, list[str]]  # of the words that are not common English
 
 
-def vocabulary_of(pages: Iterable[Proof], common: Container[str]) -> Vocabulary:
-    tokens: dict[str, int] = {}
-    code: set[str] = set()
-    for page in pages:
-        code.update(page.code.split())
+class Tally:
+    def __init__(self) -> None:
+        self.tokens: dict[str, int] = {}
+        self.code: set[str] = set()
+
+    def add(self, page: Proof) -> None:
+        tokens = self.tokens
+        self.code.update(page.code.split())
         for token, uses in zip(page.words.split(), map(ord, page.counts), strict=True):
             tokens[token] = tokens.get(token, 0) + uses
+
+
+def vocabulary_of(tally: Tally, common: Container[str]) -> Vocabulary:
+    code = list(tally.code)
     site = Vocabulary(Counter(), set(), set(), {})
-    for token, uses in tokens.items():
+    for token, uses in tally.tokens.items():
         if not (words := words_in(token)):
-            code.add(token)
+            code.append(token)
         for word in words:
             lower = word.lower()
             site.uses[lower] += uses

@@ -29,7 +29,8 @@ def _whole(name: str) -> str:
 
 
 _OTHER_TAGS = rf"(?><(?:/|(?!{_any_of(*CODE, *UNREAD)})[a-zA-Z])[^>]*+>?\s*+)*+"
-_INSIDE_A_WORD = rf"(?<=[a-zA-Z])(?!</a><a\b|</span><span\b)(?></?{_any_of(*INLINE)}[^<>]*+>|<!-- ?-->)++(?=[a-zA-Z])"
+_INLINE_TAGS = rf"(?!</a><a\b|</span><span\b)(?></?{_any_of(*INLINE)}[^<>]*+>|<!-- ?-->)++"
+_INSIDE_A_WORD = rf"(?<=[a-zA-Z])(?=(?><[^<>]*+>){{1,4}}+[a-z]){_INLINE_TAGS}(?=[a-z])"
 _TEXT = rf"[^<]++(?>{_INSIDE_A_WORD}[^<]++)*+"
 _UNREAD = rf"<(?:{COMMENT}|(?:svg|math)[^<>]*/>|{'|'.join(map(_whole, UNREAD))}|[!?][^>]*+>?|)"
 # A run of text or an element of code, which starts with "<". What is neither gives an empty string.
@@ -38,9 +39,10 @@ _TAG = re.compile(r"<[^<>]*+>")
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
 # A link that does not start with text, or a tag that can be judged alone.
-_NO_TEXT_YET = rf"[aA]\s{ATTRIBUTES}>(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])"
-_ALONE = _any_of(*LOADERS, "area", "input")
-_MAY_BE_FAULTY = re.compile(rf"<(?:{_NO_TEXT_YET}|(?:{_ALONE}|(?i:meta)(?=[^>]*(?i:bot))){ATTRIBUTES}>)")
+_QUICK_END = rf"""(?>[^>]*+(?<=[^=\s]")>|{ATTRIBUTES}>?)"""
+_NO_TEXT_YET = rf"[aA]\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])"
+_ALONE = rf"(?:{_any_of(*LOADERS, 'area', 'input')}|(?i:meta)(?=[^<>]*(?i:bot))){ATTRIBUTES}>?"
+_MAY_BE_FAULTY = re.compile(rf"<(?![/bcdhopuw])(?:{_NO_TEXT_YET}|(?!sp|sec|li[ >]){_ALONE})")
 _ID = re.compile(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
 _PLAIN_TITLE = re.compile(
     r"(?>[^<]++|<(?:!doctype|html|head|meta|link)\b[^<>]*+>|<!--[^<>]*+-->)*+<title>([^<]*+)</title>", re.I
