@@ -12,7 +12,7 @@ from checkweb.analysis.anchors import RenamedAnchors, could_have_moved
 from checkweb.analysis.sources import Sources
 from checkweb.backends.disk import files_in, url_of
 from checkweb.crawl.results import Results
-from checkweb.documents import locate
+from checkweb.documents import is_page, locate
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.sites import Site
 from checkweb.model.urls import resolve
@@ -134,7 +134,7 @@ class Suggester:
 
     def _anchor_for(self, page: str, fragment: str) -> str | None:
         """What a link's fragment must be, once the link leads to this page. None if the page has no such section."""
-        if not self._results.was_read(page) or indicates_a_part(fragment, self._anchors_of(page).names):
+        if not is_page(self._results.document(page)) or indicates_a_part(fragment, self._anchors_of(page).names):
             return fragment
         urls, evidence = next(
             (lead for lead in self._leads_to_a_section(page, unquote(fragment), None) if lead[0]), ((), "")
@@ -197,7 +197,7 @@ class Suggester:
         names = set(filter(could_have_moved, (_name_in(each.url) for each in self._lacking)))
         pages: dict[tuple[str, str], list[str]] = {}
         for url, document in self._results.documents() if names else ():
-            for name in document.anchors_among(names):
+            for name in document.anchors_among(names) if is_page(document) else ():
                 if len(found := pages.setdefault((repairs.tree_of(url), name), [])) <= _CANDIDATES:
                     found.append(url)
         return pages
@@ -219,7 +219,9 @@ class Suggester:
         return evidence if evidence.is_available else None
 
     def _anchors(self, page: str) -> RenamedAnchors:
-        return RenamedAnchors(document.anchors if (document := self._results.document(page)) else set())
+        """A PDF has none to suggest: page=12 is no slip for page=1."""
+        document = self._results.document(page)
+        return RenamedAnchors(document.anchors if document and is_page(document) else set())
 
     def _has_the_sections(self, page: str, fragments: list[str]) -> bool:
         """A namesake that has none of the sections that the links ask for is some other page."""

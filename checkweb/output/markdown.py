@@ -11,8 +11,9 @@ from checkweb.output.wording import (
     Entry,
     by_cause,
     comparisons,
-    count,
+    elsewhere,
     examples_of,
+    extent,
     open_pages,
     outcome,
     plain,
@@ -50,7 +51,7 @@ def _entry(entry: Entry) -> Iterator[str]:
     if entry.cause is None:
         yield from _finding(entry.findings[0], "", _EXAMPLES)
         return
-    yield f"- **{_prose(entry.cause)}** ({count(len(entry.findings), 'URL')}, from {count(entry.pages, 'page')})\n"
+    yield f"- **{_prose(entry.cause)}** ({extent(entry)})\n"
     for finding in entry.findings[:_EXAMPLES]:
         yield from _finding(finding, "  ", 1)
     if len(entry.findings) > _EXAMPLES:
@@ -64,7 +65,7 @@ def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     for source in sources:
         yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"
     if rest := open_pages(finding) - len({source.page for source in sources}):
-        yield f"{indent}  - and on {count(rest, 'more page')}\n"
+        yield f"{indent}  - {elsewhere(finding, rest)}\n"
 
 
 def _code(text: str) -> str:

@@ -59,9 +59,10 @@ def test_code_names_coinages_and_other_languages_are_no_slips(manual):
         <PRE>teh</PRE><script>untill</script><!-- untill --><img alt="a > untill"><span class=sig>untill</span>
         <p>The <b>sched</b>uler is by Ann Schedular, and the rescheduler has subtransactions to serialise.
         <p>The transactionn is <code>transactionn</code>, and its mode is "connectionn".
+        <p>Ask <a href=http://x.localhost/schedulur>schedulur</a> for a transactiony one.
         <p>It is <span lang=fr>une adresse</span> and <i translate=no>definately</i> the one that we have.
         <p>Cette adresse est dans la langue du pays."""
-    assert slips(check(manual.url, spelling=True)) == {}
+    assert slips(check(manual.url, spelling=True, no_external=True)) == {}
 
 
 def test_a_slip_in_the_footer_is_found_and_a_frequent_term_is_not(manual):
@@ -164,6 +165,14 @@ def test_fix_changes_prose_and_nothing_that_a_link_rests_on():
     assert Path("README.md").read_bytes().decode() == after.replace(">recieve<", ">receive<")
     assert Path("n.ipynb").read_text() == "receive".join(notebook.rsplit("recieve", 1))
     assert "5 words in 2 files" in result.stderr
+
+
+def test_what_is_in_doubt_is_reported_but_not_fixed():
+    text = "The tables and the cables of the connection are the ones that we have.\n\n"
+    commit({f"p{number}.md": text for number in range(40)} | {"a.md": "Our xables have a qconnection."})
+    report = check(".", spelling=True)
+    assert slips(report) == {"xables": ("cables", "tables"), "qconnection": "connection"}
+    assert [source.origin.fix for each in report.findings for source in each.sources] == [None, None]
 
 
 def test_a_built_page_has_its_words_from_sources_and_templates():

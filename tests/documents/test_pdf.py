@@ -43,6 +43,7 @@ def test_links_in_and_into_a_pdf(site, other):
     assert faults(check(site.url)) == {}
     report = check(site.url, pdf=True)
     assert set(faults(report, site)) == {"/gone", "/lost", "/#nowhere", "/a.pdf#page=3", "/a.pdf#nameddest=costs"}
+    assert not any(each.suggestion or each.candidates for each in report.findings)
     [source] = next(each.sources for each in report.findings if each.url.endswith("/gone"))
     assert (source.page, source.pdf_page, source.line, source.text) == (site.url + "/a.pdf", 2, None, "Our rooms")
     assert (report.summary.pages, other.methods("/far.pdf")) == (1, ["HEAD", "HEAD"])

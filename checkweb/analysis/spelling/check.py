@@ -1,5 +1,6 @@
 """One finding for each misspelt word."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
@@ -45,6 +46,8 @@ class Spelling:
         pages = _pages_with({word: site.tokens[word] for word in slips}, results, foreign)
         places = Places(results, sources, pages)
         for word, slip in slips.items():
+            if not slip.is_listed and _is_in_a_url(word, _sample_of(pages[word]), results):
+                continue
             sample = {page: places.uses(word, page) for page in _sample_of(pages[word])}
             if slipped := misspelt_among([use for uses in sample.values() for use in uses], slip, english.words):
                 clean = {page for page, uses in sample.items() if not any(use in slipped for use in uses)}
@@ -71,6 +74,12 @@ class Spelling:
 def _sample_of(lengths: Mapping[str, int]) -> list[str]:
     pages = sorted(lengths, key=lambda page: (lengths[page], page))[:_SAMPLE]
     return [page for page in pages if lengths[page] < _LONG_PAGE] or pages[:1]
+
+
+def _is_in_a_url(word: str, pages: list[str], results: Results) -> bool:
+    """Then it is the name of a project or a person."""
+    links = " ".join(document.joined_links for document in map(results.document, pages) if document)
+    return bool(re.search(rf"{word}(?<![a-z]{word})(?![a-z])", links.lower()))
 
 
 def _pages_with(tokens: Mapping[str, list[str]], results: Results, foreign: set[str]) -> dict[str, dict[str, int]]:
@@ -103,4 +112,5 @@ def _finding(word: str, slip: Slip, uses: list[Use], pages: list[str], english: 
 def _sources_of(finding: Finding, slip: Slip, places: Places, dictionary: Collection[str]) -> Iterator[Source]:
     for page in finding.pages:
         uses = places.uses(finding.subject, page)
-        yield from places.sources(finding, page, uses, misspelt_among(uses, slip._replace(is_rare=True), dictionary))
+        slipped = misspelt_among(uses, slip._replace(is_rare=True), dictionary)
+        yield from places.sources(finding, page, slipped, may_fix=not slip.may_be_a_term or bool(finding.candidates))

@@ -10,14 +10,14 @@ _PREFIXES = (
     "anti", "auto", "bi", "co", "de", "dis", "hyper", "inter", "intra", "meta", "micro", "mis", "multi", "non", "over",
     "post", "pre", "pseudo", "re", "semi", "sub", "super", "tri", "un", "under",
 )  # fmt: skip
-_INFLECTIONS = ("s", "es", "ed", "er", "ers", "ing", "ings", "able")  # even a name from the code takes these
+_INFLECTIONS = ("s", "es", "ed", "ing", "ings", "able")
 _SUFFIXES = (
-    *_INFLECTIONS, "ability", "ables", "ably", "al", "ally", "ee", "ees", "ful", "ified", "ify", "ish", "ity",
-    "ization", "ize", "ized", "izes", "izing", "less", "like", "ly", "ness", "or", "ors", "wise",
+    *_INFLECTIONS, "ability", "ables", "ably", "al", "ally", "ee", "ees", "er", "ers", "ful", "ified", "ify", "ish",
+    "ity", "ization", "ize", "ized", "izes", "izing", "less", "like", "ly", "ness", "or", "ors", "wise", "y",
 )  # fmt: skip
 _BORROWED = frozenset({"forma", "posteriori", "priori", "raison", "significand"})  # the dictionaries lack these
 _BRITISH = {"(?<=...)is(?=e|at|ab|ing)": "iz", "our(?=s?$|ed|ing|a|i|ful|hood|less)": "or", "ll(?=ing|ed|er)": "l"}
-_FAMILIAR = 5_000_000  # uses in books
+_FAMILIAR, _IN_USE = 5_000_000, 1_000_000  # uses in books
 
 
 class Formation:
@@ -37,13 +37,20 @@ class Formation:
 
     def _is_derived(self, word: str) -> bool:
         rests = [word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix)]
-        return any(map(self._is_familiar, rests)) or any(
-            self._is_familiar(stem)
-            or (len(stem) > 3 and each is word and stem in self._english.common)
-            or (suffix in _INFLECTIONS and len(stem) > 2 and stem in self._site.in_code)
-            for each in (word, *rests)
-            for stem, suffix in _stems_of(each)
-        )
+        if any(map(self._is_familiar, rests)) or (word.endswith("bly") and self._is_familiar(word[:-1] + "e")):
+            return True
+        if any(self._is_familiar(stem) for rest in rests for stem, _ in _stems_of(rest)):
+            return True
+        return any(self._takes(stem, suffix) for stem, suffix in _stems_of(word))
+
+    def _takes(self, stem: str, suffix: str) -> bool:
+        """Even a rare word or a name from the code is inflected. Other suffixes need a word in common use."""
+        in_books = self._english.common.get(stem, 0) if len(stem) > 3 else 0
+        if suffix == "s" and stem.endswith(("ed", "ly")) and in_books:
+            return False
+        if suffix in _INFLECTIONS and (in_books or (len(stem) > 2 and stem in self._site.in_code)):
+            return True
+        return in_books > _IN_USE or self._is_familiar(stem)
 
     def _is_compound(self, word: str) -> bool:
         return any(self._is_familiar(word[:cut]) and self._is_familiar(word[cut:]) for cut in range(3, len(word) - 2))
@@ -66,13 +73,13 @@ def _stems_of(word: str) -> Iterator[tuple[str, str]]:
     for suffix in filter(word.endswith, _SUFFIXES):
         stem = word.removesuffix(suffix)
         if suffix == "s":
-            stems = [] if stem.endswith(("s", "ed", "ly")) else [stem]
+            stems = [] if stem.endswith("s") else [stem]
         elif suffix == "es":
             stems = [stem] if stem.endswith(("s", "x", "z", "ch", "sh")) else [stem[:-1] + "y"] * stem.endswith("i")
-        elif suffix[0] not in "aeiou":
+        elif suffix[0] not in "aeiouy":
             stems = [stem]
         elif stem.endswith("e"):
-            stems = [stem] * suffix.startswith("ab")
+            stems = [stem] * suffix.startswith(("ab", "y"))
         else:
             stems = [stem, stem + "e", *[stem[:-1]] * (stem[-1:] == stem[-2:-1])]
         yield from ((each, suffix) for each in stems)

@@ -46,14 +46,14 @@ class Places:
     def uses(self, word: str, page: str) -> list[Use]:
         return [each.use for each in self._on_page(page).get(word, ())]
 
-    def sources(self, finding: Finding, page: str, uses: list[Use], slipped: list[Use]) -> Iterator[Source]:
+    def sources(self, finding: Finding, page: str, slipped: list[Use], may_fix: bool) -> Iterator[Source]:
         """For those of a page's uses that are slips."""
         site, document = self._results.scope.site_of(page), self._results.document(page)
         assert document is not None
         here, tracer = self._on_page(page).get(finding.subject, []), site and self._sources.tracer(site)
         file, known = self._sources.file_of(page), page in finding.known_pages
         if tracer:
-            written = self._traced(finding.subject, uses, tracer, page)
+            written = self._traced(finding.subject, [each.use for each in here], tracer, page)
         else:
             written = [(file, each) if file and self._sources.is_hand_written(site) else None for each in here]
         # Unless the page is its own source, an anchor that has the word is made from its heading.
@@ -61,7 +61,7 @@ class Places:
         for (use, line, *_), place in zip(here, written, strict=True):
             if use in slipped:
                 fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)
-                origin = place and _origin(*place, finding.suggestion, bool(names_an_anchor))
+                origin = place and _origin(*place, finding.suggestion if may_fix else None, bool(names_an_anchor))
                 context = without_passwords(use.context)[:_LONGEST_CONTEXT]
                 yield Source(page, file, line, context, use.written, fix, known, origin)
 
