@@ -5,7 +5,8 @@ marks that come out in prose, or on a faulty element, are the real ones. This is
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _REST_OF_A_BLOCK = 2000  # characters
 _WORDS_AROUND = 5
 _START_TAG = re.compile(r"<[a-zA-Z][\w:-]*+(?=\s)")
-_EMPTY_IN_MARKDOWN = re.compile(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)")
+_EMPTY_IN_MARKDOWN = re.compile(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)\)?")
 _HTML = ("html", "rendered")
 _ATTRIBUTE = "data-checkweb-at"
 
@@ -35,9 +36,9 @@ class Use(NamedTuple):
 
     written: str
     offset: int | None  # None if a script wrote it
-    before: Sequence[str] = ()  # a few tokens of the same paragraph
+    before: tuple[str, ...] = ()  # a few tokens of the same paragraph
     token: str = ""
-    after: Sequence[str] = ()
+    after: tuple[str, ...] = ()
     in_heading: bool = False
     is_code: bool = False
 
@@ -89,8 +90,8 @@ def uses_in_plain_text(words: Collection[str], text: str) -> Iterator[Use]:
 
 
 def _uses_in(words: Collection[str], text: str) -> Iterator[Use]:
-    def shown(tokens: Iterable[str]) -> list[str]:
-        return [_MARK.sub("", token).replace(JOINT, " ") for token in tokens]
+    def shown(tokens: Iterable[str]) -> tuple[str, ...]:
+        return tuple(_MARK.sub("", token).replace(JOINT, " ") for token in tokens)
 
     for tokens in (paragraph.split() for paragraph in text.split(BREAK) if _OPEN in paragraph):
         for index, token in enumerate(tokens):
@@ -120,15 +121,17 @@ def spots_in(source: str, document: Document) -> list[Spot]:
 
 def _spots_in(source: str, document: Document) -> Iterator[Spot]:
     marked = _marked(source, {tag.end(): f" {_ATTRIBUTE}={tag.start()}" for tag in _START_TAG.finditer(source)})
-    lines, in_markdown = Lines(source), [] if document.kind in _HTML else list(_EMPTY_IN_MARKDOWN.finditer(source))
+    lines, in_markdown = Lines(source), defaultdict(list)  # its own links take no mark
+    for link in reversed([] if document.kind in _HTML else list(_EMPTY_IN_MARKDOWN.finditer(source))):
+        in_markdown[link["link"]].append(link)
     for fault in faults_in(parse_html(_as_html(marked, document.kind))):
         mark, subject = fault.element.attrs.sget(_ATTRIBUTE), subject_of(fault, document.base, document.encoding)
-        if mark.isdecimal() and len(mark) < 12:
-            start = _START_TAG.match(source, int(mark))
-        else:
-            start = next((each for each in in_markdown if each["link"] == fault.about), None)
-            in_markdown = [each for each in in_markdown if each is not start]
-        place = start and (*lines.position(start.start()), start[0][:1] if "link" in start.groupdict() else start[0])
+        place = None
+        if mark.isdecimal() and len(mark) < 12 and (tag := _START_TAG.match(source, int(mark))):
+            place = *lines.position(tag.start()), tag[0]
+        elif in_markdown[fault.about]:
+            link = in_markdown[fault.about].pop()
+            place = *lines.position(link.start()), link[0]
         yield Spot(fault.reason, subject, place, fault.about, f"<{fault.element.tag}>")
 
 

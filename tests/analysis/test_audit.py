@@ -128,8 +128,8 @@ def test_files_have_origins():
     )
     assert origins(check(".", audit=True), "warning") == [
         ("README.md", 4, "<img"),
-        ("README.md", 6, "!"),
-        ("README.md", 6, "["),
+        ("README.md", 6, "![x]()"),
+        ("README.md", 6, "[](a.png)"),
     ]
     write(Path("site"), {"index.html": "<html>\n<title></title>\n <a href=.></a>"})
     assert origins(check("site", audit=True), "warning") == [

@@ -2,6 +2,7 @@
 
 import json
 import random
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from checkweb import CheckError
 from checkweb.analysis.spelling import check as spelling
+from checkweb.analysis.spelling import english
 from checkweb.analysis.spelling.accepted import accepted_words
 from checkweb.analysis.spelling.english import English
 from checkweb.documents.body import Body
@@ -106,6 +108,13 @@ def test_a_bad_word_list_stops_the_run_before_the_crawl(site):
     assert site.log == []
 
 
+def test_a_missing_extra_is_named_before_the_crawl(site, monkeypatch):
+    monkeypatch.setattr(english, "distribution", lambda name: distribution("no-such-package"))
+    with pytest.raises(CheckError, match=r"checkweb\[spelling\]"):
+        check(site.url, spelling=True)
+    assert site.log == []
+
+
 def test_a_state_and_a_baseline_keep_words_that_a_run_did_not_look_for(site):
     def page(request):
         unchanged = request.headers.get("If-None-Match") == '"1"'
@@ -153,11 +162,12 @@ def test_words_that_scripts_write(site, chromium_path):
 def test_fix_changes_prose_and_nothing_that_a_link_rests_on():
     before = (
         "---\r\nkey: recieve\r\n---\r\n# How to recieve\r\n\r\n"
-        "At the café. Recieve *recieve* `recieve` [recieve](#how-to-recieve),\n"
+        "At the café. Recieve *recieve* `recieve` [to recieve](#how-to-recieve),\n"
         '[we recieve] {{ recieve }} <b title="recieve">recieve</b>.\n\n'
+        "[[recieve]]\n{% highlight c %}\nrecieve it\n{% endhighlight %}\n\n"
         "    recieve\n\n[we recieve]: README.md\n\nA seperate one.\n"
     )
-    after = before.replace("Recieve *recieve*", "Receive *receive*").replace("[recieve]", "[receive]")
+    after = before.replace("Recieve *recieve*", "Receive *receive*").replace("recieve](", "receive](")
     cells = [{"cell_type": kind, "source": ["We\n", "recieve it"]} for kind in ("code", "markdown")]
     notebook = json.dumps({"cells": cells})
     commit({"README.md": before, "n.ipynb": notebook, "words.txt": "Seperate"})
@@ -196,7 +206,22 @@ def test_a_built_page_has_its_words_from_sources_and_templates():
     }
 
 
-MARKUP = ["<p>", "</p>", "<b>", "</b>", "<li>", "<br>", "<a href='a>b'>", "</a> ", " < ", "&amp; ", "\n", "<hr/>", "İ "]
+MARKUP = [
+    "<p>",
+    "</p>",
+    "<b>",
+    "</b>",
+    "<li>",
+    "<br>",
+    "<a href='a>b'>",
+    "</a> ",
+    " < ",
+    "&amp; ",
+    f"&#{'9' * 5000}; ",
+    "\n",
+    "<hr/>",
+    "İ ",
+]
 HIDING = ["<code>%s</code>", "<pre><b>%s</b></pre>", "<!-- %s -->", "<script>%s</script>", "<q lang=de>%s</q>"]
 
 

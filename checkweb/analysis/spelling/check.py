@@ -50,7 +50,7 @@ class Spelling:
                 continue
             sample = {page: places.uses(word, page) for page in _sample_of(pages[word])}
             if slipped := misspelt_among([use for uses in sample.values() for use in uses], slip, english.words):
-                clean = {page for page, uses in sample.items() if not any(use in slipped for use in uses)}
+                clean = {page for page, uses in sample.items() if set(slipped).isdisjoint(uses)}
                 finding = _finding(word, slip, slipped, sorted(pages[word].keys() - clean), english)
                 finding.sources = Lazy(partial(_sources_of, finding, slip, places, english.words))
                 yield finding
@@ -112,5 +112,5 @@ def _finding(word: str, slip: Slip, uses: list[Use], pages: list[str], english: 
 def _sources_of(finding: Finding, slip: Slip, places: Places, dictionary: Collection[str]) -> Iterator[Source]:
     for page in finding.pages:
         uses = places.uses(finding.subject, page)
-        slipped = misspelt_among(uses, slip._replace(is_rare=True), dictionary)
+        slipped = set(misspelt_among(uses, slip._replace(is_rare=True), dictionary))
         yield from places.sources(finding, page, slipped, may_fix=not slip.may_be_a_term or bool(finding.candidates))

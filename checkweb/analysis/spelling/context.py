@@ -48,9 +48,11 @@ def _stands_among_foreign_words(use: Use, dictionary: Container[str]) -> bool:
 
 
 def _is_only_in_title_case(use: Use, slip: Slip) -> bool:
-    is_long = len(use.written) > _LONGEST_LIKE_A_NAME
-    signs = [use.in_heading or not use.before, slip.has_usual_correction, slip.is_listed]
-    return is_long and sum(signs) >= 2 and (slip.is_listed or use.in_heading)
+    if len(use.written) <= _LONGEST_LIKE_A_NAME:
+        return False
+    if slip.is_listed:
+        return use.in_heading or not use.before or slip.has_usual_correction
+    return use.in_heading and slip.has_usual_correction
 
 
 def _is_a_name(use: Use) -> bool:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -51,8 +52,11 @@ def known_slips(words: Iterable[str], program: str) -> dict[str, list[str]]:
 
 def typos_program() -> str:
     """The package's own, which need not be on PATH. Raises CheckError."""
-    try:
-        programs = (file.locate() for file in distribution("typos").files or () if file.stem == "typos")
-        return str(next(programs))
-    except (PackageNotFoundError, StopIteration):
-        raise CheckError("--spelling needs the extra checkweb[spelling]. Install checkweb again with it.") from None
+    with suppress(PackageNotFoundError, OSError):
+        for program in (str(file.locate()) for file in distribution("typos").files or () if file.stem == "typos"):
+            if known_slips(["teh"], program):
+                return program
+    raise CheckError(
+        "--spelling needs the extra checkweb[spelling], with its program typos. Install checkweb again with it: "
+        "in its source folder, pip install '.[spelling]'"
+    )

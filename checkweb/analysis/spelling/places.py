@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
-from checkweb.documents.spans import position_of
+from checkweb.documents.spans import Lines
 from checkweb.model.urls import without_passwords
 from checkweb.model.words import with_capitals_of
 from checkweb.report import Finding, Origin, Source
@@ -22,14 +22,15 @@ _HTML = ("html", "rendered")
 _KINDS = {".md": "markdown", ".markdown": "markdown", ".mdx": "mdx", ".html": "html", ".hbs": "html"}
 _LITERAL = re.compile(r"`[^`]*`|\|\w[^|\n]*\||^ *(?:\.\. |:[\w-]+:|>>> ).*", re.MULTILINE)  # in reST or AsciiDoc
 _HEADING = re.compile(r"=+ |.*\r?\n([!-/:-@\[-`{-~])\1{2,}\s*$", re.MULTILINE)
-_LONGEST_CONTEXT = 200
+_LABEL = re.compile(r"\[([^\[\]]+)\][:\]]")  # of a link's definition, or of a wiki's link
+_LONGEST_CONTEXT, _LONGEST_LABEL = 200, 1000
 
 
 class Placed(NamedTuple):
     use: Use
     line: int | None
     column: int
-    is_a_label: bool  # a link's definition has the same text
+    is_a_label: bool  # a link finds its target by this text
     is_whole: bool  # no markup splits it
 
 
@@ -46,7 +47,7 @@ class Places:
     def uses(self, word: str, page: str) -> list[Use]:
         return [each.use for each in self._on_page(page).get(word, ())]
 
-    def sources(self, finding: Finding, page: str, slipped: list[Use], may_fix: bool) -> Iterator[Source]:
+    def sources(self, finding: Finding, page: str, slipped: Container[Use], may_fix: bool) -> Iterator[Source]:
         """For those of a page's uses that are slips."""
         site, document = self._results.scope.site_of(page), self._results.document(page)
         assert document is not None
@@ -111,11 +112,13 @@ def _shares_a_neighbour(one: Use, other: Use) -> bool:
 
 
 def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
-    labels = {" ".join(label.casefold().split()) for label in re.findall(r"\[([^\[\]]+)\]:", source)}
-    placed = defaultdict(list)
+    labels = {" ".join(label.casefold().split()) for label in _LABEL.findall(source)}
+    placed, lines = defaultdict(list), Lines(source)
     for use in uses:
-        line, column = (None, 0) if use.offset is None else position_of(use.offset, source)
-        label = source[source.rfind("[", 0, use.offset) + 1 : source.find("]", use.offset)] if labels else ""
+        line, column = (None, 0) if use.offset is None else lines.position(use.offset)
+        at = use.offset or 0
+        label = source[max(0, at - _LONGEST_LABEL) : at].rpartition("[")[2]
+        label += source[at : at + _LONGEST_LABEL].partition("]")[0]
         is_a_label = " ".join(label.casefold().split()) in labels
         is_whole = use.offset is not None and source.startswith(use.written, use.offset)
         placed[use.written.lower()].append(Placed(use, line, column, is_a_label, is_whole))

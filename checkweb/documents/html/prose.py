@@ -21,6 +21,7 @@ _CODE_CLASSES = frozenset({
 _WHOLE_PAGE = ("html", "body", "main", "article")  # whatever their classes say, these hold prose
 _ENGLISH = re.compile(r"(?i)\s*(eng?([-_].*)?|english|und)?\s*")
 _LONGEST_CODE = 40  # characters
+_MOST_ANCESTORS = 100  # or deep markup would take quadratic time
 
 BREAK = "\ufdd3"  # between paragraphs; a noncharacter, which no text has
 JOINT = "\ufdd0"  # in place of a space in code, which thus stays one token
@@ -69,7 +70,9 @@ def text_of(block: LexborNode) -> str:
 
 
 def with_ancestors(element: LexborNode | None) -> Iterator[LexborNode]:
-    while element is not None and element.is_element_node:
+    for _ in range(_MOST_ANCESTORS):
+        if element is None or not element.is_element_node:
+            return
         yield element
         element = element.parent
 

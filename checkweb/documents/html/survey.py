@@ -36,6 +36,7 @@ _UNREAD = rf"<(?:{COMMENT}|(?:svg|math)[^<>]*/>|{'|'.join(map(_whole, UNREAD))}|
 # A run of text or an element of code, which starts with "<". What is neither gives an empty string.
 _PIECE = re.compile(rf"{_OTHER_TAGS}(?:({_TEXT}|<(?:{'|'.join(map(_whole, CODE))}))|{_UNREAD}|\Z)", re.ASCII)
 _TAG = re.compile(r"<[^<>]*+>")
+_ENDLESS_ESCAPE = re.compile(r"&#\d{100,}")  # Python refuses to convert so long a number
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
 # A link that does not start with text, or a tag that can be judged alone.
@@ -64,7 +65,7 @@ def _with_words(proof: Proof, html: str) -> Proof:
         html = tree.html or ""
     pieces = set(_PIECE.findall(html))
     code = [piece for piece in pieces if piece[:1] == "<"]
-    prose = unescape(_TAG.sub("", " ".join(pieces.difference(code)))).replace("\xad", "")
+    prose = _unescaped(_TAG.sub("", " ".join(pieces.difference(code)))).replace("\xad", "")
     uses = Counter(prose.split())
     counts = uses.values() if len(html) <= sys.maxunicode else (min(n, sys.maxunicode) for n in uses.values())
     return proof._replace(
@@ -74,10 +75,14 @@ def _with_words(proof: Proof, html: str) -> Proof:
     )
 
 
+def _unescaped(text: str) -> str:
+    return unescape(_ENDLESS_ESCAPE.sub(" ", text))
+
+
 def _audited(html: str, body: Body, base: str, encoding: str) -> Proof:
     by_header = any(says_noindex(value) for name, value in body.headers if name.lower() == "x-robots-tag")
     if (title := _PLAIN_TITLE.match(html)) and not may_have_faults(html):
-        return Proof(title=" ".join(unescape(title[1]).split()), is_noindex=by_header)
+        return Proof(title=" ".join(_unescaped(title[1]).split()), is_noindex=by_header)
     tree = parse_html(html)
     shapes = {(each.reason, subject_of(each, base, encoding)): shape_of(each.element) for each in faults_in(tree)}
     faults = [(*fault, shape) for fault, shape in shapes.items()]

@@ -15,6 +15,7 @@ _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | 
 _LANGUAGE = re.compile(r"""\A(?:---|\+\+\+)\r?\n(?:(?!---|\+\+\+).*\n)*?lang(?:uage)? *[:=] *["']?([\w-]+)""")
 # What a generator takes out of the text: templates' tags, attributes, directives, and MDX's statements.
 _FOR_A_GENERATOR = re.compile(r"""(?m)\{[^{}`\n]*+\}|^ *(?::::|--8<--).*|^(?:import|export) (?=.*["';{=]).*""")
+_HIGHLIGHTED = re.compile(r"(?ms)^ *\{[{%][<% -]*highlight\b.*?(?:(?:/|end)highlight[^\n]*|\Z)")  # Hugo's and Jekyll's
 _START_OF_A_BLOCK = re.compile(r"(?m)^([ \t]*-   )x\S*")  # as a scan leaves MkDocs's
 
 
@@ -27,7 +28,7 @@ def as_html(source: str, kind: str) -> str:
         return "".join(map(_cell_as_html, json.loads(source)["cells"]))
     text = scan_of(source, kind).data.decode()
     text = _START_OF_A_BLOCK.sub(r"\1x", text) if kind == "mkdocs" else text
-    page = pyromark.html(_FOR_A_GENERATOR.sub("{}", text), options=_OPTIONS)
+    page = pyromark.html(_FOR_A_GENERATOR.sub("{}", _HIGHLIGHTED.sub("", text)), options=_OPTIONS)
     return f"<html lang={language[1]}>{page}" if (language := _LANGUAGE.match(source)) else page
 
 
