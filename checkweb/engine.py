@@ -135,6 +135,7 @@ class Engine:
 
     def _record(self, url: str, method: Method, visit: Visit) -> None:
         if not self._tasks.have_ended:
+            visit = self._store.with_shared_urls(visit)
             self._store.save(url, method, visit)
             for observe in self._observers:
                 observe(url, visit)
@@ -150,7 +151,8 @@ class Engine:
             self._add_links(url, visit.document, depth + 1)
 
     def _add_links(self, url: str, document: Document, depth: int) -> None:
-        results, links = self._results, document.links
+        results = self._results
+        links: Sequence[str] = document.links
         self._count(url, document, 1)
         results.note_traits(url, document)
         if self._scope.traps.patterns:
@@ -167,7 +169,7 @@ class Engine:
         if results.options.max_broken:
             self._fragments.check()
 
-    def _without_unchanged(self, url: str, links: list[str]) -> list[str]:
+    def _without_unchanged(self, url: str, links: Sequence[str]) -> Sequence[str]:
         site = self._scope.site_of(url)
         if not (site and site.repository) or url in (site.repository.changed or ()):
             return links
@@ -189,7 +191,7 @@ class Engine:
         self._advance()
 
     def _count(self, url: str, document: Document, sign: int) -> None:
-        self._results.links += sign * document.link_count
+        self._results.links += sign * (len(document.links) + len(document.malformed))
         if is_page(document) and (site := self._scope.site_of(url)):
             site.pages += sign
 

@@ -1,6 +1,7 @@
 """Links with a fragment wait here until the anchors of their page are known."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
@@ -23,7 +24,7 @@ class FragmentChecks:
         self._waiting: defaultdict[str, list[str]] = defaultdict(list)  # link -> the fragments wanted of it
         self._due: set[str] = set()
 
-    def want(self, links: list[str]) -> None:
+    def want(self, links: Iterable[str]) -> None:
         if self._results.options.no_fragments:
             return
         if len(self._seen) > _REMEMBERED:

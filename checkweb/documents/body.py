@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from checkweb.model.document import Document, compress, join_urls
+from checkweb.model.document import Document, compress
 from checkweb.model.urls import resolve_all
 from checkweb.model.visit import Headers
 from checkweb.options import Options
@@ -33,10 +33,10 @@ class Body(NamedTuple):
     def packed(self, source: bytes) -> bytes:
         return compress(source) if self.keeps_source else b""
 
-    def insecure(self, resources: Collection[str], base: str, encoding: str) -> str:
+    def insecure(self, resources: Collection[str], base: str, encoding: str) -> tuple[str, ...]:
         """Those of an https document's resources that are loaded over http."""
         urls = resolve_all(resources, base, encoding).urls if self.url.startswith("https:") else ()
-        return join_urls(url for url in urls if url.startswith("http:"))
+        return tuple(url for url in urls if url.startswith("http:"))
 
     def as_list(self, kind: str, encoding: str, text: str, links: Collection[str], loaded: bool = False) -> Document:
         """A document that has links and nothing else. `loaded` says that they are resources."""
@@ -45,8 +45,8 @@ class Body(NamedTuple):
             kind,
             self.url,
             encoding,
-            joined_links=join_urls(found.urls),
-            joined_insecure=self.insecure(links, self.url, encoding) if loaded else "",
+            links=tuple(found.urls),
+            insecure=self.insecure(links, self.url, encoding) if loaded else (),
             malformed=tuple(found.malformed),
             compressed_source=self.packed(text.encode()),
         )

@@ -70,13 +70,16 @@ class DocumentRow(NamedTuple):
 
     @classmethod
     def of(cls, document: Document, key: int, url: str) -> Self:
+        traits = {name: value for name in _TRAITS if (value := getattr(document, name))}
+        if assets := traits.pop("assets", None):
+            traits["joined_assets"] = " ".join(assets)
         return cls(
             id=key, url=url, anchors=document.joined_anchors, kind=document.kind, base=document.base,
-            encoding=document.encoding, links=document.joined_links, fragments=document.joined_fragments,
-            insecure=document.joined_insecure, malformed=json.dumps(document.malformed) if document.malformed else None,
+            encoding=document.encoding, links=" ".join(document.links), fragments=" ".join(document.fragments),
+            insecure=" ".join(document.insecure),
+            malformed=json.dumps(document.malformed) if document.malformed else None,
             shell=document.shell, facts=document.facts and json.dumps(document.facts), forwards_to=document.forwards_to,
-            traits=json.dumps({name: value for name in _TRAITS if (value := getattr(document, name))}),
-            source=document.compressed_source,
+            traits=json.dumps(traits), source=document.compressed_source,
         )  # fmt: skip
 
     @property
@@ -85,9 +88,14 @@ class DocumentRow(NamedTuple):
         if "proof" in traits:
             traits["proof"] = Proof(*traits["proof"])
         return Document(
-            self.kind, self.base, self.encoding, joined_links=self.links, joined_fragments=self.fragments,
-            joined_insecure=self.insecure, joined_anchors=self.anchors, compressed_source=self.source,
+            self.kind, self.base, self.encoding, links=_urls(self.links), fragments=_urls(self.fragments),
+            insecure=_urls(self.insecure), joined_anchors=self.anchors, compressed_source=self.source,
             malformed=tuple(json.loads(self.malformed)) if self.malformed else (), shell=bool(self.shell),
             facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
-            **traits,
+            assets=_urls(traits.pop("joined_assets", "")), **traits,
         )  # fmt: skip
+
+
+def _urls(joined: str) -> tuple[str, ...]:
+    """No resolved URL has a space."""
+    return tuple(joined.split(" ")) if joined else ()

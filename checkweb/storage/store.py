@@ -15,7 +15,7 @@ from checkweb.storage.spool import Span, Spool
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
 _HELD_IN_MEMORY = 80_000_000  # bytes
-_DOCUMENT_OVERHEAD, _VISIT_SIZE = 600, 400  # bytes
+_DOCUMENT_OVERHEAD, _VISIT_SIZE, _URL_SIZE = 600, 400, 180  # bytes
 _VISIT, _DOCUMENT = ", ".join(VisitRow._fields), ", ".join(DocumentRow._fields)
 _WITHOUT_SOURCE = _DOCUMENT.removesuffix(", source")
 
@@ -34,6 +34,7 @@ class Store:
         self.trusted = 0  # URLs that an earlier run answers
         self._db = db or _temporary_database()
         self._held: dict[str, Document] = {}
+        self._urls: dict[str, str] = {}
         self._spool, self._spooled = Spool(), dict[str, Span]()
         self._room = 0 if db else _HELD_IN_MEMORY
         self._run = 1
@@ -47,6 +48,20 @@ class Store:
     def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         """A stored visit that can stand in for a request. Only a state file has any."""
         return None
+
+    def with_shared_urls(self, visit: Visit) -> Visit:
+        """Most of a page's URLs are on other pages too. Held once, they are small and quick to compare."""
+        if not (document := visit.document) or self._room <= 0:
+            return visit
+        share, before = self._urls.setdefault, len(self._urls)
+        links, fragments, assets = document.links, document.fragments, document.assets
+        document = document._replace(
+            links=tuple(map(share, links, links)),
+            fragments=tuple(map(share, fragments, fragments)),
+            assets=tuple(map(share, assets, assets)),
+        )
+        self._room -= _URL_SIZE * (len(self._urls) - before)
+        return visit._replace(document=document)
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
         known = self._ids.get(url)
@@ -73,7 +88,10 @@ class Store:
             self._room -= _DOCUMENT_OVERHEAD + document.size
         elif document or known:
             self._documents[url] = document
-            self._unsaved_size += _DOCUMENT_OVERHEAD + (document.size if document else 0)
+            self._unsaved_size += _DOCUMENT_OVERHEAD
+            if document:
+                urls = len(document.links) + len(document.fragments)
+                self._unsaved_size += document.size + _URL_SIZE * urls + len(document.compressed_source)
             if self._unsaved_size > _SAVE_AT_SIZE:
                 self.flush()
 

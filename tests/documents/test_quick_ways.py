@@ -38,12 +38,10 @@ def test_links_in_a_row_resolve_as_each_does_alone():
 
 @pytest.mark.parametrize("others", [0, 10])
 def test_a_part_of_a_name_is_not_among_a_documents(others):
-    document = Document("html", PAGE, "utf-8", "http://h/ab http://h/c", "http://h/c#de", joined_anchors="f g\0hi")
+    document = Document("html", PAGE, "utf-8", joined_anchors="f g\0hi")
     absent = {f"absent{number}" for number in range(others)}
-    assert document.links_among({"http://h/a", "http://h/c"} | absent) == {"http://h/c"}
-    assert document.fragments_among({"http://h/c#d", "http://h/c#de"} | absent) == {"http://h/c#de"}
     assert document.anchors_among({"f", "f g", "h"} | absent) == {"f g"}
-    assert document.links_among(absent) == Document("html", PAGE, "utf-8").anchors_among({""} | absent) == set()
+    assert Document("html", PAGE, "utf-8").anchors_among({""} | absent) == set()
 
 
 @pytest.mark.parametrize("tags", [PLAIN_OR_NEARLY, f"{TAGS.strip()}|{PLAIN_OR_NEARLY.strip()}"], ids=["plain", "mixed"])

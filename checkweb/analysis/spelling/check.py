@@ -78,7 +78,7 @@ def _sample_of(lengths: Mapping[str, int]) -> list[str]:
 
 def _is_in_a_url(word: str, pages: list[str], results: Results) -> bool:
     """Then it is the name of a project or a person."""
-    links = " ".join(document.joined_links for document in map(results.document, pages) if document)
+    links = " ".join(link for document in map(results.document, pages) if document for link in document.links)
     return bool(re.search(rf"{word}(?<![a-z]{word})(?![a-z])", links.lower()))
 
 

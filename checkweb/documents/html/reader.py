@@ -22,7 +22,7 @@ from checkweb.documents.html.tree import (
     remove_ignored,
     xhtml_as_html,
 )
-from checkweb.model.document import Document, Facts, join_anchors, join_urls
+from checkweb.model.document import Document, Facts, join_anchors
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.runtime.batches import Stages
@@ -86,9 +86,9 @@ def read(body: Body) -> Stages[Document]:
         "html",
         base,
         encoding,
-        joined_links=join_urls(found.urls),
-        joined_fragments=join_urls(found.fragments),
-        joined_insecure=body.insecure(by_role["asset"] + by_role["frame"], base, encoding),
+        links=tuple(found.urls),
+        fragments=tuple(found.fragments),
+        insecure=body.insecure(by_role["asset"] + by_role["frame"], base, encoding),
         joined_anchors=join_anchors(anchors),
         malformed=tuple(found.malformed),
         compressed_source=compressed,
@@ -98,7 +98,7 @@ def read(body: Body) -> Stages[Document]:
         refresh=refresh,
         refresh_delay=delay,
         canonical=_first_url(by_role["canonical"], base, encoding),
-        joined_assets=join_urls(resolve_all(by_role["asset"], base, encoding).urls),
+        assets=tuple(resolve_all(by_role["asset"], base, encoding).urls),
         ignored=ignored,
         # A challenge has a new token each time, but keeps its title and the number of its links.
         fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,

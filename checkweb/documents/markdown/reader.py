@@ -17,7 +17,7 @@ from checkweb.documents.markdown.anchors import ATTRIBUTE_ID, anchors_for, headi
 from checkweb.documents.markdown.locate import occurrences
 from checkweb.documents.markdown.scan import Link, Scan
 from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document, compress, join_anchors, join_urls
+from checkweb.model.document import Document, compress, join_anchors
 from checkweb.model.urls import path_of, resolve_all
 
 _IS_LOCAL = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|//)")
@@ -81,8 +81,8 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
         kind,
         body.url,
         "utf-8",
-        joined_links=join_urls(found.urls),
-        joined_fragments=join_urls(found.fragments),
+        links=tuple(found.urls),
+        fragments=tuple(found.fragments),
         joined_anchors=join_anchors(anchors),
         malformed=(*found.malformed, *flaws),
         compressed_source=b"" if body.only_anchors else compress(source.encode()),

@@ -11,7 +11,7 @@ from typing import Any
 
 from checkweb.documents.body import Body, Unreadable
 from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document, compress, join_anchors, join_urls
+from checkweb.model.document import Document, compress, join_anchors
 from checkweb.model.pdf import anchors_of
 from checkweb.model.urls import resolve_all
 
@@ -29,8 +29,8 @@ def read(body: Body) -> Document:
         "pdf",
         body.url,
         "utf-8",
-        joined_links=join_urls(found.urls),
-        joined_fragments=join_urls(found.fragments),
+        links=tuple(found.urls),
+        fragments=tuple(found.fragments),
         joined_anchors=join_anchors(anchors_of(contents["pages"], contents["names"])),
         malformed=tuple(found.malformed),
         compressed_source=compress(json.dumps(links).encode()),
