@@ -63,7 +63,8 @@ class RenamedAnchors:
         variants = {head + tail[1:] for head, tail in cuts if tail[:1].isalpha()}
         variants |= {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if tail[1:] and tail[:2].isalpha()}
         variants |= {head + letter + tail for head, tail in cuts for letter in ascii_lowercase}
-        return [anchor for variant in variants & self._by_letters.keys() for anchor in self._by_letters[variant]]
+        near = (anchor for variant in variants & self._by_letters.keys() for anchor in self._by_letters[variant])
+        return [anchor for anchor in near if not _differ_in_a_short_word(name, anchor)]
 
 
 def could_have_moved(name: str) -> bool:
@@ -74,6 +75,12 @@ def could_have_moved(name: str) -> bool:
 def _letters(anchor: str) -> str:
     """Punctuation between digits stays, since 1.12 is not 11.2."""
     return ".".join([_PUNCTUATION.sub("", part) for part in _BETWEEN_DIGITS.split(anchor.casefold())]) or anchor
+
+
+def _differ_in_a_short_word(one: str, other: str) -> bool:
+    """As java.io and java.nio do. Such words are too much alike for a slip to be the likely cause."""
+    different = set(_PUNCTUATION.split(one.casefold())) ^ set(_PUNCTUATION.split(other.casefold()))
+    return len(different) == 2 and max(map(len, different)) < 4
 
 
 def _one_word_apart(one: list[str], other: list[str]) -> bool:

@@ -170,7 +170,8 @@ class Suggester:
         sections = {url for url in urls if "#" in url}
         pages = urls - sections
         for page, brief in self._results.documents() if urls else ():
-            targets = pages.intersection(brief.links) | sections.intersection(brief.fragments)
+            targets = pages.intersection(brief.links) - {page} if pages else set()
+            targets.update(sections.intersection(brief.fragments) if sections else ())
             if targets and (document := self._results.document(page, with_source=True)):
                 for url, occurrence in locate(self._sources.text_of(page, document), document, targets):
                     texts[url].append(occurrence.text)

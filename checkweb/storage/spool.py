@@ -3,7 +3,7 @@
 import io
 from tempfile import TemporaryFile
 
-_BUFFER = 500_000  # bytes
+_BUFFER = 24_000  # bytes; larger writes took Linux twice as long for each byte
 
 Span = tuple[int, int]  # where they start, and how many they are
 

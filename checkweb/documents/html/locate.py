@@ -21,7 +21,9 @@ from checkweb.model.document import SCRIPTS_RAN, Document
 
 _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""", re.ASCII)
 _MAY_LINK = re.compile(r"href|(?:src|srcset|srcdoc|data|poster|background|content)\s*=|\(", re.IGNORECASE)
-_PLAIN_TAG = r'<(?:a href="(?P<href>[!#-%\'-~]++)"|(?!style)[a-z1-6]++)(?: (?:class|id|title)="[^"]*+")*+>'
+_PLAIN_TAG = (
+    r'<(?:a (?:class="[^"]*+" )?href="(?P<href>[!#-%\'-~]++)"|(?!style)[a-z1-6]++)(?: (?:class|id|title)="[^"]*+")*+>'
+)
 _END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _TEMPLATE = re.compile(r"<(?i:template)")
 _ALWAYS_COUNT = frozenset({"a", "img", "link", "script", "meta", "style"})  # outside a template

@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 
 from checkweb.documents.html.boilerplate import boilerplate_near
 from checkweb.documents.html.elements import IGNORE_MARK
-from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, CLASSES, COMMENT
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
 _WORTH_FILTERING = 4_000  # characters; a smaller tree is as quick to build as to avoid
@@ -31,9 +31,7 @@ _HOLDS_A_FORM = "[^<]*+(?><(?!/?(?i:form))[^<]*+)*+<(?i:form)"
 # Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
 _END_TAG = "/[a-zA-Z0-9]*+>"
 _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
-_CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes the whole search a fifth slower
-_BARE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{_CLASSES}">)'  # div, code, span, wbr, section, li, p…
-_IDLE = f'{_BARE}|eta name="(?:keywords|description)" content="{_CLASSES}">'  # these differ from page to page
+_IDLE = f'{BARE}|eta name="(?:keywords|description)" content="{CLASSES}">'  # these differ from page to page
 # No name in the lists above starts with one of these letters, or goes on like meta, section, span, input, h2…
 _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
@@ -44,10 +42,11 @@ _CUT_SHORT = re.compile(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
 # In a plain tag, names are in lower case and values in double quotes, and only one value links or names anything.
 _PLAIN_NAMES = (
-    "div|section|span|code|h[1-6]|li|d[tdl]|[uo]l|pre|p|button|nav|main|article|aside|header|footer|blockquote|strong|a"
+    "div|section|span|code|h[1-6]|li|d[tdl]|[uo]l|pre|p|button|nav|main|article|aside|header|footer|blockquote|strong"
+    "|table|cite|sup|sub|kbd|acronym|abbr|a"
 )
 _SPACE = r"[ \t\n\r]"
-_INERT = rf'(?>{_SPACE}++(?:title|class|(?!id=|style=|href=|name=|{IGNORE_MARK})[a-z-]++)="[^"]*+")*+'
+_INERT = rf'(?>{_SPACE}++(?:title|class|(?!id=|style=|href=|name=|background=|{IGNORE_MARK})[a-z-]++)="[^"]*+")*+'
 _PLAIN_LINK = rf'a(?: |{_INERT}{_SPACE}++)href="([^"]++)"(?:>|{_INERT}{_SPACE}*+>)'
 _PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++)"{_INERT}{_SPACE}*+|)>)'
 _NOT_AS_WRITTEN = "&\r\0"  # the parser changes these in a value

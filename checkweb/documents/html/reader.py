@@ -7,7 +7,6 @@ from zlib import crc32
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, as_utf8, decode
 from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
-from checkweb.documents.html.facts import facts_of
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
 from checkweb.documents.html.prefilter import prefiltered_contents
@@ -110,12 +109,14 @@ def read(body: Body) -> Stages[Document]:
 def _read_whole(body: Body, text: str, encoding: str) -> tuple[Contents, Facts | None, str]:
     """The last value is a selector for the elements whose links were skipped."""
     options, tree = body.options, parse_html(text)
-    contents, ignored = contents_of(tree), ""
-    base = base_url(contents.base, body.url)
-    facts = facts_of(tree, text, base, encoding, options.term) if body.inventory else None
+    contents, facts, ignored = contents_of(tree), None, ""
+    if body.inventory:
+        from checkweb.documents.html.facts import facts_of
+
+        facts = facts_of(tree, text, base_url(contents.base, body.url), encoding, options.term)
     if options.ignore_selector or IGNORE_MARK in text:
         ignored = ", ".join([f"[{IGNORE_MARK}]", *options.ignore_selector])
-        tree = parse_html(text) if facts else tree  # those take it apart
+        tree = parse_html(text) if facts else tree  # taking them takes it apart
         remove_ignored(tree, ignored)
         contents = contents_of(tree)._replace(anchors=contents.anchors, base=contents.base)
     return contents, facts, ignored

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from functools import lru_cache
 from html import unescape
 
-from checkweb.documents.html.syntax import ATTRIBUTES, COMMENT, RAW_TEXT, TAG
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
 
 START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 # These are slow to compile, and most runs need none.
-_MARKUP = rf"(?a)<(?:{COMMENT}|{RAW_TEXT}|(?!/){TAG})"
+_MARKUP = rf"(?a)<(?!/|.{BARE})(?:{COMMENT}|{RAW_TEXT}|{TAG})"
 _INERT = rf"(?a)<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})"  # two letters rule out <span>
 _ESCAPED_LETTER = (
     r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
@@ -25,7 +25,7 @@ _FEW = 100  # targets; for more, one pass over all tags beats a search for each
 
 
 def all_tags(source: str) -> list[int]:
-    """Where the start tags are, outside comments and raw text."""
+    """Where the start tags are, outside comments and raw text. Bare ones may be left out."""
     return [match.start() for match in re.finditer(_MARKUP, source) if source[match.start() + 1] != "!"]
 
 
@@ -64,7 +64,9 @@ def _needle(target: str, base: str) -> str:
     """Text that every link to the target has, or nothing if it can be linked without a name, as by "../"."""
     url, _, fragment = target.partition("#")
     address = url.partition("?")[0]
-    if target.startswith(WEB_SCHEMES) and not fragment and base.startswith(address):
+    if not target.startswith(WEB_SCHEMES):  # a malformed link is its own target
+        return _longest_run(target)
+    if not fragment and base.startswith(address):
         return ""
     return _longest_run(fragment or "".join(address.rstrip("/").split("/")[3:][-1:]))
 

@@ -7,6 +7,10 @@ Write a possessive group as (?>…)*+. Before Python 3.11.5, (?:…)*+ keeps wha
 ATTRIBUTES = r"""[^>=]*+(?>=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
 _RAW_TEXT_NAMES = "script|style|title|textarea|iframe|xmp|noembed|noframes"
 
+CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes a whole search a fifth slower
+# The rest of a tag that has at most a class, after its first letter: div, code, span, wbr, section, li, p…
+BARE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{CLASSES}">)'
+
 # Each starts after its "<", and runs to the end if it is left open: failing there would make a search quadratic.
 COMMENT = r"!--(?:-?!>)?(?>[^>]*+(?<!--)(?<!--!)>)*+[^>]*+>?"
 TAG = rf"[a-zA-Z/][^\s/>]*+{ATTRIBUTES}(?:>|\Z)"
