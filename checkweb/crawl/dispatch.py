@@ -86,7 +86,8 @@ class Dispatcher:
             origin = origin_of(url)
             headers, public_only = job.headers + self._credentials.headers_for(url), self._scope.must_be_public(origin)
             if job.host.own and job.body is None:  # some keep their images from other sites; no other host is told
-                headers = tuple({"Referer": origin + "/", **dict(headers)}.items())
+                referer = (("Referer", origin + "/"),)
+                headers = tuple(dict(referer + headers).items()) if headers else referer
             visit = await self._visitor.visit(Request(url, job.method, job.reading, headers, public_only, job.body))
             if visit.cookies:
                 self._credentials.keep_cookies(url, visit.cookies)

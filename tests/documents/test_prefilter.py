@@ -34,6 +34,10 @@ TAGS = r"""
     <a href="/%&amp;x&copy=1">|<h2 id="%&lt;">|<a href="/%" name="%">|<a id="%" title="x">|<p id="%" id="%">|<p id="">
     <li class="x" id="%" style="background:url(/%)">|<a  href="/%" >|<address id="%">|<a data-href="/%" href="#%">
     <div data-id="%">|<title>x</title>|<title id="%">x</title>|<button title="x" id="%">|<pre id="%">|<dd id="%">
+    <link rel="next" title="x" href="/%" />|<link rel="up" href="/%" imagesrcset="/%">|<script src="/%"></script>
+    <script type="x">a</script>|<script id="%"></script>|<meta name="twitter:Image" content="/%">|<td width="1">|<br/>
+    <meta property="og:im&#97;ge" content="/%" />|<meta name="a" content="<a href=/%>">|<a href="/%&amp;lt;&gt;">
+    <body class="x" background="/%">|<hr id="%" />|<table background="/%" id="%">|<head>|<a href="/%"/>
 """
 TAGS += '    <a href="/%\r\n%">|<a\vhref="/%">|<a href="/%\0">|<p\fid="%\r">|<a href="/%"\n>\n'
 MISPLACED = "<td id=%>|<tr id=%>|<col id=%>|<form id=%>|<frame src=/%>|<frameset>|<head id=%>|</p <a href=/%>|<! "

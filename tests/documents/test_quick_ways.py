@@ -63,7 +63,7 @@ def test_ruling_out_plain_tags_loses_no_place(tags, monkeypatch):
         ('<meta name="keywords" content="a > b">', False),
         ('<meta name="description" content="a">', False),
         ('<meta name="keywords" content="/x" property="og:image">', True),
-        ('<meta name="keywords" content="<a href=/x>">', True),
+        ('<meta name="keywords" content="<a href=/x>">', False),
         ('<meta name="twitter:image" content="/x">', True),
     ],
 )

@@ -16,15 +16,14 @@ def test_a_body_stands_in_only_for_its_own_text(charset, data):
 @pytest.mark.parametrize(
     ("source", "is_sure"),
     [
-        ("a&#52;b, long\nnotes", True),
-        ("a@&#103;mail", True),
+        ("a&#60;b, long\nnotes", True),
         ("<a href=&#103;one>", False),
         ("<a href='&#x67\n&#0111ne'>", False),
         ("<a href='g\to\r\nne'>", False),
         ("<style>@import '\\67one'</style>", False),
     ],
 )
-def test_only_a_disguise_of_the_target_rules_out_a_search_by_name(source, is_sure):
+def test_only_a_possible_disguise_rules_out_a_search_by_name(source, is_sure):
     assert tags_naming(f"<a href=gone>{source}", ["http://h/gone"], "http://h/") == ([0] if is_sure else None)
 
 

@@ -8,7 +8,7 @@ from checkweb.documents.css import css_links
 
 Attributes = Mapping[str, str | None]
 # A frame is whatever a page loads that may be a page itself. An asset, such as an image or a script, may not.
-Role = Literal["link", "canonical", "refresh", "frame", "asset"]
+Role = Literal["link", "neighbour", "canonical", "refresh", "frame", "asset"]
 
 
 class Link(NamedTuple):
@@ -37,10 +37,12 @@ _NOT_FETCHED = frozenset(
     | {"microsub", "token_endpoint", "authorization_endpoint", "indieauth-metadata", "wlwmanifest", "sword"}
 )
 _NAMES_A_SERVICE = ("http:", "https:", "openid", "schema.")  # as in rel="https://api.w.org/"
+NEIGHBOURS = ("next", "prev", "up")  # a page names these in <link>, but they lead on as an <a> does
 _FRAMES = ("iframe", "frame", "object", "embed")
 _LOADED_RELATIONS: dict[str, Role] = {
     **dict.fromkeys(("stylesheet", "icon", "modulepreload", "manifest"), "asset"),
     **dict.fromkeys(("preload", "prefetch"), "frame"),
+    **dict.fromkeys(NEIGHBOURS, "neighbour"),
     "canonical": "canonical",
 }
 _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})

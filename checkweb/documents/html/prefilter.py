@@ -9,10 +9,11 @@ The result is that of the whole page: where a cut is in doubt, the parser gets t
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from html import unescape
 
 from checkweb.documents.html.boilerplate import boilerplate_near
-from checkweb.documents.html.elements import IGNORE_MARK
-from checkweb.documents.html.syntax import ATTRIBUTES, BARE, CLASSES, COMMENT
+from checkweb.documents.html.elements import IGNORE_MARK, NEIGHBOURS
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
 _WORTH_FILTERING = 4_000  # characters; a smaller tree is as quick to build as to avoid
@@ -31,7 +32,6 @@ _HOLDS_A_FORM = "[^<]*+(?><(?!/?(?i:form))[^<]*+)*+<(?i:form)"
 # Ruling out end tags first makes the search much quicker. So the patterns below start after a name's first letter.
 _END_TAG = "/[a-zA-Z0-9]*+>"
 _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
-_IDLE = f'{BARE}|eta name="(?:keywords|description)" content="{CLASSES}">'  # these differ from page to page
 # No name in the lists above starts with one of these letters, or goes on like meta, section, span, input, h2…
 _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
 # A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
@@ -46,10 +46,17 @@ _PLAIN_NAMES = (
     "|table|cite|sup|sub|kbd|acronym|abbr|a"
 )
 _SPACE = r"[ \t\n\r]"
-_INERT = rf'(?>{_SPACE}++(?:title|class|(?!id=|style=|href=|name=|background=|{IGNORE_MARK})[a-z-]++)="[^"]*+")*+'
-_PLAIN_LINK = rf'a(?: |{_INERT}{_SPACE}++)href="([^"]++)"(?:>|{_INERT}{_SPACE}*+>)'
+_MEANINGFUL = f"id=|style=|href=|src=|name=|imagesrcset=|background=|{IGNORE_MARK}"
+_INERT = rf'(?>{_SPACE}++(?:title|class|(?!{_MEANINGFUL})[a-z-]++)="[^"]*+")*+'
+_LINKING = f'a(?: |{_INERT}{_SPACE}++)|link rel="(?:{"|".join(NEIGHBOURS)})"(?: title="[^"]*+"|) '
+_PLAIN_LINK = rf'(?:{_LINKING})href="([^"]++)"(?:>|{_INERT}{_SPACE}*+/?>)'
 _PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++)"{_INERT}{_SPACE}*+|)>)'
+# These are plain only if they name nothing, since the parser ignores some of them outside their place.
+_PLAIN_PART = rf"(?:t[dhr]|tbody|thead|col|[bh]r|head|html|body){_INERT}{_SPACE}*+/?>"
+_PLAIN_META = r'meta (?:name|property)="(?![^"]*(?i:image)|[^"]*&)[^"]*+" content="[^"]*+" ?/?>'
+_PLAIN_TEXT = rf"title>[^<]*+</title>|script{_INERT}>[^<]*+</script>"
 _NOT_AS_WRITTEN = "&\r\0"  # the parser changes these in a value
+_ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0]")  # in an attribute, other escapes have rules of their own
 
 _FORM = re.compile("<(?i:form)")
 _TAGS_IN_A_CELL = 16
@@ -69,8 +76,9 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
             ids[anchor] = True
         elif tag:
             tags[tag] = True
-    tags.update((f'a href="{value}">', True) for value in _take_escaped(hrefs))
-    tags.update((f'p id="{value}">', True) for value in _take_escaped(ids))
+    for start, values in ("a href", hrefs), ("p id", ids):
+        for value in _take_escaped(values):
+            tags[f'{start}="{value}">'] = True
     all_tags, boilerplate = list(tags), boilerplate_near(url)
     shared_tags = boilerplate.take_from(tags)
     contents = Contents(hrefs, [], set(ids), None)
@@ -84,9 +92,11 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
 
 
 def _take_escaped(values: dict[str, bool]) -> list[str]:
-    """Remove and return the values that only the parser can read."""
+    """Undo the everyday escapes. The values that only the parser can read are removed and returned."""
     marks = filter("".join(values).__contains__, _NOT_AS_WRITTEN)
-    return [value for mark in marks for value in [each for each in values if mark in each] if values.pop(value)]
+    escaped = [value for mark in marks for value in [each for each in values if mark in each] if values.pop(value)]
+    values.update([(unescape(value), True) for value in escaped if not _ODD.search(value)])
+    return list(filter(_ODD.search, escaped))
 
 
 @lru_cache(maxsize=32)
@@ -111,12 +121,13 @@ def _piece() -> re.Pattern[str]:
     misplaced += f"|{_named('base')}(?=.*?<(?i:base)[\\s/>])"  # only the first counts
     kinds = (
         _ORDINARY + _REST_OF_TAG,
+        "(?<=s)cript[ >][^<]*+</script>",
         "(?<=[!?])(?:[^<>]*+>|.*)",  # a doctype, or what browsers take for a comment
         f"(?<=[a-zA-Z])(?:{_named(*_KEPT_WHOLE, *_ORDER_MATTERS)}(?:{whole}|.*)|(?:{misplaced}).*|{_REST_OF_TAG})",
         f"(?<=/){_LEFT_OPEN}.*",
     )
-    inert = f"{COMMENT}|title>[^<]*+</title>"
-    tag = f"(?!.(?:{_IDLE}))(?:{_PLAIN_TAG}|{inert}|(.(?:{'|'.join(kinds)})))"
+    inert = f"{COMMENT}|{_PLAIN_PART}|{_PLAIN_META}|{_PLAIN_TEXT}"
+    tag = f"(?!.(?:{BARE}))(?:{_PLAIN_TAG}|{inert}|(.(?:{'|'.join(kinds)})))"
     return re.compile(f"<(?!{_END_TAG})(?:{_PLAIN_LINK}|{tag})", re.DOTALL | re.ASCII)
 
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from functools import lru_cache
-from html import unescape
 
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
@@ -79,7 +78,7 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    if re.search(_ESCAPED_LETTER, source) and _has_escaped(needles, source):
+    if re.search(_ESCAPED_LETTER, source):
         return True
     if "\\" in source and any(re.search(escape, source) for escape in _ESCAPES_IN_CSS):
         return True
@@ -90,14 +89,6 @@ def _may_be_disguised(needles: set[str], source: str) -> bool:
             if pair in names and any(pair in needle and _splits(match, needle) for needle in needles):
                 return True
     return False
-
-
-def _has_escaped(needles: set[str], source: str) -> bool:
-    """Most escaped letters only hide a mail address."""
-    escapes = re.compile(_ESCAPED_LETTER + ";?")
-    texts = escapes.sub(lambda escape: unescape(escape[0]), source), escapes.sub("&", source)
-    with_them, without = (text.replace("\t", "").replace("\n", "").replace("\r", "") for text in texts)
-    return any(with_them.count(needle) > without.count(needle) for needle in needles)
 
 
 def _splits(line_break: re.Match[str], needle: str) -> bool:

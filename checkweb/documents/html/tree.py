@@ -25,7 +25,7 @@ _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
 class Contents(NamedTuple):
-    hrefs: dict[str, bool]  # of the <a> elements, as written and each once
+    hrefs: dict[str, bool]  # of the <a> elements and the page's neighbours, as written and each once
     others: list[Link]
     anchors: set[str]
     base: str | None  # as written
@@ -66,6 +66,7 @@ def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
     hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
     base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
+    hrefs.update((link.written, True) for link in others if link.role == "neighbour")
     return Contents(hrefs, others, anchors, base)
 
 
