@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
-from aiohttp import ClientError, ClientSession
+from aiohttp import ClientError
 from aiohttp.http_exceptions import HttpProcessingError
 
 from checkweb.documents import SNIFF_SIZE, UNTYPED, media_type, reader_for, sniff
 from checkweb.documents.body import Unreadable
 from checkweb.http import responses
-from checkweb.http.connections import Connections, Response, Route
+from checkweb.http.client import Client, Response
+from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, Raw, Request, Visit, variant_of
@@ -42,11 +43,11 @@ class Fetcher:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered
                 if request.body is None:  # a POST is never repeated, so it gets a new connection
-                    visit = await self._exchange(request, route, route.session)
+                    visit = await self._exchange(request, route, route.client)
                 if request.body is not None or (
                     visit.status is None and await self._may_pass(request, route, visit, may_be_stale)
                 ):
-                    async with route.open_session(lenient=visit.fault == "malformed-reply") as fresh:
+                    async with aclosing(route.new_client(lenient=visit.fault == "malformed-reply")) as fresh:
                         visit = await self._exchange(request, route, fresh)
             return visit
         finally:
@@ -84,26 +85,17 @@ class Fetcher:
                 )
         return ""
 
-    async def _exchange(self, request: Request, route: Route, session: ClientSession) -> Visit:
-        # As one encoded path, the target is sent exactly as a browser would send it, even with a trailing "?".
-        url = route.url.with_path(request.url[request.url.index("/", 8) :], encoded=True)
+    async def _exchange(self, request: Request, route: Route, client: Client) -> Visit:
         started = time.monotonic()
         status = None
         try:
-            async with (
-                asyncio.timeout(self._timeout) as deadline,
-                session.request(
-                    request.method,
-                    url,
-                    headers=request.headers,
-                    data=request.body,
-                    proxy=route.proxy,
-                    allow_redirects=False,
-                ) as response,
-            ):
-                assert isinstance(response, Response)
+            async with asyncio.timeout(self._timeout) as deadline:
+                response = await client.send(request)
                 route.has_answered, status = True, response.status
-                content_type, body = await self._download(request, response, deadline)
+                try:
+                    content_type, body = await self._download(request, response, deadline)
+                finally:
+                    response.connection.release()
             return self._describe(request, route, response, content_type, body, time.monotonic() - started)
         except Unreadable as failure:
             visit = Visit(status, *failure.args)

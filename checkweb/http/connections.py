@@ -5,24 +5,15 @@ import socket
 import ssl
 from functools import cached_property
 
-from aiohttp import (
-    ClientConnectionError,
-    ClientOSError,
-    ClientResponse,
-    ClientSession,
-    ClientTimeout,
-    DummyCookieJar,
-    ServerDisconnectedError,
-    TCPConnector,
-)
+from aiohttp import TCPConnector
 from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.connector import Connection
 from yarl import URL
 
+from checkweb.http.client import Client
 from checkweb.http.dns import NoRoute, Resolver
 from checkweb.http.lenience import LenientConnector
 from checkweb.http.proxies import Proxies
-from checkweb.http.tls import client_context, expiry_if_near
+from checkweb.http.tls import client_context
 from checkweb.model.addresses import exposure_of
 from checkweb.model.urls import host_of
 from checkweb.options import Options
@@ -30,24 +21,6 @@ from checkweb.runtime.sockets import socket_budget
 from checkweb.version import __version__
 
 _ENOUGH_SOCKETS = 1000
-_HEADER_LIMIT = 256 * 1024  # bytes, as in Chromium
-
-
-class Response(ClientResponse):
-    """Keeps its certificate's expiry, since the connection is gone by the time a short reply is seen."""
-
-    certificate_expires: float | None = None
-
-    async def start(self, connection: Connection) -> ClientResponse:
-        if self.url.scheme == "https" and connection.transport:
-            certificate = connection.transport.get_extra_info("peercert")
-            if certificate:
-                self.certificate_expires = expiry_if_near(certificate["notBefore"], certificate["notAfter"])
-        try:
-            return await super().start(connection)
-        except (ServerDisconnectedError, ClientOSError) as error:
-            # aiohttp would repeat these itself, perhaps on a second stale connection. Our retry opens a new one.
-            raise ClientConnectionError from error.__cause__
 
 
 class _Pinned(AbstractResolver):
@@ -85,25 +58,18 @@ class Route:
         self.in_use = 0
         self.sockets = 0  # the most that were ever in use at once, which is how many may be open
         self.addresses, self.tls, self._agent = addresses, tls, agent
-        self.session = self.open_session()
+        self.client = self.new_client()
 
-    def open_session(self, lenient: bool = False) -> ClientSession:
-        return ClientSession(
-            connector=(LenientConnector if lenient else TCPConnector)(
-                limit=0, ssl=self.tls or True, resolver=None if self.proxy else _Pinned(self.addresses)
-            ),
-            headers={
-                "User-Agent": self._agent or f"checkweb/{__version__} (link checker)",
-                "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-                "Accept-Language": "en, *;q=0.5",
-            },
-            cookie_jar=DummyCookieJar(),
-            timeout=ClientTimeout(),  # the visitor keeps the time
-            response_class=Response,
-            max_line_size=_HEADER_LIMIT,
-            max_field_size=_HEADER_LIMIT,
-            max_headers=4096,
+    def new_client(self, lenient: bool = False) -> Client:
+        connector = (LenientConnector if lenient else TCPConnector)(
+            limit=0, ssl=self.tls or True, resolver=None if self.proxy else _Pinned(self.addresses)
         )
+        headers = {
+            "User-Agent": self._agent or f"checkweb/{__version__} (link checker)",
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Language": "en, *;q=0.5",
+        }
+        return Client(connector, self.url, self.proxy, headers)
 
 
 class Connections:
@@ -155,14 +121,14 @@ class Connections:
     async def close(self) -> None:
         for opening in self._opening.values():
             opening.cancel()
-        await asyncio.gather(*(route.session.close() for route in self._routes.values()))
+        await asyncio.gather(*(route.client.aclose() for route in self._routes.values()))
 
     async def _close_if_idle(self, origin: str) -> None:
         route = self._routes.get(origin)
         if route and not route.in_use:
             del self._routes[origin]
             self._sockets -= route.sockets
-            await route.session.close()
+            await route.client.aclose()
 
     async def _open(self, origin: str) -> Route:
         try:

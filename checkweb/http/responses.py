@@ -49,11 +49,11 @@ def name_error(error: Exception) -> tuple[str, str]:
             return "malformed-reply", "its compression is damaged"
         case aiohttp.ClientPayloadError():
             return "cut-short", ""
-        case aiohttp.ClientResponseError() | HttpProcessingError():  # with a status 400 that the server never sent
+        case aiohttp.ClientResponseError() | HttpProcessingError():  # with a status 400 that no server has sent
             return "malformed-reply", ""
         case aiohttp.ClientConnectorError(os_error=cause):
             return name_connection_failure(cause)
-        case aiohttp.ClientConnectionError() | ConnectionError():
+        case aiohttp.ClientConnectionError() | OSError():
             return "reset", ""
         case aiohttp.InvalidURL():
             return "malformed-url", ""

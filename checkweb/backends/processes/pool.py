@@ -99,17 +99,18 @@ class ProcessPool:
 
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
+        room = 0 if self._setup.options.processes else min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
+        if room <= 0:
+            return
         visits, span = progress.done - self._done_at_last_look, self._since_last_look
         enough = 1 if span.cpu_seconds > _CPU_TO_JUDGE_BY else _VISITS_TO_JUDGE_BY
         # Replies come in bursts, so a look that is shorter than their round trip would always find us busy.
-        too_soon = visits < enough or span.seconds < 3 * self._round_trip
-        if self._setup.options.processes or too_soon:
+        if visits < enough or span.seconds < 3 * self._round_trip:
             return
         self._done_at_last_look, self._since_last_look = progress.done, Stopwatch()
         is_busy = span.used_more_than(_BUSY)
         seconds_left = (progress.known - progress.done) * span.seconds / visits
-        room = min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
-        could_grow = room and is_busy and all(worker.started.is_set() for worker in self._workers)
+        could_grow = is_busy and all(worker.started.is_set() for worker in self._workers)
         if could_grow and seconds_left > (_WORTH_A_FORK if can_fork(self._setup) else _WORTH_A_SPAWN):
             self._add_workers(min(room, len(self._workers) + 1))
 

@@ -9,7 +9,7 @@ The result is that of the whole page: where a cut is in doubt, the parser gets t
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from html import unescape
+from itertools import filterfalse
 
 from checkweb.documents.html.boilerplate import boilerplate_near
 from checkweb.documents.html.elements import IGNORE_MARK, NEIGHBOURS
@@ -93,10 +93,13 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
 
 def _take_escaped(values: dict[str, bool]) -> list[str]:
     """Undo the everyday escapes. The values that only the parser can read are removed and returned."""
-    marks = filter("".join(values).__contains__, _NOT_AS_WRITTEN)
+    if not (marks := list(filter("".join(values).__contains__, _NOT_AS_WRITTEN))):
+        return []
     escaped = [value for mark in marks for value in [each for each in values if mark in each] if values.pop(value)]
-    values.update([(unescape(value), True) for value in escaped if not _ODD.search(value)])
-    return list(filter(_ODD.search, escaped))
+    odd = list(filter(_ODD.search, escaped))
+    for value in filterfalse(_ODD.search, escaped):
+        values[value.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")] = True
+    return odd
 
 
 @lru_cache(maxsize=32)
