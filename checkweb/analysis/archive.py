@@ -27,12 +27,9 @@ async def look_up_copies(results: Results, visitor: Visitor) -> None:
     dead = [each for each in results.findings.values() if each.reason in _DEAD and _may_be_told(each.url, results)]
     options = replace(results.options, rate=results.options.rate or _RATE, host_concurrency=1)
     scope = Scope(results.scope.sites, options)
-    dispatcher = Dispatcher(scope, options, visitor, lambda _: None, tasks := Tasks())
-    try:
+    async with Tasks() as tasks:
+        dispatcher = Dispatcher(scope, options, visitor, lambda _: None, tasks)
         answered: Iterable[bool] = await asyncio.gather(*(_look_up(each, scope, dispatcher) for each in dead))
-    finally:
-        tasks.end()
-        await tasks.wait()
     if failures := sum(not each for each in answered):
         results.notes.append(f"The Wayback Machine gave no answer for {failures:,} of the dead links. Try again later.")
 

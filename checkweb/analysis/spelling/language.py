@@ -1,10 +1,11 @@
 """Whether a text is English. A page's own mark is believed only if it says no: many generators write "en" on all."""
 
 from collections.abc import Container, Mapping
+from itertools import islice
 
 from checkweb.model.document import Proof
 
-_ONLY_ENGLISH = frozenset({"the", "and", "with", "that", "this", "from", "which", "you", "of", "it", "we", "are", "be"})
+_ONLY_ENGLISH = dict.fromkeys("the and of with that this be from are it which you we".split())  # noqa: SIM905
 _SPACED = tuple(f" {word} " for word in _ONLY_ENGLISH)
 _SIGNS_OF_ENGLISH, _ONE_MORE_FOR = 3, 400  # of those; distinct tokens
 # Frequent in its neighbours. The dictionaries have some of them as abbreviations.
@@ -20,7 +21,8 @@ _PUNCTUATION = ".,;:!?()\"'“”«»。、，"
 
 def is_clearly_english(page: Proof) -> bool:
     """It takes no dictionary to tell that of most pages."""
-    return sum(map(page.words.__contains__, _SPACED)) >= _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR
+    needed = _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR
+    return len(list(islice(filter(page.words.__contains__, _SPACED), needed))) == needed
 
 
 def is_english(page: Proof, dictionary: Container[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
-from checkweb.documents.spans import Lines
+from checkweb.documents.spans import column_of, line_numbers
 from checkweb.model.urls import without_passwords
 from checkweb.model.words import with_capitals_of
 from checkweb.report import Finding, Origin, Source
@@ -113,9 +113,9 @@ def _shares_a_neighbour(one: Use, other: Use) -> bool:
 
 def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
     labels = {" ".join(label.casefold().split()) for label in _LABEL.findall(source)}
-    placed, lines = defaultdict(list), Lines(source)
+    placed, lines = defaultdict(list), line_numbers(source, [use.offset for use in uses if use.offset is not None])
     for use in uses:
-        line, column = (None, 0) if use.offset is None else lines.position(use.offset)
+        line, column = (None, 0) if use.offset is None else (lines[use.offset], column_of(use.offset, source))
         at = use.offset or 0
         label = source[max(0, at - _LONGEST_LABEL) : at].rpartition("[")[2]
         label += source[at : at + _LONGEST_LABEL].partition("]")[0]

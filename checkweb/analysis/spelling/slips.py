@@ -34,7 +34,7 @@ class Slip(NamedTuple):
     is_listed: bool
     is_rare: bool  # beside its correction
     has_usual_correction: bool  # the site often writes it, and not only as a name
-    may_be_a_term: bool  # as musl or vhost may, so it is left for a person to change
+    may_be_a_term: bool  # as musl, vhost or mixin may, so it is left for a person to change
 
 
 class Judge:
@@ -89,7 +89,7 @@ class Judge:
         is_dwarfed = site.uses[best] >= _TIMES_AS_FREQUENT * uses
         is_rare = uses < _USES_OF_A_TERM or is_dwarfed if is_listed else uses == 1 or (uses <= _RARE and is_dwarfed)
         is_usual = site.uses[best] >= _RARE and best in site.in_lower_case
-        may_be_a_term = not is_listed and (len(word) < _LIKE_AN_ABBREVIATION or word[1:] == best)
+        may_be_a_term = not is_listed and (len(word) < _LIKE_AN_ABBREVIATION or word[1:] == best or not is_rare)
         return Slip(weights, is_listed, is_rare, is_usual, may_be_a_term)
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container
+from itertools import repeat
+from operator import add
 from typing import NamedTuple
 
 from checkweb.model.document import Proof
@@ -21,10 +23,10 @@ class Tally:
         self.code: set[str] = set()
 
     def add(self, page: Proof) -> None:
-        tokens = self.tokens
         self.code.update(page.code.split())
-        for token, uses in zip(page.words.split(), map(ord, page.counts), strict=True):
-            tokens[token] = tokens.get(token, 0) + uses
+        words = page.words.split()
+        sums = map(add, map(self.tokens.get, words, repeat(0)), map(ord, page.counts))  # a loop takes twice as long
+        self.tokens.update(zip(words, sums, strict=True))
 
 
 def vocabulary_of(tally: Tally, common: Container[str]) -> Vocabulary:
