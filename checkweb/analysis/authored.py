@@ -37,7 +37,8 @@ _DIRECTIVE = re.compile(
 # Each has a group `link`, and may have a group `text`.
 _SHORTCODE = (
     r"(?:\[(?P<text>[^\[\]]*)\]\()?"
-    r"""(?:\{\{[<%]\s*(?:rel)?ref|\{%\s*(?:link|post_url)|\{\{(?=\s*["']))\s*["']?(?P<link>[^"'\s%>]+)"""
+    r"""(?:\{\{[<%]\s*(?:(?:rel)?ref|[\w-]+\s[^{}]*?\b(?:href|src)=(?=["']))"""
+    r"""|\{%\s*(?:link|post_url)|\{\{(?=\s*["']))\s*["']?(?P<link>[^"'\s%>]+)"""
 )
 _PATTERNS = {
     ".rst": (

@@ -150,14 +150,14 @@ class Sources:
         return [Generator([each], [each], "generated") for each in named] or generators_near(build)
 
     def _was_written_by_hand(self, site: Site) -> bool:
-        from checkweb.project.git import is_ignored
+        from checkweb.project.git import Ignored
 
         if site.repository or site.directory is None:
             return bool(site.repository)
         with suppress(OSError):
             if 'name="generator"' in source_of(path_for(site, site.starts[0])):
                 return False
-        return not is_ignored(site.directory)
+        return site.directory not in Ignored()
 
     def _targets_in(self, document: Document) -> set[str]:
         links = document.links

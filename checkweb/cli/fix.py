@@ -49,10 +49,10 @@ async def fix(roots: list[str], options: Options, wishes: Wishes) -> int:
 def _apply(report: Report, options: Options, wishes: Wishes) -> tuple[set[Origin], list[str]]:
     """Returns what was fixed, and why any file was left alone."""
     places = [Path(), *map(Path, options.sources), *(Path(site.directory) for site in report.sites if site.directory)]
-    fixed, problems = set(), []
+    fixed, problems, ignored = set(), [], git.Ignored()
     for path, origins in sorted(_by_file(report, wishes.redirects).items()):
         try:
-            if not any(path.resolve().is_relative_to(place.resolve()) for place in places) or git.is_ignored(path):
+            if not any(path.resolve().is_relative_to(place.resolve()) for place in places) or path in ignored:
                 raise CheckError(f"Left {path} alone: git ignores it, or it lies outside the roots and the sources.")
             edit = edit_of(path, origins)
             if wishes.write:

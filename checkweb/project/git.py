@@ -3,9 +3,8 @@
 import io
 import os
 import subprocess
-import time
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from checkweb.errors import CheckError
@@ -25,19 +24,18 @@ def ignored(top: Path) -> list[str] | None:
     return paths(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def is_ignored(path: Path) -> bool:
-    whole = path.resolve()
-    top = top_of(whole.parent)
-    if top is None:
-        return False
-    names = [each.as_posix() for each in (whole.relative_to(top), *whole.relative_to(top).parents)]
-    return not _ignored_lately(top, int(time.monotonic())).isdisjoint(names)
+class Ignored:
+    """The paths that git ignores. It is asked once for each repository."""
 
+    def __init__(self) -> None:
+        self._names = cache(lambda top: {each.rstrip("/") for each in ignored(top) or ()})
 
-@lru_cache(maxsize=1)
-def _ignored_lately(top: Path, second: int) -> set[str]:
-    """A fix asks for file after file."""
-    return {each.rstrip("/") for each in ignored(top) or ()}
+    def __contains__(self, path: Path) -> bool:
+        whole = path.resolve()
+        if (top := top_of(whole.parent)) is None:
+            return False
+        name = whole.relative_to(top)
+        return not self._names(top).isdisjoint(each.as_posix() for each in (name, *name.parents))
 
 
 def changed_since(top: Path, revision: str) -> list[str]:

@@ -92,7 +92,7 @@ def test_hugo_below_a_base_path():
             "layouts/_default/list.html": "{{ .Content }}",
             "content/_index.md": "[a](/b/)",
             "content/a.md": '---\nslug: first\n---\n[b]({{< relref "b.md#gone" >}})\n[c](../c/)',
-            "content/b.md": "---\ntitle: B\n---\n",
+            "content/b.md": '---\ntitle: B\n---\n{{< figure alt="x" src="/book/lost.png" >}}',
         },
     )
     subprocess.run(["hugo", "--quiet"], check=True)
@@ -100,6 +100,7 @@ def test_hugo_below_a_base_path():
         ("content/_index.md", 1, "/b/"),
         ("content/a.md", 4, "b.md#gone"),
         ("content/a.md", 5, "../c/"),
+        ("content/b.md", 4, "/book/lost.png"),
         ("layouts/_default/single.html", 2, "imprint/"),
     ]
 
