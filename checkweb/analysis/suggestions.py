@@ -4,18 +4,20 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import islice
+from os.path import commonprefix
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from checkweb.analysis import repairs
 from checkweb.analysis.anchors import RenamedAnchors, could_have_moved
 from checkweb.analysis.sources import Sources
-from checkweb.backends.disk import files_in, url_of
+from checkweb.backends.disk import files_in, is_usually_ignored, url_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.sites import Site
-from checkweb.model.urls import resolve
+from checkweb.model.urls import folder_of, resolve
 from checkweb.report import Finding
 
 if TYPE_CHECKING:
@@ -32,11 +34,18 @@ def working_urls(results: Results) -> set[str]:
     working = {url for url, outcome in results.outcomes.items() if not (outcome.reason or outcome.location)}
     for site in results.scope.sites:
         if site.directory:
-            ignored = site.repository.ignored if site.repository else frozenset()
-            names = files_in(site.directory, "", ignored.__contains__)
+            names = _files_of(site, site.directory)
             files = (url_of(site.folder, file, is_served=not site.repository) for file in names)
             working.update(url for url in files if url not in results.outcomes)
     return working - {finding.url for finding in results.findings.values() if finding.reason in MISSING}
+
+
+def _files_of(site: Site, directory: Path) -> Iterator[str]:
+    if site.repository is None or site.repository.is_in_git:
+        return files_in(directory, "", site.repository.ignored.__contains__) if site.repository else files_in(directory)
+    # Its top is then the working folder, which may hold far more than what is being checked.
+    below = folder_of(commonprefix(site.starts)).removeprefix(site.folder)  # noqa: RUF071
+    return files_in(directory, unquote(below, errors="surrogateescape"), is_usually_ignored)
 
 
 class Suggester:

@@ -29,6 +29,12 @@ def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool
         yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
 
 
+def is_usually_ignored(name: str) -> bool:
+    """For a file or a directory that git knows nothing of."""
+    last = name.rstrip("/").rpartition("/")[2]
+    return last in ("node_modules", "site-packages") or (last[0] == "." and last != ".github")
+
+
 def url_of(folder: str, file: str, is_served: bool = True) -> str:
     """The one address at which a file is read. Its other names lead here."""
     parent, slash, name = file.rpartition("/")
@@ -133,11 +139,12 @@ class Disk:
         kind = content_type.partition(";")[0]
         if request.reading != "bytes" and not reader_for(request.reading, kind, request.url, self._with_pdf):
             return Visit(200, content_type=kind, size=os.path.getsize(path))
-        if not self._is_inside(path):
+        is_a_link = os.path.islink(path)
+        if not self._is_inside(path, is_a_link):
             # Such a file exists for a visitor, but it is not ours to read.
             fault = "unreadable" if has_anchors(kind) else None
             return Visit(200, fault, "it is a link out of the folder" if fault else "", content_type=kind)
-        if repository and os.path.islink(path):  # its links start from where it really is
+        if repository and is_a_link:  # its links start from where it really is
             real = Path(os.path.relpath(os.path.realpath(path), self._directory)).as_posix()
             return Visit(200, location=url_of(self._site.folder, real, is_served=False))
         with open(path, "rb", buffering=0) as stream:
@@ -148,9 +155,9 @@ class Disk:
         raw = Raw(content_type, body, (("Content-Type", kind),))
         return Visit(200, content_type=kind, size=size, seconds=time.monotonic() - started, raw=raw)
 
-    def _is_inside(self, path: str) -> bool:
-        real = os.path.realpath(path) if os.path.islink(path) else self._real_directory(os.path.dirname(path))
-        return os.path.join(real, "").startswith(os.path.join(self._directory, ""))
+    def _is_inside(self, path: str, is_a_link: bool) -> bool:
+        real = os.path.realpath(path) if is_a_link else self._real_directory(os.path.dirname(path))
+        return (real + os.sep).startswith(self._directory.rstrip(os.sep) + os.sep)
 
 
 def _type_in(repository: Repository, file: str) -> str:

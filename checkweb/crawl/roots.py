@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checkweb.backends.disk import files_in, url_of
+from checkweb.backends.disk import files_in, is_usually_ignored, url_of
 from checkweb.documents import type_of_file, type_of_source
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
@@ -18,7 +18,6 @@ from checkweb.options import FilePath, Options
 _LOOKS_LIKE_A_PATH = re.compile(
     r"[./\\~]|[A-Za-z]:[\\/]|(?!localhost\b)[^.:@/\[]+(/|$)|(?i:readme|changelog|index)\.md$|[^/]*\.(mdx|ipynb|html?|txt)$"
 )
-_NOT_OURS = ("node_modules", "site-packages")  # where git cannot say what it would ignore
 
 
 def sites_for(roots: Sequence[FilePath], options: Options) -> list[Site]:
@@ -143,8 +142,7 @@ def _repository(top: Path, named: list[Path], options: Options) -> Site:
     )
 
     def is_left_out(name: str) -> bool:
-        last = name.rstrip("/").rpartition("/")[2]
-        return name in hidden if ignored is not None else last in _NOT_OURS or (last[0] == "." and last != ".github")
+        return name in hidden if ignored is not None else is_usually_ignored(name)
 
     files = [name for name, path in zip(names, named, strict=True) if path.is_file()]
     around = {parent for name in names for parent in (Path(name), *Path(name).parents) if (top / parent).is_dir()}
@@ -171,6 +169,7 @@ def _repository(top: Path, named: list[Path], options: Options) -> Site:
     site.repository = Repository(
         variants=sorted(variants.items(), key=lambda item: -len(item[0])),
         ignored=hidden,
+        is_in_git=ignored is not None,
         texts=frozenset(name for name in names if name in files and not type_of_source(name)),
         changed=None if changed is None else frozenset(url_of(site.folder, file, is_served=False) for file in changed),
     )

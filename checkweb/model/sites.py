@@ -29,6 +29,7 @@ class Repository(NamedTuple):
 
     variants: Sequence[tuple[str, str]]  # a generator's content, the deepest first, and the variant of its Markdown
     ignored: frozenset[str]  # by git
+    is_in_git: bool
     texts: frozenset[str]  # the other files that are searched for URLs
     changed: frozenset[str] | None  # URLs; only these files' outside links are requested
 

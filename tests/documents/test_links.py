@@ -233,3 +233,8 @@ def test_fragments_elsewhere_that_scripts_make(site, other):
         "/stub#nor": "broken missing-fragment",
         "/app#tab": "unverified scripted-fragment",
     }
+
+
+def test_a_part_of_the_page_itself_is_no_asset(site):
+    site["/"] = '<html><svg><symbol id="icon"/></svg><svg><use href="#icon"/><use xlink:href="#gone"/></svg>'
+    assert faults(check(site.url), site) == {"/#gone": "broken missing-fragment"}

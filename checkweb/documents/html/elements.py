@@ -83,7 +83,8 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
             # A script fills in a pattern such as photo_{width}.jpg.
             if (value := attributes.get(name)) and not (name.startswith("data-") and "{" in value):
                 for written in srcset_urls(value) if name.endswith("srcset") else (value,):
-                    yield Link(written, role, name)
+                    # <use href="#icon"> names a part of its own page, and loads nothing.
+                    yield Link(written, "link" if written.startswith("#") else role, name)
 
 
 def _meta_links(attributes: Attributes) -> Iterator[Link]:

@@ -58,7 +58,7 @@ _PLAIN_TEXT = rf"title>[^<]*+</title>|script{_INERT}>[^<]*+</script>"
 _NOT_AS_WRITTEN = "&\r\0"  # the parser changes these in a value
 _ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0]")  # in an attribute, other escapes have rules of their own
 
-_FORM = re.compile("<(?i:form)")
+_FORM, _BASE = re.compile("<(?i:form)"), re.compile(r"<(?i:base)[\s/>]")
 _TAGS_IN_A_CELL = 16
 _END = "\0"
 
@@ -88,7 +88,9 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
             return None
         contents = contents.including(contents_of(parse_html(markup)))
     boilerplate.learn_from(all_tags)  # only now, so that no doubtful tag is ever shared
-    return contents.including(_contents_of_shared(shared_tags))
+    contents = contents.including(_contents_of_shared(shared_tags))
+    has_rival_bases = contents.base is not None and len(_BASE.findall("<" + "<".join(all_tags))) > 1
+    return None if has_rival_bases else contents  # only the first counts, and their order is lost
 
 
 def _take_escaped(values: dict[str, bool]) -> list[str]:
@@ -121,7 +123,6 @@ def _piece() -> re.Pattern[str]:
     """A plain link's href, a plain anchor's id, or a tag. One that is in doubt runs to the end of the page."""
     whole = "|".join(map(_whole_element, _KEPT_WHOLE))
     misplaced = f"{_named(*_NEED_THEIR_PLACE)}(?={_LINKS_OR_NAMES})|{_named('form')}(?={_HOLDS_A_FORM})"
-    misplaced += f"|{_named('base')}(?=.*?<(?i:base)[\\s/>])"  # only the first counts
     kinds = (
         _ORDINARY + _REST_OF_TAG,
         "(?<=s)cript[ >][^<]*+</script>",

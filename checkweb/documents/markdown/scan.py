@@ -66,17 +66,15 @@ class Scan:
     def _walk(self, events: Any) -> None:
         heading: list[str] | None = None
         inside_links = inside_images = code_until = 0
-        for event, span in events:
-            if type(event) is str:
-                if heading is not None and event == "SoftBreak":
-                    heading.append("\n")
-            elif (text := event.get("Text")) is not None:
+        for event, span in events:  # each is a dict with one key, or the name of a break or a rule
+            if "Text" in event:
+                text = event["Text"]
                 if heading is not None and not inside_images:
                     heading.append(text)
                 if not inside_links and ("://" in text or "www." in text) and span["start"] >= code_until:
                     self.links += self._bare_urls(span["start"], span["end"])
-            elif (tag := event.get("Start")) is not None:
-                if type(tag) is str:
+            elif "Start" in event:
+                if type(tag := event["Start"]) is str:
                     if tag == "HtmlBlock":
                         self._add_html(span["start"], span["end"])
                 elif link := tag.get("Link") or tag.get("Image"):
@@ -90,8 +88,10 @@ class Scan:
                 elif "CodeBlock" in tag:
                     code_until = span["end"]
                     self.code.append((span["start"], code_until))
-            elif (tag := event.get("End")) is not None:
-                if tag == "Link" or tag == "Image":
+            elif "End" in event:
+                if not inside_links and heading is None:
+                    continue
+                if (tag := event["End"]) in ("Link", "Image"):
                     inside_links, inside_images = inside_links - 1, inside_images - (tag == "Image")
                 elif heading is not None and type(tag) is dict and "Heading" in tag:
                     self.headings.append("".join(heading))
@@ -102,6 +102,8 @@ class Scan:
                     heading.append(event["Code"])
             elif "InlineHtml" in event:
                 self._add_html(span["start"], span["end"])
+            elif heading is not None and event == "SoftBreak":
+                heading.append("\n")
         if b"][" in self.data:
             self._add_undefined()
 
