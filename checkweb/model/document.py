@@ -61,6 +61,7 @@ class Document(NamedTuple):
     fingerprint: int = 0  # the same for pages that may be copies of one
     is_gate: bool = False  # a login form or a challenge
     proof: Proof | None = None
+    is_undisguised: bool = False  # no link has an escaped letter or a line break, so a search for its name finds it
 
     @property
     def anchors(self) -> set[str]:

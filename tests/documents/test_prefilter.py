@@ -125,3 +125,13 @@ def test_a_page_as_a_content_management_system_writes_it_is_prefiltered():
     )
     page = f"{head}{FILLER}<a href=b></a><!-- cached -->"
     assert prefiltered_contents(page, "http://cms/") and contents_when_prefiltered(page) == contents(page)
+
+
+@pytest.mark.parametrize(
+    "second",
+    ['<a href="/lo\nst">', '<a href="/l&#111;st">', "<img src='/lo\tst'>", '<p style="background:url(/l\\6fst)">'],
+)
+def test_a_disguised_second_link_is_a_source_too(site, second):
+    site["/"] = f'<a href="/lost">a</a>\n{second}{FILLER}'
+    [finding] = check(site.url).findings
+    assert [source.line for source in finding.sources] == [1, 2]

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from checkweb.crawl.results import Probe, Results
 from checkweb.documents import is_page
-from checkweb.documents.html.tree import parse_html, visible_text
 from checkweb.model.document import Document
 from checkweb.model.redirects import is_deep
 from checkweb.model.urls import path_of
@@ -51,6 +50,8 @@ def _gist_if_alike(results: Results, url: str, probe: Probe) -> tuple[list[str],
 
 
 def _gist(document: Document, url: str) -> tuple[list[str], int]:
+    from checkweb.documents.html.tree import parse_html, visible_text  # a repository may never need the parser
+
     tree = parse_html(document.final_source)
     elements = len(tree.tags("*"))
     title = " ".join(element.text() for element in tree.tags("title"))

@@ -43,7 +43,7 @@ def locate(source: str, document: Document, targets: Collection[str]) -> Iterato
 
 
 def _in_page(source: str, document: Document, targets: Collection[str]) -> list[Occurrence]:
-    starts = tags_naming(source, targets, document.base)
+    starts = tags_naming(source, targets, document.base, document.is_undisguised and document.kind == "html")
     tags: dict[re.Match[str], list[Occurrence]] = {}
     times: Counter[str] = Counter()
     for start in _tags_that_may_name(source, document, targets) if starts is None else starts:

@@ -13,7 +13,7 @@ from itertools import filterfalse
 
 from checkweb.documents.html.boilerplate import boilerplate_near
 from checkweb.documents.html.elements import IGNORE_MARK, NEIGHBOURS
-from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, ESCAPED_LETTER
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
 
 _WORTH_FILTERING = 4_000  # characters; a smaller tree is as quick to build as to avoid
@@ -55,8 +55,8 @@ _PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++
 _PLAIN_PART = rf"(?:t[dhr]|tbody|thead|col|[bh]r|head|html|body){_INERT}{_SPACE}*+/?>"
 _PLAIN_META = r'meta (?:name|property)="(?![^"]*(?i:image)|[^"]*&)[^"]*+" content="[^"]*+" ?/?>'
 _PLAIN_TEXT = rf"title>[^<]*+</title>|script{_INERT}>[^<]*+</script>"
-_NOT_AS_WRITTEN = "&\r\0"  # the parser changes these in a value
-_ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0]")  # in an attribute, other escapes have rules of their own
+_NOT_AS_WRITTEN = "&\r\0\n\t"  # the parser changes these in a value, or a URL loses them
+_ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0\n\t]")  # in an attribute, other escapes have rules of their own
 
 _FORM, _BASE = re.compile("<(?i:form)"), re.compile(r"<(?i:base)[\s/>]")
 _TAGS_IN_A_CELL = 16
@@ -81,12 +81,12 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
             tags[f'{start}="{value}">'] = True
     all_tags, boilerplate = list(tags), boilerplate_near(url)
     shared_tags = boilerplate.take_from(tags)
-    contents = Contents(hrefs, [], set(ids), None)
+    contents = Contents(hrefs, [], set(ids), None, is_undisguised=True)
     if tags:
         markup = _as_markup(list(tags))
         if _CUT_SHORT.search(markup) or IGNORE_MARK in markup:
             return None
-        contents = contents.including(contents_of(parse_html(markup)))
+        contents = contents.including(_contents_of(markup))
     boilerplate.learn_from(all_tags)  # only now, so that no doubtful tag is ever shared
     contents = contents.including(_contents_of_shared(shared_tags))
     has_rival_bases = contents.base is not None and len(_BASE.findall("<" + "<".join(all_tags))) > 1
@@ -106,7 +106,14 @@ def _take_escaped(values: dict[str, bool]) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _contents_of_shared(tags: tuple[str, ...]) -> Contents:
-    return contents_of(parse_html(_as_markup(tags)))
+    return _contents_of(_as_markup(tags))
+
+
+def _contents_of(markup: str) -> Contents:
+    contents = contents_of(parse_html(markup))
+    links = "".join([*contents.hrefs, *(link.written for link in contents.others)])
+    is_disguised = "\\" in markup or re.search(ESCAPED_LETTER, markup) or re.search("[\t\n\r]", links)
+    return contents._replace(is_undisguised=not is_disguised)
 
 
 def _as_markup(tags: Sequence[str]) -> str:

@@ -103,6 +103,7 @@ def read(body: Body) -> Stages[Document]:
         fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,
         is_gate=gate,
         proof=proof,
+        is_undisguised=contents.is_undisguised,
     )
 
 

@@ -5,17 +5,13 @@ from bisect import bisect
 from collections.abc import Collection
 from functools import lru_cache
 
-from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, RAW_TEXT, TAG
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, ESCAPED_LETTER, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
 
 START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
 # These are slow to compile, and most runs need none.
 _MARKUP = rf"(?a)<(?!/|.{BARE})(?:{COMMENT}|{RAW_TEXT}|{TAG})"
 _INERT = rf"(?a)<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})"  # two letters rule out <span>
-_ESCAPED_LETTER = (
-    r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
-    r"|#[xX]0*(?:2[dDeE]|3\d|[4-7][\da-fA-F])(?![\da-fA-F])|period|lowbar|UnderBar|fjlig)"
-)
 # Two searches for one first character each are several times as quick as one for either.
 _ESCAPES_IN_CSS = [start + r"[^;{}<>)\\]{0,2000}+\\" for start in (r"\((?<=(?i:url|set)\()", "@(?i:import)")]
 _BETWEEN_LETTERS = r"{0}(?<=[a-zA-Z0-9_.-]{0})[\t\n\r]*+[a-zA-Z0-9_.-]"
@@ -33,10 +29,10 @@ def end_of_raw_text(source: str, tag: re.Match[str]) -> int:
     return end.start() if end else len(source)
 
 
-def tags_naming(source: str, targets: Collection[str], base: str) -> list[int] | None:
+def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised: bool = False) -> list[int] | None:
     """Those of `all_tags` that have the name of a target. None unless that is sure to include all that link one."""
     needles = {_needle(target, base) for target in targets} if len(targets) <= _FEW else {""}
-    if "" in needles or _may_be_disguised(needles, source):
+    if "" in needles or (not is_undisguised and _may_be_disguised(needles, source)):
         return None
     starts = set()
     for needle in needles:
@@ -78,7 +74,7 @@ def _longest_run(name: str) -> str:
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
     """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    if re.search(_ESCAPED_LETTER, source):
+    if re.search(ESCAPED_LETTER, source):
         return True
     if "\\" in source and any(re.search(escape, source) for escape in _ESCAPES_IN_CSS):
         return True

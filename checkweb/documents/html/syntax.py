@@ -7,6 +7,10 @@ Write a possessive group as (?>…)*+. Before Python 3.11.5, (?:…)*+ keeps wha
 ATTRIBUTES = r"""[^>=]*+(?>=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
 _RAW_TEXT_NAMES = "script|style|title|textarea|iframe|xmp|noembed|noframes"
 
+ESCAPED_LETTER = (
+    r"&(?:#0*(?:4[5689]|5[0-7]|6[5-9]|[78]\d|9[05789]|1[01]\d|12[0-2])(?!\d)"
+    r"|#[xX]0*(?:2[dDeE]|3\d|[4-7][\da-fA-F])(?![\da-fA-F])|period|lowbar|UnderBar|fjlig)"
+)
 CLASSES = "[ !#-;=-~]*+"  # no quote and no "<". As ranges, since [^"<] makes a whole search a fifth slower
 # The rest of a tag that has at most a class, after its first letter: div, code, span, wbr, section, li, p…
 BARE = rf'(?:iv|ode|pan|br|ection|[a-z1-6]|)(?:>| class="{CLASSES}">)'

@@ -29,13 +29,15 @@ class Contents(NamedTuple):
     others: list[Link]
     anchors: set[str]
     base: str | None  # as written
+    is_undisguised: bool = False  # see Document
 
     def including(self, more: "Contents") -> "Contents":
         """This changes the present value too."""
         self.hrefs.update(more.hrefs)
         self.others.extend(more.others)
         self.anchors.update(more.anchors)
-        return self if more.base is None else self._replace(base=more.base)
+        base = self.base if more.base is None else more.base
+        return Contents(self.hrefs, self.others, self.anchors, base, self.is_undisguised and more.is_undisguised)
 
 
 class _Selecting(threading.local):
