@@ -31,7 +31,7 @@ def measure(command, output=None):
 
     def watch():
         nonlocal peak
-        while weighing and not done.wait(0.02):
+        while weighing and not done.wait(min(0.5, 0.02 + (time.perf_counter() - started) / 100)):
             peak = max(peak, _resident(process.pid))
 
     with open(output or os.devnull, "wb") as out, tempfile.TemporaryFile() as errors:
