@@ -240,3 +240,9 @@ def test_a_root_that_shows_nothing_of_the_site_is_no_pass(site, routes, gap):
     site.routes |= routes
     report = check(site.url + "/d/")
     assert ([each.reason for each in report.gaps], report.exit_code) == (([gap], 3) if gap else ([], 0))
+
+
+def test_roots_in_one_folder_share_a_probe(site):
+    site["/a.html"] = site["/b.html"] = "<p>A page"
+    check([f"{site.url}/a.html", f"{site.url}/b.html"])
+    assert sum("no-such-page" in asked.target for asked in site.log) == 1

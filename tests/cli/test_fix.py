@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from checkweb.analysis.anchors import RenamedAnchors
 from checkweb.errors import CheckError
 from checkweb.project.edits import edit_of
 from checkweb.report import Origin
@@ -244,3 +245,8 @@ def test_a_heading_on_another_page_counts_only_if_git_saw_it_move():
     write(Path(), {"a.md": "[x](#routing) [y](#summary)\n", "b.md": f"## Summary\n## Routing\n{text}"})
     fix(".", "--write")
     assert Path("a.md").read_text() == "[x](b.md#routing) [y](#summary)\n"
+
+
+def test_a_letter_more_in_a_short_word_is_no_slip():
+    anchors = RenamedAnchors({"java.io", "java.security"})
+    assert (anchors.mistyped("java.nio"), anchors.mistyped("java.securty")) == ([], ["java.security"])

@@ -7,7 +7,7 @@ import pytest
 from checkweb.documents import locate
 from checkweb.documents.body import Body
 from checkweb.documents.html import locate as html_locate
-from checkweb.documents.html.prefilter import _piece
+from checkweb.documents.html.pieces import piece_pattern
 from checkweb.documents.html.reader import read
 from checkweb.documents.html.search import all_tags
 from checkweb.model.document import Document
@@ -69,5 +69,5 @@ def test_ruling_out_plain_tags_loses_no_place(tags, monkeypatch):
 )
 def test_only_a_meta_that_cannot_link_is_cut(tag, is_kept):
     page = f"{tag}<a href=/>{FILLER}"
-    assert any("meta" in tag for _, _, tag in _piece().findall(page)) == is_kept
+    assert any("meta" in tag for _, _, tag in piece_pattern().findall(page)) == is_kept
     assert contents_when_prefiltered(page) == contents(page)
