@@ -112,7 +112,8 @@ class State(Store):
                 return None
             if row.checked_at >= time.time() - _FRESH_FOR:
                 self._reused, self._oldest_reused = self._reused + 1, min(self._oldest_reused, row.checked_at)
-                return row.method, row.visit._replace(document=self.document(url))
+                self._hold(url, document := self.document(url))
+                return row.method, row.visit._replace(document=document)
             self._expired += 1
         if may_trust and self._trusted_since and row.checked_at >= self._trusted_since and reason is None:
             self.trusted += 1

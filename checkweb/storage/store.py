@@ -23,8 +23,8 @@ _WITHOUT_SOURCE = _DOCUMENT.removesuffix(", source")
 class Store:
     """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read.
 
-    A temporary store holds its first documents in memory, so only a very large site pays for writing and reading them.
-    Their sources, which are most of their size and are seldom read, go to a spool.
+    The first documents are also held in memory, so only a very large site pays for reading them back. Their sources,
+    which are most of their size and are seldom read, are not. A temporary store writes only those, to a spool.
     """
 
     def __init__(self, db: sqlite3.Connection | None = None) -> None:
@@ -36,7 +36,7 @@ class Store:
         self._held: dict[str, Document] = {}
         self._urls: dict[str, str] = {}
         self._spool, self._spooled = Spool(), dict[str, Span]()
-        self._room = 0 if db else _HELD_IN_MEMORY
+        self._room, self._is_temporary = _HELD_IN_MEMORY, db is None
         self._run = 1
         self._ids: dict[str, int] = {}
         self._last_id = 0
@@ -77,16 +77,11 @@ class Store:
             time.time(),
             self.worked_at(url) if known and (visit.location or reason_for(visit)) else None,
         )
-        if visit.unchanged:
-            return
         document = visit.document
-        self._room -= _VISIT_SIZE
-        self._held.pop(url, None)
-        if document and self._room > 0:  # then no document has been written yet
+        self._hold(url, document)
+        if document and self._is_temporary and url in self._held:  # then no document has been written yet
             self._spooled[url] = self._spool.add(document.compressed_source)
-            self._held[url] = document = document._replace(compressed_source=b"")
-            self._room -= _DOCUMENT_OVERHEAD + document.size
-        elif document or known:
+        elif (document or known) and not visit.unchanged:
             self._documents[url] = document
             self._unsaved_size += _DOCUMENT_OVERHEAD
             if document:
@@ -95,12 +90,19 @@ class Store:
             if self._unsaved_size > _SAVE_AT_SIZE:
                 self.flush()
 
+    def _hold(self, url: str, document: Document | None) -> None:
+        self._room -= _VISIT_SIZE
+        self._held.pop(url, None)
+        if document and self._room > 0:
+            self._held[url] = document._replace(compressed_source=b"")
+            self._room -= _DOCUMENT_OVERHEAD + document.size
+
     def flush_if_due(self) -> None:
         if time.monotonic() - self._saved_at >= _SAVE_EVERY:
             self.flush()
 
     def flush(self) -> None:
-        if self.failure or self._room > 0 or not self._visits:
+        if self.failure or (self._is_temporary and self._room > 0) or not self._visits:
             return
         try:
             with self._db:
@@ -129,8 +131,10 @@ class Store:
         return row.worked_at if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
-        if held := self._held.get(url):
-            return held._replace(compressed_source=self._spool.read(self._spooled[url])) if with_source else held
+        if (held := self._held.get(url)) and not with_source:
+            return held
+        if held and self._is_temporary:
+            return held._replace(compressed_source=self._spool.read(self._spooled[url]))
         if url in self._documents:
             return self._documents[url]
         query = f"SELECT {_DOCUMENT if with_source else _WITHOUT_SOURCE} FROM documents WHERE id = ?"
@@ -138,12 +142,14 @@ class Store:
         return DocumentRow(*row).document if row else None
 
     def documents(self) -> Iterator[tuple[str, Document]]:
-        """All of them, perhaps without sources. A state file may also hold some from an earlier run."""
+        """This run's, perhaps without sources. A state file may add some from an earlier run."""
         yield from self._held.items()
+        if self._room > 0:
+            return
         for row in starmap(DocumentRow, self._db.execute(f"SELECT {_WITHOUT_SOURCE} FROM documents")):
-            if row.url not in self._documents:
+            if row.url not in self._documents and row.url not in self._held:
                 yield row.url, row.document
-        yield from ((url, document) for url, document in self._documents.items() if document)
+        yield from ((url, document) for url, document in self._documents.items() if document and url not in self._held)
 
     def _write_batch(self) -> None:
         ids, documents = self._ids, self._documents.items()
