@@ -1,11 +1,12 @@
 """The result of a crawl. Every format is written from these values."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from checkweb.model.verdict import Verdict, at_least
+from checkweb.model.verdict import VERDICTS, Verdict, at_least
 
 
 class Origin(NamedTuple):
@@ -55,6 +56,12 @@ class Finding:
 
     def __post_init__(self) -> None:
         self.subject = self.subject or self.url
+
+
+def tally(findings: Iterable[Finding]) -> dict[str, int]:
+    """How many have each verdict, by the names of a summary's fields."""
+    counts = Counter(finding.verdict for finding in findings)
+    return {verdict: counts[verdict] for verdict in VERDICTS}
 
 
 class Summary(NamedTuple):

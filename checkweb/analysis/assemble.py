@@ -11,7 +11,7 @@ from checkweb.crawl.results import Results
 from checkweb.crawl.scope import LEFT_OUT, LIMITS
 from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
-from checkweb.report import Finding, Report, SiteResult, Summary
+from checkweb.report import Finding, Report, SiteResult, Summary, tally
 
 _REDIRECTS = ("permanent-redirect", "redirect-to-home", "redirect-chain")
 _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address", *GIVEN_UP}) - {
@@ -41,7 +41,6 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     if graced := sum(finding.in_grace for finding in findings):
         notes.append(f"Within --grace, {graced:,} of the broken links do not fail the run: they worked until lately.")
-    verdicts = Counter(finding.verdict for finding in findings)
     summary = Summary(
         pages=sum(site.pages for site in results.scope.sites),
         urls=sum(
@@ -50,7 +49,7 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
         ),
         links=results.links,
         seconds=0.0,
-        **{verdict: verdicts[verdict] for verdict in VERDICTS},
+        **tally(findings),
     )
     return Report(
         list(_site_results(results, findings)),
@@ -73,7 +72,7 @@ def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteRes
         counts.update((site, finding.verdict) for site in linking)
     for site in sites:
         directory = site.directory.as_posix() if site.directory else None
-        tally = {verdict: counts[site, verdict] for verdict in VERDICTS}
+        verdicts = {verdict: counts[site, verdict] for verdict in VERDICTS}
         yield SiteResult(
             site.root,
             site.folder,
@@ -82,5 +81,5 @@ def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteRes
             problem=site.problem,
             kind="repository" if site.repository else "site",
             is_unpublished=site.is_unpublished,
-            **tally,
+            **verdicts,
         )

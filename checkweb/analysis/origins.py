@@ -16,7 +16,7 @@ from urllib.parse import quote, unquote
 
 from checkweb.analysis.authored import SourceFile, Written, key_of, source_files, template_files
 from checkweb.analysis.repairs import escaped_like
-from checkweb.model.urls import WEB_SCHEMES, path_of, resolve_all
+from checkweb.model.urls import WEB_SCHEMES, origin_of, path_of, resolve_all
 from checkweb.project.generators import Generator
 from checkweb.report import Origin
 
@@ -132,11 +132,7 @@ class Tracer:
 
     def _named_in_templates(self, target: str, fragment: str) -> Iterator[Written]:
         url = target.partition("#")[0]
-        is_local = (
-            url.startswith(WEB_SCHEMES)
-            and path_of(url) != "/"
-            and url.startswith(self._folder[: self._folder.index("/", 8)])
-        )
+        is_local = url.startswith(WEB_SCHEMES) and path_of(url) != "/" and url.startswith(origin_of(self._folder))
         key = self.key_for(url) if is_local else ()
         for each in self._template_words.get(key[-1] if key else url.rstrip("/"), ()):
             path, _, own_fragment = each.link.partition("#")

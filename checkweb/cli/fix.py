@@ -16,7 +16,7 @@ from checkweb.output import write_report
 from checkweb.output.wording import count, plain
 from checkweb.project import git
 from checkweb.project.edits import edit_of
-from checkweb.report import Finding, Origin, Report
+from checkweb.report import Finding, Origin, Report, tally
 
 
 class Wishes(NamedTuple):
@@ -117,10 +117,7 @@ def _without(report: Report, fixed: set[Origin]) -> Report:
             known = {source.page for source in sources if source.known}
             is_known = finding.known or (bool(pages) and len(known) == len(pages))
             left.append(replace(finding, sources=sources, pages=pages, known_pages=known, known=is_known))
-    verdicts = Counter(finding.verdict for finding in left)
-    summary = report.summary._replace(
-        broken=verdicts["broken"], unverified=verdicts["unverified"], warning=verdicts["warning"]
-    )
+    summary = report.summary._replace(**tally(left))
     return replace(
         report, findings=left, summary=summary, since_baseline=None, since_last_run=None, is_after_fixing=True
     )

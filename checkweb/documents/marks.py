@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from checkweb.documents import HTML
 from checkweb.documents.html.faults import faults_in, subject_of
 from checkweb.documents.html.prose import BREAK, JOINT, block_of, kind_of, text_of, with_ancestors
 from checkweb.documents.html.tree import parse_html
@@ -27,7 +28,6 @@ _REST_OF_A_BLOCK = 2000  # characters
 _WORDS_AROUND = 5
 _START_TAG = re.compile(r"<[a-zA-Z][\w:-]*+(?=\s)")
 _EMPTY_IN_MARKDOWN = re.compile(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)\)?")
-_HTML = ("html", "rendered")
 _ATTRIBUTE = "data-checkweb-at"
 
 
@@ -122,7 +122,7 @@ def spots_in(source: str, document: Document) -> list[Spot]:
 def _spots_in(source: str, document: Document) -> Iterator[Spot]:
     marked = _marked(source, {tag.end(): f" {_ATTRIBUTE}={tag.start()}" for tag in _START_TAG.finditer(source)})
     lines, in_markdown = Lines(source), defaultdict(list)  # its own links take no mark
-    for link in reversed([] if document.kind in _HTML else list(_EMPTY_IN_MARKDOWN.finditer(source))):
+    for link in reversed([] if document.kind in HTML.kinds else list(_EMPTY_IN_MARKDOWN.finditer(source))):
         in_markdown[link["link"]].append(link)
     for fault in faults_in(parse_html(_as_html(marked, document.kind))):
         mark, subject = fault.element.attrs.sget(_ATTRIBUTE), subject_of(fault, document.base, document.encoding)
@@ -153,7 +153,7 @@ def _marked(source: str, marks: dict[int, str]) -> str:
 
 
 def _as_html(source: str, kind: str) -> str:
-    if kind in _HTML:
+    if kind in HTML.kinds:
         return source
     from checkweb.documents.markdown.proof import as_html
 

@@ -14,6 +14,7 @@ from multidict import CIMultiDictProxy
 from yarl import URL
 
 from checkweb.http.tls import expiry_if_near
+from checkweb.model.urls import target_of
 from checkweb.model.visit import Request
 
 _HEADER_LIMIT = 256 * 1024  # bytes, as in Chromium
@@ -61,7 +62,7 @@ class Client:
             if request.body is not None:
                 headers["Content-Length"] = str(len(request.body))
             # The target is sent exactly as a browser would send it, even with a trailing "?".
-            target = request.url if self._is_forwarded else request.url[request.url.index("/", 8) :]
+            target = request.url if self._is_forwarded else target_of(request.url)
             writer = StreamWriter(protocol, self._pattern.loop)
             await writer.write_headers(f"{request.method} {target} HTTP/1.1", headers)
             await writer.write_eof(request.body) if request.body else writer.set_eof()

@@ -50,6 +50,11 @@ def port_of(url: str) -> str:
     return origin_of(url).partition("//")[2].rpartition("]")[2].partition(":")[2]
 
 
+def target_of(url: str) -> str:
+    """All that follows its origin."""
+    return url[url.index("/", 8) :]
+
+
 def path_of(url: str) -> str:
     return url[url.index("/", 8) :].partition("#")[0].partition("?")[0]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import unquote
 
+from checkweb.model.urls import origin_of
 from checkweb.report import Changes, Finding, Report
 
 
@@ -12,7 +13,7 @@ def with_paths(report: Report) -> Report:
     sites = [site for site in report.sites if site.directory and site.is_unpublished]
     if not sites:
         return report
-    prefixes = {site.folder[: site.folder.index("/", 8)]: "/" for site in sites}
+    prefixes = {origin_of(site.folder): "/" for site in sites}
     prefixes |= {site.folder: "" if site.directory == "." else f"{site.directory}/" for site in sites}
     address = re.compile(f"({'|'.join(map(re.escape, sorted(prefixes, key=len, reverse=True)))})(?:(?<=/)|/?)(\\S*)")
 

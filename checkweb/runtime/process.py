@@ -68,6 +68,11 @@ def no_certificates_loaded() -> Iterator[None]:
             os.environ["SSL_CERT_FILE"] = before
 
 
+def child_environment() -> dict[str, str]:
+    """For a fresh interpreter that must find the same modules as this one."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+
+
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Like asyncio.run, on the fastest event loop there is."""
     if sys.platform == "win32":

@@ -8,7 +8,7 @@ from checkweb.crawl.results import Probe, Results
 from checkweb.documents import is_page
 from checkweb.model.document import Document
 from checkweb.model.redirects import is_deep
-from checkweb.model.urls import path_of
+from checkweb.model.urls import path_of, target_of
 from checkweb.report import Finding
 
 _CHANGES_EACH_TIME = re.compile(r"\b(?=[\w:.-]*\d)[\w:.-]{6,}")  # request ids and times
@@ -60,7 +60,7 @@ def _gist(document: Document, url: str) -> tuple[list[str], int]:
 
 def _words(text: str, url: str) -> list[str]:
     """A page's words, without what an error page may say about the request."""
-    target = url[url.index("/", 8) :]
+    target = target_of(url)
     path = path_of(url)
     for quoted in url, target, path, path[1:], path.rstrip("/").rpartition("/")[2]:
         for spelling in {quoted, unquote(quoted)} - {""}:

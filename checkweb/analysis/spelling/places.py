@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
+from checkweb.documents import HTML
 from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
 from checkweb.documents.spans import column_of, line_numbers
 from checkweb.model.urls import without_passwords
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from checkweb.analysis.authored import SourceFile
     from checkweb.analysis.origins import Tracer
 
-_HTML = ("html", "rendered")
 _KINDS = {".md": "markdown", ".markdown": "markdown", ".mdx": "mdx", ".html": "html", ".hbs": "html"}
 _LITERAL = re.compile(r"`[^`]*`|\|\w[^|\n]*\||^ *(?:\.\. |:[\w-]+:|>>> ).*", re.MULTILINE)  # in reST or AsciiDoc
 _HEADING = re.compile(r"=+ |.*\r?\n([!-/:-@\[-`{-~])\1{2,}\s*$", re.MULTILINE)
@@ -58,7 +58,9 @@ class Places:
         else:
             written = [(file, each) if file and self._sources.is_hand_written(site) else None for each in here]
         # Unless the page is its own source, an anchor that has the word is made from its heading.
-        names_an_anchor = finding.subject in document.joined_anchors.lower() and (tracer or document.kind not in _HTML)
+        names_an_anchor = finding.subject in document.joined_anchors.lower() and (
+            tracer or document.kind not in HTML.kinds
+        )
         for (use, line, *_), place in zip(here, written, strict=True):
             if use in slipped:
                 fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)

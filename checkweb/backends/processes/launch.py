@@ -48,7 +48,7 @@ def _spawn(connection: socket.socket, setup: Setup) -> Process:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         pass_fds=[] if on_windows else [connection.fileno()],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        env=runtime.child_environment(),
         start_new_session=True,  # Ctrl-C is for the engine to handle
     )
     assert process.stdin is not None

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
 from collections.abc import Collection, Iterator
@@ -14,6 +13,7 @@ from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document, compress, join_anchors
 from checkweb.model.pdf import anchors_of
 from checkweb.model.urls import resolve_all
+from checkweb.runtime.process import child_environment
 
 _LEAST_PATIENCE = 10  # seconds
 _SHARE_OF_TIMEOUT = 0.75  # the rest lets us end the process before the parser leaves its thread behind
@@ -49,7 +49,7 @@ def _extract(data: bytes, seconds: int) -> Any:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             timeout=seconds,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=child_environment(),
         )
     except subprocess.TimeoutExpired:
         return {"failure": f"it takes over {seconds} s to read"}
