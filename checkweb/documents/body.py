@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -33,10 +33,9 @@ class Body(NamedTuple):
     def packed(self, source: bytes) -> bytes:
         return compress(source) if self.keeps_source else b""
 
-    def insecure(self, resources: Collection[str], base: str, encoding: str) -> tuple[str, ...]:
-        """Those of an https document's resources that are loaded over http."""
-        urls = resolve_all(resources, base, encoding).urls if self.url.startswith("https:") else ()
-        return tuple(url for url in urls if url.startswith("http:"))
+    def insecure(self, resources: Iterable[str]) -> tuple[str, ...]:
+        """Of the URLs that an https document loads, those that are http."""
+        return tuple(url for url in resources if url.startswith("http:")) if self.url.startswith("https:") else ()
 
     def as_list(self, kind: str, encoding: str, text: str, links: Collection[str], loaded: bool = False) -> Document:
         """A document that has links and nothing else. `loaded` says that they are resources."""
@@ -46,7 +45,7 @@ class Body(NamedTuple):
             self.url,
             encoding,
             links=tuple(found.urls),
-            insecure=self.insecure(links, self.url, encoding) if loaded else (),
+            insecure=self.insecure(found.urls) if loaded else (),
             malformed=tuple(found.malformed),
             compressed_source=self.packed(text.encode()),
         )

@@ -81,13 +81,15 @@ def read(body: Body) -> Stages[Document]:
             forwards_to=forwards_to,
         )
     found = resolve_all(written, base, encoding, anchors if base == url else ())
+    assets = resolve_all(by_role["asset"], base, encoding).urls
+    frames = resolve_all(by_role["frame"], base, encoding).urls if "frame" in by_role else {}
     return Document(
         "html",
         base,
         encoding,
         links=tuple(found.urls),
         fragments=tuple(found.fragments),
-        insecure=body.insecure(by_role["asset"] + by_role["frame"], base, encoding),
+        insecure=body.insecure(assets | frames),
         joined_anchors=join_anchors(anchors),
         malformed=tuple(found.malformed),
         compressed_source=compressed,
@@ -97,7 +99,7 @@ def read(body: Body) -> Stages[Document]:
         refresh=refresh,
         refresh_delay=delay,
         canonical=_first_url(by_role["canonical"], base, encoding),
-        assets=tuple(resolve_all(by_role["asset"], base, encoding).urls),
+        assets=tuple(assets),
         ignored=ignored,
         # A challenge has a new token each time, but keeps its title and the number of its links.
         fingerprint=crc32(title.encode() or source, len(found.urls)) or 1,

@@ -8,7 +8,7 @@ import pyromark
 
 from checkweb.documents.body import Body
 from checkweb.documents.html import survey
-from checkweb.documents.markdown.reader import scan_of
+from checkweb.documents.markdown.scan import as_commonmark
 from checkweb.model.document import Proof
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_MATH
@@ -26,7 +26,7 @@ def proof_of(source: str, kind: str, body: Body) -> Proof:
 def as_html(source: str, kind: str) -> str:
     if kind == "notebook":
         return "".join(map(_cell_as_html, json.loads(source)["cells"]))
-    text = scan_of(source, kind).data.decode()
+    text = as_commonmark(source, is_mkdocs=kind == "mkdocs", is_mdx=kind == "mdx")
     text = _START_OF_A_BLOCK.sub(r"\1x", text) if kind == "mkdocs" else text
     page = pyromark.html(_FOR_A_GENERATOR.sub("{}", _HIGHLIGHTED.sub("", text)), options=_OPTIONS)
     return f"<html lang={language[1]}>{page}" if (language := _LANGUAGE.match(source)) else page

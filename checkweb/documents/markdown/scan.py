@@ -37,15 +37,21 @@ class Link(NamedTuple):
     label: str = ""  # of a reference; the text of a link in HTML
 
 
+def as_commonmark(text: str, is_mkdocs: bool, is_mdx: bool) -> str:
+    """Without front matter and a generator's own syntax, and with every byte at its offset."""
+    text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+    if front_matter := _FRONT_MATTER.match(text):
+        text = _blank(front_matter) + text[front_matter.end() :]
+    if is_mkdocs:
+        text = _MKDOCS_BLOCK.sub(lambda start: f"{start[1]}-   ".ljust(len(start[0].encode()), "x"), text)
+    if is_mdx:  # it has no indented code, and Markdown goes on inside tags
+        text = _JSX_START.sub(" ", _INDENT.sub(r"\2\1", _MDX_COMMENT.sub(_blank, text)))
+    return text
+
+
 class Scan:
     def __init__(self, text: str, is_mkdocs: bool = False, is_mdx: bool = False) -> None:
-        text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
-        if front_matter := _FRONT_MATTER.match(text):
-            text = _blank(front_matter) + text[front_matter.end() :]
-        if is_mkdocs:
-            text = _MKDOCS_BLOCK.sub(lambda start: f"{start[1]}-   ".ljust(len(start[0].encode()), "x"), text)
-        if is_mdx:  # it has no indented code, and Markdown goes on inside tags
-            text = _JSX_START.sub(" ", _INDENT.sub(r"\2\1", _MDX_COMMENT.sub(_blank, text)))
+        text = as_commonmark(text, is_mkdocs, is_mdx)
         self.data = text.encode()
         self.links: list[Link] = []
         self.headings: list[str] = []
