@@ -41,8 +41,10 @@ def working_urls(results: Results) -> set[str]:
 
 
 def _files_of(site: Site, directory: Path) -> Iterator[str]:
-    if site.repository is None or site.repository.is_in_git:
-        return files_in(directory, "", site.repository.ignored.__contains__) if site.repository else files_in(directory)
+    if site.repository is None:
+        return files_in(directory)
+    if site.repository.is_in_git:
+        return files_in(directory, "", site.repository.ignored.__contains__)
     # Its top is then the working folder, which may hold far more than what is being checked.
     below = folder_of(commonprefix(site.starts)).removeprefix(site.folder)  # noqa: RUF071
     return files_in(directory, unquote(below, errors="surrogateescape"), is_usually_ignored)
