@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,7 +48,7 @@ class Sources:
         self.anchor_for: Callable[[str, str], str | None] = lambda page, fragment: fragment
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
-        self._generators = cache(self._find_generators)
+        self._generators, self.file_of = cache(self._find_generators), lru_cache(_PAGES_AHEAD)(self._find_file)
         self.tracer, self.is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
@@ -115,7 +115,7 @@ class Sources:
             suggestion = anchor and (suggestion if anchor == fragment else f"{suggestion}#{anchor}")
         return suggestion and rewritten(written, base, suggestion)
 
-    def file_of(self, page: str) -> str | None:
+    def _find_file(self, page: str) -> str | None:
         site = self._results.scope.site_of(page)
         return _shown(path_for(site, page)) if site and site.directory else None
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from checkweb.documents import TEXT, reader_for, type_of_file, type_of_source
-from checkweb.documents.body import decode
+from checkweb.documents.body import PLAIN_TEXT, decode
 from checkweb.model.sites import Repository, Site
 from checkweb.model.urls import origin_of, path_of, resolve
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
@@ -51,7 +51,7 @@ def path_for(site: Site, url: str) -> Path:
 
 
 def source_of(path: Path) -> str:
-    return decode(type_of_file(path.name), path.read_bytes())[1]
+    return decode(type_of_file(path.name) or PLAIN_TEXT, path.read_bytes())[1]
 
 
 class Disk:

@@ -12,6 +12,7 @@ from checkweb.model.urls import resolve_all
 from checkweb.model.visit import Headers
 from checkweb.options import Options
 
+PLAIN_TEXT = "text/plain; charset=utf-8"
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
 
 

@@ -1,6 +1,7 @@
 """Markdown, MDX, notebooks and other text, as files and as a repository."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import checkweb
+from checkweb.documents.markdown import scan as scanning
 from checkweb.documents.markdown.anchors import anchors_for, github_slug, mkdocs_slug
 from checkweb.documents.markdown.locate import occurrences
+from checkweb.documents.markdown.prefilter import prefiltered
 from checkweb.documents.markdown.scan import Scan
 from tests.conftest import check, commit, faults, git, origins, run, write
 
@@ -45,6 +48,37 @@ def test_each_link_is_found_with_its_own_text(parts, line_end):
     scan = Scan(text)
     found = [text[slice(*each.span)] for each in occurrences(text, scan, scan.links) if each.written != "i.png"]
     assert found == [link for form, link in parts if form in FORMS]
+
+
+LINES = [
+    *("", "text", "a *b* `é`", "`open", "[open", "- item", "1. one", "  within", "    code", "   ", "> quote", "***"),
+    *("[a](b)", "  [a](b)", "    [a](b)", "[r]", "[r]:", "[r]: b", "[x][y]", "x[^1]", "[^1]: note", "www.a.example"),
+    *("http://a.example", "# H", "    # H", "===", "-", "--- ", "```", "  ```", "~~~", "| a |", "|:-|", "!!! note"),
+    *("<!--", "-->", "<pre>", "</pre>", "<div>", '<a id="i"', "href='b'>", "<!-- checkweb-ignore -->"),
+]
+
+
+def test_the_prefilter_changes_nothing_that_a_scan_finds(monkeypatch):
+    def found_in(text):
+        scans = Scan(text), Scan(text, is_mkdocs=True), Scan(text, is_mdx=True)
+        return [(scan.links, scan.headings, scan.heading_spans, scan.ids) for scan in scans]
+
+    chance = random.Random(1)
+    texts = [
+        "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(LINES, k=8))
+        for line_end in ["\n", "\r\n"] * 2000
+    ]
+    cut = [text for text in texts if prefiltered(text.encode()) != text.encode()]
+    quickly = list(map(found_in, cut))
+    monkeypatch.setattr(scanning, "prefiltered", bytes)
+    assert len(cut) > 1000
+    assert quickly == list(map(found_in, cut))
+
+
+def test_a_file_is_located_as_utf8_whatever_charset_it_mentions(tmp_path):
+    write(tmp_path, {"a.md": '<meta charset="latin-1">\n\né [a](ü.md)'})
+    [source] = check(tmp_path).findings[0].sources
+    assert (source.origin.line, source.origin.column, source.origin.written) == (3, 7, "ü.md")
 
 
 def test_anchors_of_headings():

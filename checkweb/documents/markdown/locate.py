@@ -10,17 +10,13 @@ from checkweb.documents.spans import Occurrence
 _PARENTHESES = rb"\((?:\\.|[^\s()\\]|\([^\s()]*\))*\)"
 _DESTINATION = rb"[\s>]*+(?:<((?:\\.|[^<>\n])*)>|((?:\\.|[^\s()\\]|%s)*))" % _PARENTHESES
 _INLINE = re.compile(rb"\]\(" + _DESTINATION)
-_DEFINITION = re.compile(rb"(?m)^[ \t>*+\d.-]*\[((?:\\.|[^\[\]\\])+)\]:" + _DESTINATION)
+_DEFINITION = re.compile(rb"\n[ \t>*+\d.-]*+\[((?>\\.|[^\[\]\\]++)++)\]:" + _DESTINATION)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _MARKUP = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
 
 
 def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occurrence]:
-    data, definitions = source.encode(), dict[str, tuple[int, int]]()
-    for match in _DEFINITION.finditer(scan.data) if b"]:" in scan.data else ():
-        if scan.is_prose(match.end()):
-            definitions.setdefault(_normal(match[1].decode()), match.span(match.lastindex or 0))
-    found = []
+    data, definitions, found = source.encode(), _definitions_in(scan) if b"]:" in scan.data else {}, []
     for link in links:
         span, text = (link.start, link.end), link.label
         if link.form == "reference":
@@ -34,6 +30,16 @@ def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occu
         letters += len(data[counted:offset].decode())
         in_letters[offset], counted = letters, offset
     return (Occurrence(written, (in_letters[start], in_letters[end]), text) for written, (start, end), text in found)
+
+
+def _definitions_in(scan: Scan) -> dict[str, tuple[int, int]]:
+    """Where each label's destination stands."""
+    definitions: dict[str, tuple[int, int]] = {}
+    for match in _DEFINITION.finditer(b"\n" + scan.data):  # a search for a line end is far quicker than one for ^
+        start, end = (offset - 1 for offset in match.span(match.lastindex or 0))
+        if scan.is_prose(end):
+            definitions.setdefault(_normal(match[1].decode()), (start, end))
+    return definitions
 
 
 def _inline(data: bytes, link: Link) -> tuple[tuple[int, int], str]:

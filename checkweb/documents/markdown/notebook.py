@@ -20,7 +20,8 @@ def read(body: Body) -> Document:
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Unreadable("unreadable", "it is not a notebook") from None
     # What a cell has attached is inside the notebook, under a scheme of its own.
-    return markdown.document_of(body, "notebook", text, cells)
+    # Its source is kept, since the file may no longer be JSON when its lines are asked for.
+    return markdown.document_of(body._replace(keeps_source=True), "notebook", text, cells)
 
 
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:

@@ -12,12 +12,12 @@ from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import unquote
 
 from checkweb.documents import names_of
-from checkweb.documents.body import Body, Unreadable, decode
+from checkweb.documents.body import PLAIN_TEXT, Body, Unreadable, decode
 from checkweb.documents.markdown.anchors import ATTRIBUTE_ID, anchors_for, heading_anchors, jupyter_slug
 from checkweb.documents.markdown.locate import occurrences
 from checkweb.documents.markdown.scan import Link, Scan
 from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document, compress, join_anchors
+from checkweb.model.document import Document, join_anchors
 from checkweb.model.urls import path_of, resolve_all
 
 _IS_LOCAL = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|//)")
@@ -37,17 +37,17 @@ def read(body: Body) -> Document:
 
 
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
-    scan = scan_of(source, document.kind)
+    scan = _scan_of(source, document.kind)
     wanted = (link for link in scan.links if any(name in targets for name in names_of(link.written, document)))
     return occurrences(source, scan, wanted)
 
 
-def scan_of(text: str, kind: str) -> Scan:
+def _scan_of(text: str, kind: str) -> Scan:
     return Scan(text, is_mkdocs=kind == "mkdocs", is_mdx=kind == "mdx")
 
 
 def text_of(body: Body) -> str:
-    text = decode("text/plain; charset=utf-8", body.data)[1]
+    text = decode(PLAIN_TEXT, body.data)[1]
     if "\0" in text:
         raise Unreadable("unreadable", "it is not text")
     return text
@@ -55,7 +55,7 @@ def text_of(body: Body) -> str:
 
 def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Document:
     """`parts` are texts that make one page."""
-    variant, scans = _parameter(body, "variant") or "github", [scan_of(part, kind) for part in parts]
+    variant, scans = _parameter(body, "variant") or "github", [_scan_of(part, kind) for part in parts]
     anchors = _anchors(scans, kind, variant, source)
     links, flaws, unresolved = [], {}, set()
     depth = path_of(body.url).count("/") - 1 - _parameter(body, "top").count("/")
@@ -85,7 +85,7 @@ def document_of(body: Body, kind: str, source: str, parts: Sequence[str]) -> Doc
         fragments=tuple(found.fragments),
         joined_anchors=join_anchors(anchors),
         malformed=(*found.malformed, *flaws),
-        compressed_source=b"" if body.only_anchors else compress(source.encode()),
+        compressed_source=b"" if body.only_anchors else body.packed(source.encode()),
         flaws=tuple(flaws.items()),
         unresolved=len(unresolved),
         has_unknown_anchors=variant != "github" and bool(_PULLS_IN_TEXT.search(source)),

@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from checkweb.documents.markdown.prefilter import prefiltered
+
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -25,6 +27,7 @@ _UNDEFINED = re.compile(rb"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n
 _IGNORED_LINE = re.compile(rb"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
 _ID = re.compile(r"""<[a-zA-Z][^<>]*?\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_AS_SPACES = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 Form = Literal["inline", "reference", "bare", "html", "undefined"]
 
@@ -51,14 +54,13 @@ def as_commonmark(text: str, is_mkdocs: bool, is_mdx: bool) -> str:
 
 class Scan:
     def __init__(self, text: str, is_mkdocs: bool = False, is_mdx: bool = False) -> None:
-        text = as_commonmark(text, is_mkdocs, is_mdx)
-        self.data = text.encode()
+        self.data = as_commonmark(text, is_mkdocs, is_mdx).encode()
         self.links: list[Link] = []
         self.headings: list[str] = []
         self.heading_spans: list[tuple[int, int]] = []
         self.ids: set[str] = set()
         self.code: list[tuple[int, int]] = []  # and HTML, in order
-        self._walk(pyromark.events_with_range(text, options=_OPTIONS, merge_text=True))
+        self._walk(pyromark.events_with_range(prefiltered(self.data).decode(), options=_OPTIONS, merge_text=True))
         if is_mdx:
             self._add_jsx()
         if b"checkweb-ignore" in self.data:
@@ -158,4 +160,4 @@ def trimmed(url: str) -> str:
 
 
 def _blank(match: re.Match[str]) -> str:
-    return re.sub(rb"[^\r\n]", b" ", match[0].encode()).decode()
+    return match[0].encode().translate(_AS_SPACES).decode()
