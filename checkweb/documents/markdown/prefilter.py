@@ -6,7 +6,7 @@ signs, and if what follows is not indented and thus cannot belong to it.
 
 import re
 
-# Any text without a bracket, a brace, a tag, an attribute, a heading, an underline, a fence, a bare URL or a blank line.
+# No blank line, and no sign of a link, a template, a tag, an attribute, a heading, a fence or a bare URL.
 _PLAIN = rb"(?>[^\n\[{<>#=`~/.-]++|\n(?!\r?\n)|\.(?<!www\.)|`(?!``)|~(?!~~)|/(?<!:/)|-(?![ \t\r]*+\n))*+"
 _PLAIN_BLOCKS = re.compile(rb"\n\r?\n(?>(?![\r\n])%s\n\r?\n(?=\S))++" % _PLAIN)
 
