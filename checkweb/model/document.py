@@ -30,7 +30,7 @@ class Proof(NamedTuple):
 
     words: str = ""  # of its prose, each once, with their punctuation
     counts: str = ""  # a character for each of those words, whose code is the number of its uses
-    code: str = ""  # likewise, the words of its code
+    code: str = ""  # the text of its code
     is_marked_foreign: bool = False
     title: str | None = None  # None if it needs none
     is_noindex: bool = False

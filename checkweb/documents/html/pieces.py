@@ -30,19 +30,20 @@ _REST_OF_TAG = rf"""(?:{_TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 CUT_SHORT = re.compile(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
 # In a plain tag, names are in lower case and values in double quotes, and only one value links or names anything.
+# Nor does it mark another language or speak to robots, which proofreading asks about.
 _PLAIN_NAMES = (
     "div|section|span|code|h[1-6]|li|d[tdl]|[uo]l|pre|p|button|nav|main|article|aside|header|footer|blockquote|strong"
     "|table|cite|sup|sub|kbd|acronym|abbr|a"
 )
 _SPACE = r"[ \t\n\r]"
-_MEANINGFUL = f"id=|style=|href=|src=|name=|imagesrcset=|background=|{IGNORE_MARK}"
+_MEANINGFUL = f'id=|style=|href=|src=|name=|imagesrcset=|background=|lang=(?!"en["-])|{IGNORE_MARK}'
 _INERT = rf'(?>{_SPACE}++(?:title|class|(?!{_MEANINGFUL})[a-z-]++)="[^"]*+")*+'
 _LINKING = f'a(?: |{_INERT}{_SPACE}++)|link rel="(?:{"|".join(NEIGHBOURS)})"(?: title="[^"]*+"|) '
 _PLAIN_LINK = rf'(?:{_LINKING})href="([^"]++)"(?:>|{_INERT}{_SPACE}*+/?>)'
 _PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++)"{_INERT}{_SPACE}*+|)>)'
 # These are plain only if they name nothing, since the parser ignores some of them outside their place.
 _PLAIN_PART = rf"(?:t[dhr]|tbody|thead|col|[bh]r|head|html|body){_INERT}{_SPACE}*+/?>"
-_PLAIN_META = r'meta (?:name|property)="(?![^"]*(?i:image)|[^"]*&)[^"]*+" content="[^"]*+" ?/?>'
+_PLAIN_META = r'meta (?:name|property)="(?![^"]*(?i:image|bot)|[^"]*&)[^"]*+" content="[^"]*+" ?/?>'
 _PLAIN_TEXT = rf"title>[^<]*+</title>|script{_INERT}>[^<]*+</script>"
 
 

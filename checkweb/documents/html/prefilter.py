@@ -44,7 +44,7 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
             tags[f'{start}="{value}">'] = True
     all_tags, boilerplate = list(tags), boilerplate_near(url)
     shared_tags = boilerplate.take_from(tags)
-    contents = Contents(hrefs, [], set(ids), None, is_undisguised=True)
+    contents = Contents(hrefs, [], set(ids), None, is_undisguised=True, pieces=found)
     if tags:
         markup = _as_markup(list(tags))
         if CUT_SHORT.search(markup) or IGNORE_MARK in markup:
@@ -54,6 +54,14 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
     contents = contents.including(_contents_of_shared(shared_tags))
     has_rival_bases = contents.base is not None and len(_BASE.findall("<" + "<".join(all_tags))) > 1
     return None if has_rival_bases else contents  # only the first counts, and their order is lost
+
+
+def outline_of(contents: Contents) -> str | None:
+    """A prefiltered page's ids and the tags that are not plain, as markup that is quicker to search than the page."""
+    if not contents.pieces:
+        return None
+    _, ids, tags = zip(*contents.pieces, strict=True)
+    return "<" + "<".join(filter(None, tags)) + "".join([f'<p id="{each}">' for each in ids if each])
 
 
 def _take_escaped(values: dict[str, bool]) -> list[str]:

@@ -9,7 +9,7 @@ from checkweb.documents.body import Body, Unreadable, as_utf8, decode
 from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
-from checkweb.documents.html.prefilter import prefiltered_contents
+from checkweb.documents.html.prefilter import outline_of, prefiltered_contents
 from checkweb.documents.html.tree import (
     Contents,
     base_url,
@@ -55,7 +55,7 @@ def read(body: Body) -> Stages[Document]:
     if options.proofreads and not body.only_anchors:
         from checkweb.documents.html.survey import proof_of
 
-        proof = proof_of(text, body, base, encoding)
+        proof = proof_of(text, body, base, encoding, outline_of(contents))
     yield
 
     written, anchors = contents.hrefs, contents.anchors

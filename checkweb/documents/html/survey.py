@@ -36,27 +36,30 @@ _UNREAD = rf"<(?:{COMMENT}|(?:svg|math)[^<>]*/>|{'|'.join(map(_whole, UNREAD))}|
 # A run of text or an element of code, which starts with "<". What is neither gives an empty string.
 _PIECE = re.compile(rf"{_OTHER_TAGS}(?:({_TEXT}|<(?:{'|'.join(map(_whole, CODE))}))|{_UNREAD}|\Z)", re.ASCII)
 _TAG = re.compile(r"<[^<>]*+>")
+_AFTER_A_TAG = re.compile(r">([^<]++)")
 _ENDLESS_ESCAPE = re.compile(r"&#\d{100,}")  # Python refuses to convert so long a number
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
-# A link that does not start with text, or a tag that can be judged alone.
 _QUICK_END = rf"""(?>[^>]*+(?<=[^=\s]")>|{ATTRIBUTES}>?)"""
-_NO_TEXT_YET = rf"[aA]\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])"
-_ALONE = rf"(?:{_any_of(*LOADERS, 'area', 'input')}|(?i:meta)(?=[^<>]*(?i:bot))){ATTRIBUTES}>?"
-_MAY_BE_FAULTY = re.compile(rf"<(?![/bcdhopuw])(?:{_NO_TEXT_YET}|(?!sp|sec|li[ >]){_ALONE})")
+_LINK_WITH_NO_TEXT_YET = re.compile(
+    rf"<[aA]\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])"
+)
+_JUDGED_ALONE = re.compile(rf"<(?:{_any_of(*LOADERS, 'area', 'input')}|(?i:meta)(?=[^<>]*(?i:bot))){ATTRIBUTES}>?")
 _ID = re.compile(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
 _PLAIN_TITLE = re.compile(
     r"(?>[^<]++|<(?:!doctype|html|head|meta|link)\b[^<>]*+>|<!--[^<>]*+-->)*+<title>([^<]*+)</title>", re.I
 )
 
 
-def proof_of(html: str, body: Body, base: str, encoding: str) -> Proof:
-    proof = _audited(html, body, base, encoding) if body.options.audit else Proof()
-    return _with_words(proof, html) if body.options.spelling else proof
+def proof_of(html: str, body: Body, base: str, encoding: str, outline: str | None = None) -> Proof:
+    """`outline` is the prefilter's."""
+    outline = outline or html
+    proof = _audited(html, outline, body, base, encoding) if body.options.audit else Proof()
+    return _with_words(proof, html, outline) if body.options.spelling else proof
 
 
-def _with_words(proof: Proof, html: str) -> Proof:
-    if not all(map(is_english_tag, _LANGUAGE.findall(html))):
+def _with_words(proof: Proof, html: str, outline: str) -> Proof:
+    if not all(map(is_english_tag, _LANGUAGE.findall(outline))):
         tree = parse_html(html)
         for element in filter(is_marked_foreign, tree.css("[lang], [xml\\:lang]")):
             if element.tag in ("html", "body"):
@@ -64,14 +67,15 @@ def _with_words(proof: Proof, html: str) -> Proof:
             element.remove(recursive=False)
         html = tree.html or ""
     pieces = set(_PIECE.findall(html))
-    code = [piece for piece in pieces if piece[:1] == "<"]
+    pieces.discard("")
+    code = [piece for piece in pieces if piece[0] == "<"]
     prose = _unescaped(_TAG.sub("", " ".join(pieces.difference(code)))).replace("\xad", "")
     uses = Counter(prose.split())
     counts = uses.values() if len(html) <= sys.maxunicode else (min(n, sys.maxunicode) for n in uses.values())
     return proof._replace(
         words=" ".join(uses),
         counts="".join(map(chr, counts)),
-        code=" ".join(set(_TAG.sub(" ", " ".join(code)).split())),
+        code=" ".join(set(_AFTER_A_TAG.findall("".join(code)))),
     )
 
 
@@ -79,9 +83,9 @@ def _unescaped(text: str) -> str:
     return unescape(_ENDLESS_ESCAPE.sub(" ", text))
 
 
-def _audited(html: str, body: Body, base: str, encoding: str) -> Proof:
+def _audited(html: str, outline: str, body: Body, base: str, encoding: str) -> Proof:
     by_header = any(says_noindex(value) for name, value in body.headers if name.lower() == "x-robots-tag")
-    if (title := _PLAIN_TITLE.match(html)) and not may_have_faults(html):
+    if (title := _PLAIN_TITLE.match(html)) and not may_have_faults(html, outline):
         return Proof(title=" ".join(_unescaped(title[1]).split()), is_noindex=by_header)
     tree = parse_html(html)
     shapes = {(each.reason, subject_of(each, base, encoding)): shape_of(each.element) for each in faults_in(tree)}
@@ -89,9 +93,9 @@ def _audited(html: str, body: Body, base: str, encoding: str) -> Proof:
     return Proof(title=title_of(tree), is_noindex=by_header or is_noindex(tree), faults=faults)
 
 
-def may_have_faults(html: str) -> bool:
-    ids = _ID.findall(html)
-    return len(set(ids)) < len(ids) or any(map(_is_faulty, set(_MAY_BE_FAULTY.findall(html))))
+def may_have_faults(html: str, outline: str) -> bool:
+    ids, suspects = _ID.findall(outline), {*_JUDGED_ALONE.findall(outline), *_LINK_WITH_NO_TEXT_YET.findall(html)}
+    return len(set(ids)) < len(ids) or any(map(_is_faulty, suspects))
 
 
 @lru_cache(maxsize=1024)  # every page of a site has the same scripts and icons
