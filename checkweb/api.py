@@ -30,6 +30,7 @@ from checkweb.report import Report
 from checkweb.runtime.process import run, run_in_thread
 from checkweb.storage.baseline import Baseline, Known
 from checkweb.storage.revalidation import Revalidating
+from checkweb.storage.spool import Spool
 from checkweb.storage.state import State
 from checkweb.storage.store import Store
 
@@ -86,6 +87,7 @@ class Crawl:
         self._events: list[Event] = []
         self._checks: list[Check] = []
         self._observers: list[Observer] = []
+        self._spool = Spool()  # for the checks
         self._news = asyncio.Event()
         self._engine: Engine | None = None
         self._pool: ProcessPool | None = None
@@ -114,6 +116,7 @@ class Crawl:
         await asyncio.gather(self._task, return_exceptions=True)
         self._results.store.keep()
         self._results.store.close()
+        self._spool.close()
 
     async def __aiter__(self) -> AsyncIterator[Event]:
         while self._events or not self._task.done():
@@ -146,7 +149,7 @@ class Crawl:
         if self._options.spelling:
             from checkweb.analysis.spelling.check import Spelling
 
-            spelling = Spelling(self._options)
+            spelling = Spelling(self._options, self._spool)
             self._observers.append(spelling.observe)
             self._checks.append(spelling.find)
 

@@ -1,7 +1,7 @@
 """The result of a crawl. Every format is written from these values."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -32,6 +32,19 @@ class Source(NamedTuple):
     origin: Origin | None = None  # None unless it is certain
     element: str = ""  # such as <img> or <link rel=canonical>; empty for an <a>
     pdf_page: int | None = None  # counted from 1
+
+
+class Lazy:
+    """Sources that are worked out each time that they are asked for."""
+
+    def __init__(
+        self, sources: Callable[[], Iterator[Source]], examples: Callable[[], Iterator[Source]] | None = None
+    ) -> None:
+        self._sources = sources
+        self.examples = examples or sources  # the same, but those first that a short report should show
+
+    def __iter__(self) -> Iterator[Source]:
+        return self._sources()
 
 
 @dataclass(slots=True)

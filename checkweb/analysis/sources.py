@@ -17,7 +17,7 @@ from checkweb.model.document import Document
 from checkweb.model.sites import Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
-from checkweb.report import Finding, Origin, Source
+from checkweb.report import Finding, Lazy, Origin, Source
 
 if TYPE_CHECKING:
     from checkweb.analysis.origins import Tracer
@@ -183,16 +183,6 @@ class Sources:
         if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
             self._places[page] = document.base, self._shared.setdefault(tuple(places.items()), places)
         return document.base, places
-
-
-class Lazy:
-    """Sources that are worked out each time that they are asked for."""
-
-    def __init__(self, sources: Callable[[], Iterator[Source]]) -> None:
-        self._sources = sources
-
-    def __iter__(self) -> Iterator[Source]:
-        return self._sources()
 
 
 def _shown(path: Path) -> str:

@@ -28,13 +28,17 @@ class Facts(NamedTuple):
 class Proof(NamedTuple):
     """What --spelling and --audit note about a page."""
 
-    words: str = ""  # of its prose, each once, with their punctuation
-    counts: str = ""  # a character for each of those words, whose code is the number of its uses
-    code: str = ""  # the text of its code
+    prose: str = ""  # each run of its text once, in any order
+    boilerplate: str = ""  # more such runs, which many pages have
+    code: str = ""  # likewise
     is_marked_foreign: bool = False
     title: str | None = None  # None if it needs none
     is_noindex: bool = False
     faults: Sequence[Sequence[str]] = ()  # each a reason, the URL or the id that it is about, and its element's shape
+
+    @property
+    def text(self) -> str:
+        return self.boilerplate + self.prose
 
 
 class Document(NamedTuple):
@@ -79,8 +83,14 @@ class Document(NamedTuple):
     @property
     def size(self) -> int:
         """In bytes, without its source, if it shares its URLs with other documents."""
-        noted = len(self.proof.words) + len(self.proof.counts) + len(self.proof.code) if self.proof else 0
+        noted = len(self.proof.text) + len(self.proof.code) if self.proof else 0
         return 8 * (len(self.links) + len(self.fragments) + len(self.assets)) + len(self.joined_anchors) + noted
+
+    def without_text(self) -> "Document":
+        """Its source and its prose are most of its size, and are seldom read again."""
+        return self._replace(
+            compressed_source=b"", proof=self.proof and self.proof._replace(prose="", boilerplate="", code="")
+        )
 
     def anchors_among(self, names: set[str]) -> set[str]:
         """Most documents have none of them, and a search tells that sooner than a split."""

@@ -21,7 +21,8 @@ def words_in(token: str) -> list[str]:
 
 def names_in(code: str) -> Iterator[str]:
     """Its identifiers and their parts, in lower case."""
-    return map(str.lower, {*_WORD.findall(code), *_PART_OF_A_NAME.findall(code)})
+    names = set(_WORD.findall(code))
+    return map(str.lower, names.union(_PART_OF_A_NAME.findall(" ".join(names))))
 
 
 def with_capitals_of(written: str, word: str) -> str:

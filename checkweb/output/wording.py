@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from checkweb.report import Changes, Finding, Origin, Report, Source
+from checkweb.report import Changes, Finding, Lazy, Origin, Report, Source
 
 # Control characters, and those that reorder or break a line. Any of them could disguise or forge output.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -79,9 +79,9 @@ def where(source: Source) -> str:
     return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
 
 
-def open_sources(finding: Finding) -> Iterator[Source]:
+def open_sources(finding: Finding, among: Iterator[Source] | None = None) -> Iterator[Source]:
     """Where a new page has a known finding, only that source is news."""
-    return (source for source in finding.sources if finding.known or not source.known)
+    return (source for source in among or finding.sources if finding.known or not source.known)
 
 
 def each_origin_once(sources: Iterable[Source]) -> Iterator[Source]:
@@ -94,7 +94,8 @@ def each_origin_once(sources: Iterable[Source]) -> Iterator[Source]:
 
 
 def examples_of(finding: Finding, most: int) -> list[Source]:
-    return list(islice(each_origin_once(islice(open_sources(finding), 5 * most)), most))
+    sources = finding.sources.examples() if isinstance(finding.sources, Lazy) else None
+    return list(islice(each_origin_once(islice(open_sources(finding, sources), 5 * most)), most))
 
 
 def open_pages(finding: Finding) -> int:

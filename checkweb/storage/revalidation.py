@@ -21,7 +21,7 @@ class Revalidating:
             size=stored.size,
             validator=stored.validator,
             variant=stored.variant,
-            document=self._store.document(request.url),
+            document=self._store.saved_document(request.url),
             unchanged=True,
         )
 

@@ -1,7 +1,9 @@
 """The tables of a crawl. A state file is the user's data: any change here needs a new version and a migration."""
 
+import json
+
 APPLICATION_ID = 0x63576562  # "cWeb", in the file's header
-VERSION = 2
+VERSION = 3
 
 SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -51,4 +53,20 @@ UPDATE visits SET certificate_expires = NULL WHERE certificate_expires > checked
 PRAGMA user_version = 2;
 COMMIT;
 """,
+    2: """
+BEGIN;
+UPDATE documents SET traits = with_prose_for_counts(traits) WHERE traits LIKE '%"proof"%';
+PRAGMA user_version = 3;
+COMMIT;
+""",
 }
+
+
+def with_prose_for_counts(traits_as_json: str) -> str:
+    """In version 2, a proof had a page's words, and for each a character whose code was the number of its uses."""
+    traits = json.loads(traits_as_json)
+    if "proof" in traits:
+        words, counts, *rest = traits["proof"]
+        prose = "".join(f"{word} " * ord(count) for word, count in zip(words.split(), counts, strict=True))
+        traits["proof"] = [prose, "", *rest]
+    return json.dumps(traits)

@@ -22,7 +22,7 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
-from checkweb.storage.schema import APPLICATION_ID, MIGRATIONS, SCHEMA, VERSION
+from checkweb.storage.schema import APPLICATION_ID, MIGRATIONS, SCHEMA, VERSION, with_prose_for_counts
 from checkweb.storage.store import Store
 from checkweb.version import __version__
 
@@ -258,6 +258,7 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
             db.executescript(SCHEMA)
         elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(problem.splitlines()[-1])
+        db.create_function("with_prose_for_counts", 1, with_prose_for_counts)
         for older in range(version or VERSION, VERSION):
             db.executescript(MIGRATIONS[older])
         db.executescript("BEGIN EXCLUSIVE; COMMIT; PRAGMA synchronous = NORMAL;")

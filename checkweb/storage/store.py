@@ -23,8 +23,8 @@ _WITHOUT_SOURCE = _DOCUMENT.removesuffix(", source")
 class Store:
     """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read.
 
-    The first documents are also held in memory, so only a very large site pays for reading them back. Their sources,
-    which are most of their size and are seldom read, are not. A temporary store writes only those, to a spool.
+    The first documents are also held in memory, so only a very large site pays for reading them back. Their text is
+    not. A temporary store writes only their sources, to a spool.
     """
 
     def __init__(self, db: sqlite3.Connection | None = None) -> None:
@@ -94,8 +94,8 @@ class Store:
         self._room -= _VISIT_SIZE
         self._held.pop(url, None)
         if document and self._room > 0:
-            self._held[url] = document._replace(compressed_source=b"")
-            self._room -= _DOCUMENT_OVERHEAD + document.size
+            held = self._held[url] = document.without_text()
+            self._room -= _DOCUMENT_OVERHEAD + held.size
 
     def flush_if_due(self) -> None:
         if time.monotonic() - self._saved_at >= _SAVE_EVERY:
@@ -135,6 +135,10 @@ class Store:
             return held
         if held and self._is_temporary:
             return held._replace(compressed_source=self._spool.read(self._spooled[url]))
+        return self.saved_document(url, with_source)
+
+    def saved_document(self, url: str, with_source: bool = False) -> Document | None:
+        """Unlike one that is held in memory, it has its prose. A temporary store may have saved none."""
         if url in self._documents:
             return self._documents[url]
         query = f"SELECT {_DOCUMENT if with_source else _WITHOUT_SOURCE} FROM documents WHERE id = ?"
@@ -142,7 +146,7 @@ class Store:
         return DocumentRow(*row).document if row else None
 
     def documents(self) -> Iterator[tuple[str, Document]]:
-        """This run's, perhaps without sources. A state file may add some from an earlier run."""
+        """This run's, perhaps without their text. A state file may add some from an earlier run."""
         yield from self._held.items()
         if self._room > 0:
             return

@@ -2,14 +2,17 @@
 
 from pathlib import Path
 
+import pytest
 from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
 from checkweb.documents.html.faults import faults_in
+from checkweb.documents.html.prefilter import prefiltered_contents
 from checkweb.documents.html.survey import may_have_faults
 from checkweb.documents.html.tree import parse_html
 from tests.conftest import check, commit, origins, write
+from tests.documents.test_prefilter import FILLER
 from tests.server import anchors, redirect, reply
 
 FINE = [
@@ -44,7 +47,24 @@ def audited(report, site):
 def test_just_the_faulty_elements_are_faults_and_none_is_overlooked(parts):
     page, reasons = "".join(parts), {FAULTY[part] for part in parts if part in FAULTY}
     assert {fault.reason for fault in faults_in(parse_html(page))} == reasons
-    assert may_have_faults(page) or not reasons
+    assert may_have_faults(page, page) or not reasons
+    if contents := prefiltered_contents(FILLER + page, "http://x/", with_outline=True):
+        assert may_have_faults(FILLER + page, contents.outline) or not reasons
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        ('<p id="x"><p id="x">', "duplicate-id"),
+        ('<p id="x"><a id="x" href="/">Home</a>', "duplicate-id"),
+        ('<A href="/"></A>', "empty-link"),
+        ('<meta name="robots" content="noindex">', "noindex-in-sitemap"),
+    ],
+)
+def test_a_page_that_is_prefiltered_keeps_its_faults(site, markup, reason):
+    site["/"] = f"<title>Home</title>{markup}{FILLER}"
+    site["/sitemap.xml"] = reply(body=f"<urlset><url><loc>{site.url}/</loc></url></urlset>", type="application/xml")
+    assert [found for found, _ in audited(check(site.url, audit=True, sitemap=True), site)] == [reason]
 
 
 def test_a_templates_fault_has_one_cause_and_each_place_its_line(site):

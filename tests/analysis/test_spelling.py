@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -11,14 +12,18 @@ from hypothesis import strategies as st
 
 from checkweb import CheckError
 from checkweb.analysis.spelling import check as spelling
-from checkweb.analysis.spelling import english
+from checkweb.analysis.spelling import concordance, english
 from checkweb.analysis.spelling.accepted import accepted_words
 from checkweb.analysis.spelling.english import English
 from checkweb.documents.body import Body
+from checkweb.documents.html.runs import runs_of
 from checkweb.documents.html.survey import proof_of
 from checkweb.documents.marks import uses_of
+from checkweb.model.document import Proof
 from checkweb.options import FORMATS, Options
+from checkweb.storage.spool import Spool
 from tests.conftest import check, commit, origins, run, write
+from tests.documents.test_prefilter import FILLER
 from tests.server import anchors, reply
 
 PLAIN = "<p>The scheduler keeps a transaction for each connection, and the kubelet reads its colour or color."
@@ -74,6 +79,39 @@ def test_a_slip_in_the_footer_is_found_and_a_frequent_term_is_not(manual):
     assert (finding.subject, len(finding.pages), len(finding.sources)) == ("schedulre", 6, 6)
 
 
+def test_a_short_report_shows_a_word_on_its_shortest_page(manual):
+    manual["/p1"], manual["/slips"] = f"{PLAIN}<p>Index: we recieve it.", "<p>We recieve it."
+    assert f'on {manual.url}/slips line 1  "We recieve it."  and on 1 more' in run(manual.url, "--spelling").stdout
+
+
+def test_a_page_that_is_prefiltered_keeps_its_languages(site):
+    site["/"] = f'<p>A seperate room. <span lang="fr">Une adresse</span>{FILLER}' + anchors("/de")
+    site["/de"] = f'<html lang="de"><p>We recieve it.{FILLER}'
+    report = check(site.url, spelling=True)
+    assert (slips(report), report.notes) == ({"seperate": "separate"}, ["--spelling skipped 1 page as not English."])
+
+
+@pytest.mark.parametrize("batch", [0, 2000, 10**6])
+def test_boilerplate_and_batches_change_no_count(batch, monkeypatch):
+    monkeypatch.setattr(concordance, "_BATCH", batch)
+    chance, words, uses, with_slip = random.Random(batch), concordance.Concordance(ENGLISH, Spool()), Counter(), set()
+    for number in range(80):
+        runs = [
+            " ".join(chance.choices(["the", "and", "of", "table"], k=9)),
+            *["the schedulre of the site"] * (number != 50),
+        ]
+        proof = Proof(*runs_of("<p>".join(runs), f"http://batch{batch}"))
+        for _ in range(2):  # a page that is visited again counts once
+            words.add(f"/{number}", proof)
+        uses.update(" ".join(runs).split())
+        with_slip.update([f"/{number}"] * (number != 50))
+    assert proof.boilerplate
+    assert words.vocabulary().uses == uses
+    words.add("/3", Proof("It has changed."))
+    pages = words.pages_with(words.vocabulary().tokens, among=with_slip | {"/50"})
+    assert pages["schedulre"].keys() == with_slip - {"/3"}
+
+
 def test_seeded_slips_are_found_with_their_corrections(manual):
     chance, seeded = random.Random(1), {}
     for word in ["scheduler", "transaction", "connection"] * 10:
@@ -92,6 +130,13 @@ def test_pages_in_other_languages_are_counted_marked_or_not(site):
     site["/both"] = "<p>A seperate room.<div lang=de>" + "<p>Die adresse ist als Standard gesetzt." * 9
     report = check(site.url, spelling=True)
     assert (slips(report), report.notes) == ({"seperate": "separate"}, ["--spelling skipped 3 pages as not English."])
+
+
+def test_an_english_menu_makes_no_page_english(site):
+    menu = "<nav>Working with the team and all of that, which you can read from this</nav>"
+    site["/"] = menu + "".join(f"<p>Die adresse {n} ist als Standard gesetzt, und sie wird gelesen." for n in range(30))
+    report = check(site.url, spelling=True)
+    assert (slips(report), report.notes) == ({}, ["--spelling skipped 1 page as not English."])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -220,6 +265,8 @@ MARKUP = [
     f"&#{'9' * 5000}; ",
     "\n",
     "<hr/>",
+    '<i title="The <pre> element">',
+    "<pre>&lt;a href='x'></pre>",
     "İ ",
 ]
 HIDING = ["<code>%s</code>", "<pre><b>%s</b></pre>", "<!-- %s -->", "<script>%s</script>", "<q lang=de>%s</q>"]
@@ -232,4 +279,4 @@ def test_the_survey_and_the_tree_agree_on_what_is_prose(parts):
     uses = [use for use in uses_of(["recieve"], page, "html") if not use.is_code]
     assert len(uses) == parts.count(" recieve ") + parts.count(" Recieve, ")
     assert all(page.startswith(use.written, use.offset) for use in uses)
-    assert ("recieve" in proof.words.lower()) == bool(uses)
+    assert ("recieve" in proof.text.lower()) == bool(uses)

@@ -38,6 +38,7 @@ TAGS = r"""
     <script type="x">a</script>|<script id="%"></script>|<meta name="twitter:Image" content="/%">|<td width="1">|<br/>
     <meta property="og:im&#97;ge" content="/%" />|<meta name="a" content="<a href=/%>">|<a href="/%&amp;lt;&gt;">
     <body class="x" background="/%">|<hr id="%" />|<table background="/%" id="%">|<head>|<a href="/%"/>
+    <html lang="de">|<head lang="de">|<body lang="de">|<td lang="de">|<a lang="de" href="/%">|<p lang="de" id="%">
 """
 TAGS += '    <a href="/%\r\n%">|<a\vhref="/%">|<a href="/%\0">|<p\fid="%\r">|<a href="/%"\n>\n'
 MISPLACED = "<td id=%>|<tr id=%>|<col id=%>|<form id=%>|<frame src=/%>|<frameset>|<head id=%>|</p <a href=/%>|<! "
@@ -105,7 +106,7 @@ def test_tags_that_pages_share_count_only_where_they_stand():
             parts = [part for part in (header, f"<a href=/own{number}>", footer) if number < 6 or chance.random() < 0.6]
             page = "".join(parts) + FILLER
             assert contents_when_prefiltered(page, url) == contents(page), parts
-        spared += bool(boilerplate_near(url)._tags)
+        spared += bool(boilerplate_near(url)._shared)
     assert spared > 5
 
 

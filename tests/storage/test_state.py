@@ -157,6 +157,18 @@ def test_a_state_of_version_1_opens_whole(site):
     assert not site.methods("/page")
 
 
+def test_a_state_of_version_2_keeps_its_words_and_their_counts(site):
+    """Its /page has a slip, and a term that is none only because it is used twice. It was cut short before /late."""
+    dump = Path(__file__).with_name("state-version-2.sql").read_text().replace("http://site.localhost", site.url)
+    with closing(sqlite3.connect("s.db")) as db:
+        db.executescript(f"{dump} UPDATE visits SET checked_at = {time.time()};")
+    site["/"], site["/late"] = "<title>Home</title>" + anchors("/page", "/late"), "<title>Late</title>"
+    report = check(site.url, state="s.db", resume=True, spelling=True, audit=True)
+    found = {(each.reason, each.subject.removeprefix(site.url)) for each in report.findings if each.check != "links"}
+    assert found == {("misspelling", "transaxtion"), ("missing-alt", "/page")}
+    assert not site.methods("/page")
+
+
 def test_a_resumed_crawl_asks_again_where_the_failure_may_have_passed(site):
     site["/"], site["/down"], site["/late"] = anchors("/down", "/lost", "/late"), reply(502), "<p>"
     check(site.url, state="s.db", max_urls=3)
@@ -216,4 +228,4 @@ def test_a_finished_state_of_release_0_1_2_opens_whole(site, other):
     site["/"], site["/lost"], site["/out"] = anchors("/lost", "/out"), "<p>", redirect(other.url + "/")
     report = check(site.url, state="s.db", trust_for="9999w")
     assert (report.since_last_run, report.skipped, other.log) == (([], [site.url + "/lost"]), {"trusted": 1}, [])
-    assert sql("PRAGMA user_version") == [[(2,)]]
+    assert sql("PRAGMA user_version") == [[(3,)]]

@@ -6,12 +6,12 @@ from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote
 
-from checkweb.analysis.sources import Lazy, Sources
+from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.marks import Spot, spots_in
 from checkweb.model.urls import without_userinfo
 from checkweb.model.verdict import REASONS, describe
-from checkweb.report import Finding, Source
+from checkweb.report import Finding, Lazy, Source
 
 _PAGES_OF_A_TEMPLATE = 3  # that have elements of one shape, though each leads elsewhere
 _LONGEST_SHOWN = 100  # characters, since an image may be written out in its address

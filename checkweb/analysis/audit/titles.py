@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from checkweb.analysis.sources import Lazy, Sources
+from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.spans import position_of
 from checkweb.model.document import SCRIPTS_RAN
 from checkweb.model.verdict import REASONS
-from checkweb.report import Finding, Source
+from checkweb.report import Finding, Lazy, Source
 
 _ANOTHER_NAME = re.compile(r"(/index\.\w+|/)?(?=\?|$)")
 _LONGEST_SHOWN = 100  # characters
@@ -18,15 +18,14 @@ _LONGEST_SHOWN = 100  # characters
 
 def find(results: Results, sources: Sources) -> Iterator[Finding]:
     error_pages = {each.url for each in results.findings.values() if each.reason == "soft-404"}
-    by_title: defaultdict[str, dict[str, str]] = defaultdict(dict)  # each page, with the address that it stands for
+    by_title: defaultdict[str, dict[str, str | None]] = defaultdict(dict)  # each page, with its canonical
     for page, document in results.documents():
         proof = document.proof
         is_shown = not (document.refresh and document.refresh != page) and page not in error_pages
         if proof and proof.title is not None and is_shown and not (proof.title and proof.is_noindex):
-            canonical = results.chain(document.canonical).urls[-1] if document.canonical else page
-            by_title[proof.title][page] = _ANOTHER_NAME.sub("", canonical)
+            by_title[proof.title][page] = document.canonical
     for title, pages in by_title.items():
-        if title and len(set(pages.values())) == 1:
+        if title and (len(pages) == 1 or len({_address_of(*page, results) for page in pages.items()}) == 1):
             continue
         reason, shown = ("duplicate-title", f'"{title[:_LONGEST_SHOWN]}"') if title else ("missing-title", "")
         for page in pages:
@@ -35,6 +34,11 @@ def find(results: Results, sources: Sources) -> Iterator[Finding]:
                 finding.cause = f"Several pages have the title {shown}" if title else REASONS[reason].sentence
             finding.pages, finding.sources = [page], Lazy(partial(_source_of, finding, title, results, sources))
             yield finding
+
+
+def _address_of(page: str, canonical: str | None, results: Results) -> str:
+    """The one that a page stands for."""
+    return _ANOTHER_NAME.sub("", results.chain(canonical).urls[-1] if canonical else page)
 
 
 def _source_of(finding: Finding, title: str, results: Results, sources: Sources) -> Iterator[Source]:

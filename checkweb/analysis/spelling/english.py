@@ -1,45 +1,70 @@
 """English at large, from installed packages: two dictionaries and a list of known slips."""
 
+import gzip
 import json
 import subprocess
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
 
 from checkweb.errors import CheckError
 
-_FREQUENCIES = "symspellpy/frequency_dictionary_en_82_765.txt"
-_PAIRS = "symspellpy/frequency_bigramdictionary_en_243_342.txt"
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+_AMERICAN = "pyspellchecker", "spellchecker/resources/en.json.gz"
+_FREQUENCIES = "symspellpy", "symspellpy/frequency_dictionary_en_82_765.txt"
+_PAIRS = "symspellpy", "symspellpy/frequency_bigramdictionary_en_243_342.txt"
+_LETTERS, _LONGEST_WORD = ascii_lowercase + "'", 45
 
 
 class English:
-    def __init__(self) -> None:
-        from spellchecker import SpellChecker  # only now, since a missing extra has a message of its own
-
-        # This one is American, and has many words so rare that on most sites they are slips.
-        self._checker = SpellChecker()
-        table = _table(_FREQUENCIES).split()
-        self.common = dict(zip(table[::2], map(int, table[1::2]), strict=True))  # British too, with their uses in books
-        self.words = self.common.keys() | self._checker.word_frequency.dictionary.keys()
-
-    def uses_of_pair(self, first: str, second: str) -> int:
-        """In books; 0 if the pair is rare. It is asked so seldom that a search is quicker than a table."""
-        start = self._pairs.find(key := f"\n{first} {second} ")
-        return int(self._pairs[start + len(key) : start + len(key) + 20].split()[0]) if start >= 0 else 0
+    """It reads the packages' files itself, since their loaders build tables that we never use."""
 
     @cached_property
-    def _pairs(self) -> str:
-        return "\n" + _table(_PAIRS)
+    def common(self) -> dict[str, int]:
+        """British too, with their uses in books."""
+        table = _file(*_FREQUENCIES).read_text("utf-8-sig").split()
+        return dict(zip(table[::2], map(int, table[1::2]), strict=True))
+
+    @cached_property
+    def words(self) -> Collection[str]:
+        """Also many so rare that on most sites they are slips."""
+        words: dict[str, int] = json.loads(gzip.decompress(_file(*_AMERICAN).read_bytes()))
+        words.update(self.common)
+        return words
+
+    def uses_of_pair(self, first: str, second: str) -> int:
+        """In books; 0 if the pair is rare."""
+        start = bisect(self._pairs, key := f"{first} {second} ")
+        return sum(int(line[len(key) :]) for line in self._pairs[start : start + 1] if line.startswith(key))
+
+    @cached_property
+    def _pairs(self) -> list[str]:
+        return sorted(_file(*_PAIRS).read_text("utf-8-sig").split("\n"))
 
     def one_edit_from(self, word: str) -> set[str]:
         """All such strings, words or not."""
-        return set(self._checker.edit_distance_1(word)) - {word}
+        near = self._editor.edit_distance_1(word)
+        near.discard(word)
+        return near
+
+    @cached_property
+    def _editor(self) -> "SpellChecker":
+        from spellchecker import SpellChecker  # only now, since a missing extra has a message of its own
+
+        editor = SpellChecker(language=None)
+        editor.word_frequency.add(_LETTERS.ljust(_LONGEST_WORD, "a"))  # from which it learns its alphabet and its limit
+        return editor
 
 
-def _table(name: str) -> str:
-    return Path(str(distribution("symspellpy").locate_file(name))).read_text("utf-8-sig")
+def _file(package: str, name: str) -> Path:
+    return Path(str(distribution(package).locate_file(name)))
 
 
 def known_slips(words: Iterable[str], program: str) -> dict[str, list[str]]:

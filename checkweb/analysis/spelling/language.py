@@ -1,13 +1,15 @@
 """Whether a text is English. A page's own mark is believed only if it says no: many generators write "en" on all."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
-from itertools import islice
+from itertools import accumulate
 
+from checkweb.analysis.spelling.english import English
 from checkweb.model.document import Proof
 
 _ONLY_ENGLISH = dict.fromkeys("the and of with that this be from are it which you we".split())  # noqa: SIM905
 _SPACED = tuple(f" {word} " for word in _ONLY_ENGLISH)
-_SIGNS_OF_ENGLISH, _ONE_MORE_FOR = 3, 400  # of those; distinct tokens
+_SIGNS_OF_ENGLISH, _ONE_SIGN_IN = 3, 120  # uses of those; characters
 # Frequent in its neighbours. The dictionaries have some of them as abbreviations.
 _NEVER_ENGLISH = frozenset(
     "als auf das dem den der des die ein eine für ist mit nicht sich sind und von zu "  # noqa: SIM905
@@ -19,16 +21,16 @@ _UNKNOWN_SHARE, _UNKNOWN_SHARE_DESPITE_SIGNS = 0.4, 0.7
 _PUNCTUATION = ".,;:!?()\"'“”«»。、，"
 
 
-def is_clearly_english(page: Proof) -> bool:
-    """It takes no dictionary to tell that of most pages."""
-    needed = _SIGNS_OF_ENGLISH + len(page.counts) // _ONE_MORE_FOR
-    return len(list(islice(filter(page.words.__contains__, _SPACED), needed))) == needed
-
-
-def is_english(page: Proof, dictionary: Container[str]) -> bool:
-    if page.is_marked_foreign or is_clearly_english(page):
+def is_english(page: Proof, english: English) -> bool:
+    if page.is_marked_foreign or _is_clearly_english(text := page.text):
         return not page.is_marked_foreign
-    return not looks_foreign(dict(zip(page.words.split(), map(ord, page.counts), strict=True)), dictionary)
+    return not looks_foreign(Counter(text.split()), english.words)
+
+
+def _is_clearly_english(text: str) -> bool:
+    """It takes no dictionary to tell that of most pages. An English menu around another language is too little."""
+    needed = max(_SIGNS_OF_ENGLISH, len(text) // _ONE_SIGN_IN)
+    return any(signs >= needed for signs in accumulate(map(text.count, _SPACED)))
 
 
 def looks_foreign(tokens: Mapping[str, int], dictionary: Container[str]) -> bool:

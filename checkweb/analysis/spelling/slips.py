@@ -61,10 +61,10 @@ class Judge:
 
     def _as_inferred(self, word: str) -> Slip | None:
         least = _LEAST_WEIGHT.get(len(word), _LEAST_WEIGHT_IF_LONGER)
-        if least == inf or word in self._english.words or word in self._site.in_code:
+        if least == inf or word in self._english.words or word in self._site.in_code or self._formation.explains(word):
             return None
         weights = self._corrections(word)
-        if max(weights.values(), default=0) < least or self._formation.explains(word):
+        if max(weights.values(), default=0) < least:
             return None
         return None if self._is_like_a_program(word, leaders(weights)[0]) else self._slip(word, weights, False)
 

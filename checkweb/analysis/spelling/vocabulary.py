@@ -1,9 +1,8 @@
 """The words of a whole site. Each distinct token is looked at once, however many pages have it."""
 
 from collections import Counter
-from collections.abc import Container
-from itertools import repeat
-from operator import add
+from collections.abc import Container, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from checkweb.model.document import Proof
@@ -18,29 +17,47 @@ class Vocabulary(NamedTuple):
 
 
 class Tally:
-    def __init__(self) -> None:
-        self.tokens: dict[str, int] = {}
-        self.code: set[str] = set()
+    def __init__(self, common: Container[str]) -> None:
+        self._common = common
+        self._site = Vocabulary(Counter(), set(), set(), {})
+        self._uses: Counter[str] = Counter()  # by token
+        self._words: dict[str, str] = {}  # by token; joined, as lists would wake the garbage collector
+        self._uncommon: set[str] = set()  # tokens
+        self._code: set[str] = set()  # tokens
 
-    def add(self, page: Proof) -> None:
-        self.code.update(page.code.split())
-        words = page.words.split()
-        sums = map(add, map(self.tokens.get, words, repeat(0)), map(ord, page.counts))  # a loop takes twice as long
-        self.tokens.update(zip(words, sums, strict=True))
+    def add(self, pages: Sequence[Proof]) -> list[set[str]]:
+        """Returns each page's tokens with a word that is not common English."""
+        code = set(" ".join([page.code for page in pages]).split()) - self._code
+        self._code |= code
+        boilerplates = Counter(page.boilerplate for page in pages)
+        shared = {text: self._count(text, times, code) for text, times in boilerplates.items()}
+        uncommon = [self._count(page.prose, 1, code) | shared[page.boilerplate] for page in pages]
+        self._site.in_code.update(names_in(" ".join(code)))
+        return uncommon
 
+    def vocabulary(self) -> Vocabulary:
+        uses = dict[str, int]()
+        for token, words in self._words.items():
+            for word in words.split():
+                uses[word] = uses.get(word, 0) + self._uses[token]
+        return self._site._replace(uses=Counter(uses))
 
-def vocabulary_of(tally: Tally, common: Container[str]) -> Vocabulary:
-    code = list(tally.code)
-    site = Vocabulary(Counter(), set(), set(), {})
-    for token, uses in tally.tokens.items():
-        if not (words := words_in(token)):
-            code.append(token)
-        for word in words:
+    def _count(self, text: str, times: int, code: set[str]) -> set[str]:
+        """Returns its uncommon tokens. Its new tokens that have no word, such as `os.path`, are added to `code`."""
+        tokens, uses, known = text.split(), self._uses, len(self._uses)
+        uses.update(tokens if times == 1 else {token: count * times for token, count in Counter(tokens).items()})
+        code.update([token for token in islice(reversed(uses), len(uses) - known) if not self._learn(token)])
+        return self._uncommon.intersection(tokens)
+
+    def _learn(self, token: str) -> bool:
+        """Whether it has any words."""
+        for word in (words := words_in(token)):
             lower = word.lower()
-            site.uses[lower] += uses
             if word == lower:
-                site.in_lower_case.add(lower)
-            if lower not in common:
-                site.tokens.setdefault(lower, []).append(token)
-    site.in_code.update(names_in(" ".join(code)))
-    return site
+                self._site.in_lower_case.add(lower)
+            if lower not in self._common:
+                self._site.tokens.setdefault(lower, []).append(token)
+                self._uncommon.add(token)
+        if words:
+            self._words[token] = " ".join(words).lower()
+        return bool(words)

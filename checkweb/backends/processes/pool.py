@@ -19,7 +19,7 @@ _BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _FILES_FOR_A_FORK = 400  # on disk, where the work is known from the start
 # This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
-# that of an unchanged page, is less work than the engine has with it.
+# that of an unchanged page, is less work than the engine has with it. So is one whose words the engine counts.
 _HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
 
 
@@ -82,8 +82,7 @@ class ProcessPool:
         self._quarantine: Worker | None = None
         self._quarantine_is_free = asyncio.Lock()
         self._done_at_last_look, self._since_last_look = 0, Stopwatch()
-        files = sum(len(site.starts) for site in setup.on_disk) if can_fork(setup) else 0
-        self._add_workers((setup.options.processes or min(_cores(), _MOST_WORKERS, 1 + files // _FILES_FOR_A_FORK)) - 1)
+        self._add_workers((setup.options.processes or _processes_at_first(setup)) - 1)
 
     async def visit(self, request: Request) -> Visit:
         chosen, load = None, self._local_load * self._handicap + 1
@@ -94,7 +93,8 @@ class ProcessPool:
             visit = await chosen.visit(request) or await self._visit_alone(request)
         else:
             visit = await self._visit_here(request)
-        self._handicap = _HANDICAP_WHILE_PARSING if visit.document else _HANDICAP_OTHERWISE
+        is_parsing = visit.document and not self._setup.options.spelling
+        self._handicap = _HANDICAP_WHILE_PARSING if is_parsing else _HANDICAP_OTHERWISE
         return visit
 
     def watch(self, progress: Progress) -> None:
@@ -143,6 +143,14 @@ class ProcessPool:
         for _ in range(number):
             self._workers.append(Worker())
             self._tasks.append(asyncio.create_task(self._workers[-1].run(self._setup)))
+
+
+def _processes_at_first(setup: Setup) -> int:
+    """Forks are made at once where they are sure to have work. With --spelling, one crawls while the words load."""
+    if not can_fork(setup):
+        return 1
+    files = sum(len(site.starts) for site in setup.on_disk)
+    return min(_cores(), _MOST_WORKERS, 1 + max(files // _FILES_FOR_A_FORK, setup.options.spelling))
 
 
 def _cores() -> int:

@@ -1,4 +1,4 @@
-"""Which tags a site's pages have in common: menus, scripts and styles. They are often a third of those that matter."""
+"""Which tags, or which runs of text, a site's pages have in common: menus and footers. They are often a third."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,10 +11,10 @@ _LARGEST = 200_000  # characters
 
 
 class Boilerplate:
-    """A wrong guess costs only time, since no page is given a tag that it lacks."""
+    """A wrong guess costs only time, since no page is given a piece that it lacks."""
 
     def __init__(self) -> None:
-        self._tags: list[str] = []
+        self._shared: list[str] = []
         self._in_common: list[str] = []
         self._pages = 0
 
@@ -23,16 +23,16 @@ class Boilerplate:
         self._pages += 1
         if turn == 0:
             sizes = accumulate(map(len, page))
-            self._in_common = [tag for tag, size in zip(page, sizes, strict=True) if size <= _LARGEST]
+            self._in_common = [piece for piece, size in zip(page, sizes, strict=True) if size <= _LARGEST]
         elif turn < _SAMPLE:
             self._in_common = list(filter(set(page).__contains__, self._in_common))
         if turn == _SAMPLE - 1:
-            self._tags = self._in_common
+            self._shared = self._in_common
 
     def take_from(self, page: dict[str, bool]) -> tuple[str, ...]:
-        """Remove it from a page's tags, and return as much of it as was there."""
-        tags = self._tags  # a large page's thread may replace them meanwhile
-        return tuple(compress(tags, map(page.pop, tags, repeat(False))))
+        """Remove it from a page's pieces, and return as much of it as was there."""
+        shared = self._shared  # a large page's thread may replace them meanwhile
+        return tuple(compress(shared, map(page.pop, shared, repeat(False))))
 
 
 def boilerplate_near(url: str) -> Boilerplate:

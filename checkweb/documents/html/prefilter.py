@@ -26,7 +26,7 @@ _TAGS_IN_A_CELL = 16
 _END = "\0"
 
 
-def prefiltered_contents(html: str, url: str) -> Contents | None:
+def prefiltered_contents(html: str, url: str, with_outline: bool = False) -> Contents | None:
     """None if the page must be parsed whole, as one with an `IGNORE_MARK` must."""
     found = piece_pattern().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
     if not found or found[-1][2].endswith(_END):
@@ -44,7 +44,9 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
             tags[f'{start}="{value}">'] = True
     all_tags, boilerplate = list(tags), boilerplate_near(url)
     shared_tags = boilerplate.take_from(tags)
-    contents = Contents(hrefs, [], set(ids), None, is_undisguised=True, pieces=found)
+    contents = Contents(
+        hrefs, [], set(ids), None, is_undisguised=True, outline=_outline_of(found) if with_outline else ""
+    )
     if tags:
         markup = _as_markup(list(tags))
         if CUT_SHORT.search(markup) or IGNORE_MARK in markup:
@@ -56,12 +58,9 @@ def prefiltered_contents(html: str, url: str) -> Contents | None:
     return None if has_rival_bases else contents  # only the first counts, and their order is lost
 
 
-def outline_of(contents: Contents) -> str | None:
-    """A prefiltered page's ids and the tags that are not plain, as markup that is quicker to search than the page."""
-    if not contents.pieces:
-        return None
-    _, ids, tags = zip(*contents.pieces, strict=True)
-    return "<" + "<".join(filter(None, tags)) + "".join([f'<p id="{each}">' for each in ids if each])
+def _outline_of(pieces: list[tuple[str, str, str]]) -> str:
+    """The page's ids and its tags that are not plain, repeats and all. It is far quicker to search than the page."""
+    return "".join([f'<p id="{anchor}">' if anchor else f"<{tag}" for _, anchor, tag in pieces if anchor or tag])
 
 
 def _take_escaped(values: dict[str, bool]) -> list[str]:

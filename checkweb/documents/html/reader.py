@@ -9,7 +9,7 @@ from checkweb.documents.body import Body, Unreadable, as_utf8, decode
 from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
-from checkweb.documents.html.prefilter import outline_of, prefiltered_contents
+from checkweb.documents.html.prefilter import prefiltered_contents
 from checkweb.documents.html.tree import (
     Contents,
     base_url,
@@ -47,7 +47,7 @@ def read(body: Body) -> Stages[Document]:
     yield
 
     needs_whole = body.inventory or options.ignore_selector
-    contents = None if needs_whole else prefiltered_contents(text, url)
+    contents = None if needs_whole else prefiltered_contents(text, url, with_outline=options.proofreads)
     facts, proof, ignored = None, None, ""
     if contents is None:
         contents, facts, ignored = _read_whole(body, text, encoding)
@@ -55,7 +55,7 @@ def read(body: Body) -> Stages[Document]:
     if options.proofreads and not body.only_anchors:
         from checkweb.documents.html.survey import proof_of
 
-        proof = proof_of(text, body, base, encoding, outline_of(contents))
+        proof = proof_of(text, body, base, encoding, contents.outline)
     yield
 
     written, anchors = contents.hrefs, contents.anchors

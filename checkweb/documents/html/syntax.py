@@ -22,3 +22,9 @@ RAW_TEXT = (
     rf"(?P<name>(?i:{_RAW_TEXT_NAMES}))(?=[\s/>]){ATTRIBUTES}(?:>|\Z)"
     rf"[^<]*+(?><(?!/(?i:(?P=name))[\s/>])[^<]*+)*+(?:<{TAG})?"
 )
+
+
+def any_of(*names: str) -> str:
+    """A tag's name, in any case. One letter rules out most tags."""
+    initials = "".join(sorted({letter for name in names for letter in (name[0], name[0].upper())}))
+    return rf"(?=[{initials}])(?i:{'|'.join(names)})(?=[\s/>])"

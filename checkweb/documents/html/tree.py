@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Contents(NamedTuple):
     anchors: set[str]
     base: str | None  # as written
     is_undisguised: bool = False  # see Document
-    pieces: Sequence[tuple[str, str, str]] = ()  # if the page was prefiltered
+    outline: str = ""  # see prefilter.py
 
     def including(self, more: "Contents") -> "Contents":
         """This changes the present value too."""
@@ -39,7 +39,7 @@ class Contents(NamedTuple):
         self.anchors.update(more.anchors)
         base = self.base if more.base is None else more.base
         is_undisguised = self.is_undisguised and more.is_undisguised
-        return Contents(self.hrefs, self.others, self.anchors, base, is_undisguised, self.pieces)
+        return Contents(self.hrefs, self.others, self.anchors, base, is_undisguised, self.outline)
 
 
 class _Selecting(threading.local):

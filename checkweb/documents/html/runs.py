@@ -1,0 +1,74 @@
+"""A page's runs of prose and of code, found by patterns. They err towards prose; `prose.py` has the exact rules."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from html import unescape
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from checkweb.documents.html.boilerplate import Boilerplate
+from checkweb.documents.html.prose import CODE, INLINE, UNREAD
+from checkweb.documents.html.syntax import COMMENT, any_of
+
+_IS_IN_NO_VALUE = r"""(?![^<>]*+>[^<>&]*+(?<=["'])>)"""  # as the tag in content="The <pre> element"> is
+
+
+def _up_to_the_end_of(*names: str) -> str:
+    """A branch that starts with a plain letter is quick to rule out."""
+    return "|".join(
+        rf"{initial}(?i:{name[1:]})(?=[\s/>]){_IS_IN_NO_VALUE}[^<]*+(?><(?!/(?i:{name}))[^<]*+)*+"
+        for name in names
+        for initial in (name[0], name[0].upper())
+    )
+
+
+# These start after a "<". The first only rules out the commonest tags.
+_OTHER_INITIALS = "".join(sorted(set(ascii_lowercase).difference(name[0] for name in (*CODE, *UNREAD))))
+_UNCOMMON = f"(?=[^/{_OTHER_INITIALS}])(?!s[pe]|t[dhr]|p>)"
+_NO_TAG = "(?![a-zA-Z])"
+_UNREAD = rf"{COMMENT}|(?:svg|math)[^<>]*/>|{_up_to_the_end_of(*UNREAD)}|[!?][^>]*+>?|{_NO_TAG}"
+# Its group is an element of code. End tags stay behind, so that what follows them is text after a tag, as any other.
+_NO_PROSE = re.compile(rf"<{_UNCOMMON}(?:({_up_to_the_end_of(*CODE)})|{_UNREAD})", re.ASCII)
+
+_INLINE_TAGS = rf"(?!</a><a\b|</span><span\b)(?></?{any_of(*INLINE)}[^<>]*+>)++"
+_INSIDE_A_WORD = rf"(?<=[a-zA-Z])(?=(?><[^<>]*+>){{1,4}}+[a-z]){_INLINE_TAGS}(?=[a-z])"
+_RUN_OF_PROSE = re.compile(rf">\s*+([^<]++(?>{_INSIDE_A_WORD}[^<]++)*+)", re.ASCII)
+_RUN_OF_CODE = re.compile(r">([^<]++)")
+_TAG = re.compile(r"<[^<>]*+>")
+_ENDLESS_ESCAPE = re.compile(r"&#\d{100,}")  # Python refuses to convert so long a number
+
+
+class Runs(NamedTuple):
+    """As a Proof has them."""
+
+    prose: str
+    boilerplate: str
+    code: str
+
+
+def runs_of(html: str, origin: str) -> Runs:
+    parts = _NO_PROSE.split(">" + html)
+    prose = dict.fromkeys(_RUN_OF_PROSE.findall("".join(parts[::2])), True)
+    code = set(_RUN_OF_CODE.findall("<".join(filter(None, set(parts[1::2])))))
+    boilerplate, all_prose = _boilerplate_at(origin), list(prose)
+    shared = boilerplate.take_from(prose)
+    boilerplate.learn_from(all_prose)
+    return Runs(_joined(prose), _joined_and_kept(shared), " ".join(code))
+
+
+def unescaped(text: str) -> str:
+    # Each escape costs a call, and this one is the commonest by far.
+    return unescape(_ENDLESS_ESCAPE.sub(" ", text.replace("&nbsp;", " ")))
+
+
+def _joined(prose: Iterable[str]) -> str:
+    return unescaped(_TAG.sub("", " ".join([*prose, ""]))).replace("\xad", "")
+
+
+_joined_and_kept = lru_cache(maxsize=32)(_joined)
+
+
+@lru_cache(maxsize=64)
+def _boilerplate_at(origin: str) -> Boilerplate:
+    return Boilerplate()
