@@ -55,6 +55,7 @@ def read(body: Body) -> Stages[Document]:
     if options.proofreads and not body.only_anchors:
         from checkweb.documents.html.survey import proof_of
 
+        yield
         proof = proof_of(text, body, base, encoding, contents.outline)
     yield
 
