@@ -6,8 +6,9 @@ signs, and if what follows is not indented and thus cannot belong to it.
 
 import re
 
+_NO_SIGN = re.escape(bytes(set(range(256)) - set(b"\n[{<>#=`~/.-")))  # as [^…], the search takes a quarter longer
 # No blank line, and no sign of a link, a template, a tag, an attribute, a heading, a fence or a bare URL.
-_PLAIN = rb"(?>[^\n\[{<>#=`~/.-]++|\n(?!\r?\n)|\.(?<!www\.)|`(?!``)|~(?!~~)|/(?<!:/)|-(?![ \t\r]*+\n))*+"
+_PLAIN = rb"(?>[%s]++|\n(?!\r?\n)|\.(?<!www\.)|`(?!``)|~(?!~~)|/(?<!:/)|-(?![ \t\r]*+\n))*+" % _NO_SIGN
 _PLAIN_BLOCKS = re.compile(rb"\n\r?\n(?>(?![\r\n])%s\n\r?\n(?=\S))++" % _PLAIN)
 
 
