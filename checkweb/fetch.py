@@ -20,12 +20,13 @@ from checkweb.options import Options
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
 _LARGE_BODY = 4_000_000
+_ROBOTS = "X-Robots-Tag"
 
 
 class Fetcher:
     def __init__(self, options: Options) -> None:
         self._timeout, self._size_limit = options.timeout, options.size_limit
-        self._options, self._keeps_headers = options, options.keeps_bodies or options.audit
+        self._options = options
         self._intermediates: dict[str, asyncio.Future[str]] = {}
         self._connections = Connections(options)
         self._large_body = asyncio.Semaphore(4)  # or endless bodies would each fill the size limit at once
@@ -153,7 +154,10 @@ class Fetcher:
                 fault = "redirect-to-nowhere"
         vary = ",".join(headers.getall("Vary", ())).lower()
         can_revalidate = request.reading == "links" and status in (200, 203) and "*" not in vary
-        kept = tuple((str(name), value) for name, value in headers.items()) if self._keeps_headers else ()
+        if self._options.keeps_bodies:
+            kept = tuple((str(name), value) for name, value in headers.items())
+        else:
+            kept = tuple((_ROBOTS, rule) for rule in headers.getall(_ROBOTS, ())) if self._options.audit else ()
         weighed = response.content.total_bytes if self._options.audit else 0
         return Visit(
             status,

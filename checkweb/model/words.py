@@ -13,10 +13,14 @@ _PART_OF_A_NAME = re.compile("[a-zA-Z][a-z]++|[A-Z]{2,}(?![a-z])")
 def words_in(token: str) -> list[str]:
     """None in a token that is an identifier, a path, an option, a contraction or not in the English alphabet."""
     if token.isalpha():
-        words = [token] if token.isascii() else []
-    else:
-        words = _WORD.findall(match[1]) if (match := _WORDS.fullmatch(token)) else []
-    return words if all(word[1:].islower() or len(word) == 1 for word in words) else []
+        return [token] if token.isascii() and _is_plain(token) else []
+    words = _WORD.findall(match[1]) if (match := _WORDS.fullmatch(token)) else []
+    return words if all(map(_is_plain, words)) else []
+
+
+def _is_plain(letters: str) -> bool:
+    """It has no capital after its first letter, as getFoo and HTML have."""
+    return letters[1:].islower() or len(letters) == 1
 
 
 def names_in(code: str) -> Iterator[str]:

@@ -20,44 +20,50 @@ class Tally:
     def __init__(self, common: Container[str]) -> None:
         self._common = common
         self._site = Vocabulary(Counter(), set(), set(), {})
-        self._uses: Counter[str] = Counter()  # by token
-        self._words: dict[str, str] = {}  # by token; joined, as lists would wake the garbage collector
-        self._uncommon: set[str] = set()  # tokens
+        # By token. One with an uncommon word is moved to the second, so it is new to the first on each of its pages.
+        self._uses: Counter[str] = Counter()
+        self._uncommon: dict[str, int] = {}
+        # Each word of each token. Two lists, since a container for each would wake the garbage collector.
+        self._words: list[str] = []
+        self._tokens: list[str] = []
         self._code: set[str] = set()  # tokens
 
-    def add(self, pages: Sequence[Proof]) -> list[set[str]]:
+    def add(self, pages: Sequence[Proof]) -> list[list[str]]:
         """Returns each page's tokens with a word that is not common English."""
         code = set(" ".join([page.code for page in pages]).split()) - self._code
         self._code |= code
         boilerplates = Counter(page.boilerplate for page in pages)
         shared = {text: self._count(text, times, code) for text, times in boilerplates.items()}
-        uncommon = [self._count(page.prose, 1, code) | shared[page.boilerplate] for page in pages]
+        uncommon = [self._count(page.prose, 1, code) + shared[page.boilerplate] for page in pages]
         self._site.in_code.update(names_in(" ".join(code)))
         return uncommon
 
     def vocabulary(self) -> Vocabulary:
         uses = dict[str, int]()
-        for token, words in self._words.items():
-            for word in words.split():
-                uses[word] = uses.get(word, 0) + self._uses[token]
+        for word, token in zip(self._words, self._tokens, strict=True):
+            uses[word] = uses.get(word, 0) + (self._uses.get(token) or self._uncommon[token])
         return self._site._replace(uses=Counter(uses))
 
-    def _count(self, text: str, times: int, code: set[str]) -> set[str]:
+    def _count(self, text: str, times: int, code: set[str]) -> list[str]:
         """Returns its uncommon tokens. Its new tokens that have no word, such as `os.path`, are added to `code`."""
-        tokens, uses, known = text.split(), self._uses, len(self._uses)
+        tokens, uses, uncommon, known, found = text.split(), self._uses, self._uncommon, len(self._uses), []
         uses.update(tokens if times == 1 else {token: count * times for token, count in Counter(tokens).items()})
-        code.update([token for token in islice(reversed(uses), len(uses) - known) if not self._learn(token)])
-        return self._uncommon.intersection(tokens)
+        for token in list(islice(reversed(uses), len(uses) - known)):
+            if token not in uncommon and not self._learn(token):
+                code.add(token)
+            elif token in uncommon:
+                uncommon[token] += uses.pop(token)
+                found.append(token)
+        return found
 
     def _learn(self, token: str) -> bool:
         """Whether it has any words."""
         for word in (words := words_in(token)):
-            lower = word.lower()
+            self._words.append(lower := word.lower())
+            self._tokens.append(token)
             if word == lower:
                 self._site.in_lower_case.add(lower)
             if lower not in self._common:
                 self._site.tokens.setdefault(lower, []).append(token)
-                self._uncommon.add(token)
-        if words:
-            self._words[token] = " ".join(words).lower()
+                self._uncommon[token] = 0
         return bool(words)

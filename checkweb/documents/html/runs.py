@@ -28,8 +28,9 @@ _OTHER_INITIALS = "".join(sorted(set(ascii_lowercase).difference(name[0] for nam
 _UNCOMMON = f"(?=[^/{_OTHER_INITIALS}])(?!s[pe]|t[dhr]|p>)"
 _NO_TAG = "(?![a-zA-Z])"
 _UNREAD = rf"{COMMENT}|(?:svg|math)[^<>]*/>|{_up_to_the_end_of(*UNREAD)}|[!?][^>]*+>?|{_NO_TAG}"
+_PLAIN_CODE = "code>[^<>]*+(?><(?!/[cC])[^<]*+)*+(?=</code)"  # a shorter way to most code
 # Its group is an element of code. End tags stay behind, so that what follows them is text after a tag, as any other.
-_NO_PROSE = re.compile(rf"<{_UNCOMMON}(?:({_up_to_the_end_of(*CODE)})|{_UNREAD})", re.ASCII)
+_NO_PROSE = re.compile(rf"<{_UNCOMMON}(?:({_PLAIN_CODE}|{_up_to_the_end_of(*CODE)})|{_UNREAD})", re.ASCII)
 
 _INLINE_TAGS = rf"(?!</a><a\b|</span><span\b)(?></?{any_of(*INLINE)}[^<>]*+>)++"
 _INSIDE_A_WORD = rf"(?<=[a-zA-Z])(?=(?><[^<>]*+>){{1,4}}+[a-z]){_INLINE_TAGS}(?=[a-z])"
