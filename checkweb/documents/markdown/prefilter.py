@@ -1,4 +1,4 @@
-"""Spare the Markdown parser the blocks that can neither link nor name anything, and so a third or more of its events.
+"""Spare the Markdown parser the blocks that can neither link nor name anything: up to half of its events.
 
 No link or heading reaches across a blank line. So what stands between two blank lines may go, if it has none of their
 signs, and if what follows is not indented and thus cannot belong to it.
