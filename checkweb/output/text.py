@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import TextIO
 
 from checkweb.model.verdict import REASONS, VERDICTS, at_least
@@ -23,7 +23,7 @@ from checkweb.output.wording import (
     remarks,
     where,
 )
-from checkweb.report import Finding, Report, Source
+from checkweb.report import Finding, Origin, Report, Source
 
 COLOURS = {"broken": "red", "unverified": "yellow", "warning": "cyan"}
 _LINES_FOR_FAILURES, _LINES_FOR_A_CHECK, _LINES_FOR_THE_REST = 110, 40, 12
@@ -80,11 +80,13 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
 
 def _count_fixable(report: Report) -> int:
     advised = [each for each in report.findings if each.suggestion and each.reason != "permanent-redirect"]
-    origins = ([source.origin for source in islice(each.sources, _EXAMPLES)] for each in advised)
-    first = list(islice(origins, _EXAMPLES))
+
+    def origins_of(finding: Finding) -> Iterator[Origin]:
+        return filter(None, (source.origin for source in islice(finding.sources, _EXAMPLES)))
+
     # An origin costs the reading of its page, and most sites on the web have none at all.
-    is_worth_it = any(site.directory for site in report.sites) or any(map(any, first))
-    return sum(any(each and each.fix for each in some) for some in chain(first, origins)) if is_worth_it else 0
+    is_worth_it = any(site.directory for site in report.sites) or any(map(any, map(origins_of, advised[:_EXAMPLES])))
+    return sum(any(origin.fix for origin in origins_of(each)) for each in advised) if is_worth_it else 0
 
 
 def _some(label: str, urls: Sequence[str], shown: int | None) -> Iterator[Line]:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from checkweb.documents.markdown.scan import Link, Scan
 from checkweb.documents.spans import Occurrence
@@ -16,11 +17,11 @@ _MARKUP = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
 
 
 def occurrences(source: str, scan: Scan, links: Iterable[Link]) -> Iterator[Occurrence]:
-    data, definitions, found = source.encode(), _definitions_in(scan) if b"]:" in scan.data else {}, []
+    data, definitions, found = source.encode(), cache(partial(_definitions_in, scan)), []
     for link in links:
         span, text = (link.start, link.end), link.label
         if link.form == "reference":
-            span = definitions.get(_normal(link.label), (link.start, link.start))
+            span = definitions().get(_normal(link.label), (link.start, link.start))
             text = data[link.start : link.end].decode().removeprefix("!")[1:-1].rsplit("][", 1)[0]
         elif link.form == "inline":
             span, text = _inline(scan.data, link)
