@@ -14,13 +14,12 @@ from checkweb.http.client import Client, Response
 from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, Raw, Request, Visit, variant_of
+from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, ROBOTS_HEADER, Raw, Request, Visit, variant_of
 from checkweb.options import Options
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
 _LARGE_BODY = 4_000_000
-_ROBOTS = "X-Robots-Tag"
 
 
 class Fetcher:
@@ -157,7 +156,11 @@ class Fetcher:
         if self._options.keeps_bodies:
             kept = tuple((str(name), value) for name, value in headers.items())
         else:
-            kept = tuple((_ROBOTS, rule) for rule in headers.getall(_ROBOTS, ())) if self._options.audit else ()
+            kept = (
+                tuple((ROBOTS_HEADER, rule) for rule in headers.getall(ROBOTS_HEADER, ()))
+                if self._options.audit
+                else ()
+            )
         weighed = response.content.total_bytes if self._options.audit else 0
         return Visit(
             status,

@@ -86,11 +86,9 @@ class Document(NamedTuple):
         noted = len(self.proof.text) + len(self.proof.code) if self.proof else 0
         return 8 * (len(self.links) + len(self.fragments) + len(self.assets)) + len(self.joined_anchors) + noted
 
-    def without_text(self) -> "Document":
-        """Its source and its prose are most of its size, and are seldom read again."""
-        return self._replace(
-            compressed_source=b"", proof=self.proof and self.proof._replace(prose="", boilerplate="", code="")
-        )
+    def without_prose(self) -> "Document":
+        """Once its words are counted, only a later run has a use for it."""
+        return self._replace(proof=self.proof._replace(prose="", boilerplate="", code="")) if self.proof else self
 
     def anchors_among(self, names: set[str]) -> set[str]:
         """Most documents have none of them, and a search tells that sooner than a split."""

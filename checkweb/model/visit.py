@@ -21,6 +21,7 @@ Reading = Literal["nothing", "links", "anchors", "sitemap", "bytes"]
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SOURCE_TYPE = "source/"  # starts the types that we give to the pages of a repository, and that no server sends
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+ROBOTS_HEADER = "x-robots-tag"
 HEAVY_IMAGE = 1_000_000  # bytes
 
 

@@ -82,6 +82,8 @@ class Store:
         if document and self._is_temporary and url in self._held:  # then no document has been written yet
             self._spooled[url] = self._spool.add(document.compressed_source)
         elif (document or known) and not visit.unchanged:
+            if document and self._is_temporary:
+                document = document.without_prose()
             self._documents[url] = document
             self._unsaved_size += _DOCUMENT_OVERHEAD
             if document:
@@ -94,7 +96,7 @@ class Store:
         self._room -= _VISIT_SIZE
         self._held.pop(url, None)
         if document and self._room > 0:
-            held = self._held[url] = document.without_text()
+            held = self._held[url] = document.without_prose()._replace(compressed_source=b"")
             self._room -= _DOCUMENT_OVERHEAD + held.size
 
     def flush_if_due(self) -> None:
@@ -138,7 +140,7 @@ class Store:
         return self.saved_document(url, with_source)
 
     def saved_document(self, url: str, with_source: bool = False) -> Document | None:
-        """Unlike one that is held in memory, it has its prose. A temporary store may have saved none."""
+        """Unlike one that is held in memory, a state file's has its prose."""
         if url in self._documents:
             return self._documents[url]
         query = f"SELECT {_DOCUMENT if with_source else _WITHOUT_SOURCE} FROM documents WHERE id = ?"

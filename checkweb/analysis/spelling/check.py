@@ -1,7 +1,7 @@
 """One finding for each misspelt word."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import filterfalse
 
@@ -49,25 +49,19 @@ class Spelling:
         pages = concordance.pages_with({word: site.tokens[word] for word in slips}, among=read)
         places = Places(results, sources, pages)
         for word, slip in slips.items():
-            if not slip.is_listed and _is_in_a_url(word, _sample_of(pages[word]), results):
+            lengths = pages[word]
+            by_length = sorted(lengths, key=lambda page: (lengths[page], page))
+            sampled = [page for page in by_length[:_SAMPLE] if lengths[page] < _LONG_PAGE] or by_length[:1]
+            if not slip.is_listed and _is_in_a_url(word, sampled, results):
                 continue
-            sample = {page: places.uses(word, page) for page in _sample_of(pages[word])}
+            sample = {page: places.uses(word, page) for page in sampled}
             if slipped := misspelt_among([use for uses in sample.values() for use in uses], slip, english.words):
                 clean = {page for page, uses in sample.items() if set(slipped).isdisjoint(uses)}
-                finding = _finding(word, slip, slipped, sorted(pages[word].keys() - clean), english)
+                shortest_first = [page for page in by_length if page not in clean]
+                finding = _finding(word, slip, slipped, sorted(shortest_first), english)
                 on = partial(_sources_on, finding, slip, places, english.words)
-                shortest_first = [page for page in _by_length(pages[word]) if page not in clean]
                 finding.sources = Lazy(partial(on, finding.pages), examples=partial(on, shortest_first))
                 yield finding
-
-
-def _by_length(lengths: Mapping[str, int]) -> list[str]:
-    return sorted(lengths, key=lambda page: (lengths[page], page))
-
-
-def _sample_of(lengths: Mapping[str, int]) -> list[str]:
-    pages = _by_length(lengths)[:_SAMPLE]
-    return [page for page in pages if lengths[page] < _LONG_PAGE] or pages[:1]
 
 
 def _is_in_a_url(word: str, pages: list[str], results: Results) -> bool:

@@ -51,7 +51,7 @@ class Tally:
         for token in list(islice(reversed(uses), len(uses) - known)):
             if token not in uncommon and not self._learn(token):
                 code.add(token)
-            elif token in uncommon:
+            if token in uncommon:  # perhaps only since it was learnt just now
                 uncommon[token] += uses.pop(token)
                 found.append(token)
         return found

@@ -36,10 +36,14 @@ class Boilerplate:
 
 
 def boilerplate_near(url: str) -> Boilerplate:
-    """Pages at one depth write their relative links alike."""
+    """Of tags. Pages at one depth write their relative links alike."""
     return _boilerplate_at(origin_of(url), url.count("/"))
 
 
+def boilerplate_of_text(origin: str) -> Boilerplate:
+    return _boilerplate_at(origin, None)
+
+
 @lru_cache(maxsize=64)
-def _boilerplate_at(origin: str, depth: int) -> Boilerplate:
+def _boilerplate_at(origin: str, depth: int | None) -> Boilerplate:
     return Boilerplate()

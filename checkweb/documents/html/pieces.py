@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from checkweb.documents.html.elements import IGNORE_MARK, NEIGHBOURS
-from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT
+from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, TO_A_QUOTED_END
 
 # What these elements hold is read by rules of their own, so each is kept whole.
 _RAW_TEXT = "script", "style", "title", "textarea", "iframe"
@@ -23,10 +23,8 @@ _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
 # This and what follows start after a name's first letter.
 # No name in the lists above starts with one of these letters, or goes on like meta, section, span, input, h2…
 _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
-# A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look…
-_TO_A_QUOTED_END = r"""[^>]*+(?<=[^=\s]")>"""
-_REST_OF_TAG = rf"""(?:{_TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
-# …unless both are inside single quotes.
+_REST_OF_TAG = rf"""(?:{TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
+# That quick end comes too early if the quote and the ">" are both inside single quotes.
 CUT_SHORT = re.compile(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
 # In a plain tag, names are in lower case and values in double quotes, and only one value links or names anything.

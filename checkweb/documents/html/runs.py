@@ -7,7 +7,7 @@ from html import unescape
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from checkweb.documents.html.boilerplate import Boilerplate
+from checkweb.documents.html.boilerplate import boilerplate_of_text
 from checkweb.documents.html.prose import CODE, INLINE, UNREAD
 from checkweb.documents.html.syntax import COMMENT, any_of
 
@@ -52,7 +52,7 @@ def runs_of(html: str, origin: str) -> Runs:
     parts = _NO_PROSE.split(">" + html)
     prose = dict.fromkeys(_RUN_OF_PROSE.findall("".join(parts[::2])), True)
     code = set(_RUN_OF_CODE.findall("<".join(filter(None, set(parts[1::2])))))
-    boilerplate, all_prose = _boilerplate_at(origin), list(prose)
+    boilerplate, all_prose = boilerplate_of_text(origin), list(prose)
     shared = boilerplate.take_from(prose)
     boilerplate.learn_from(all_prose)
     return Runs(_joined(prose), _joined_and_kept(shared), " ".join(code))
@@ -68,8 +68,3 @@ def _joined(prose: Iterable[str]) -> str:
 
 
 _joined_and_kept = lru_cache(maxsize=32)(_joined)
-
-
-@lru_cache(maxsize=64)
-def _boilerplate_at(origin: str) -> Boilerplate:
-    return Boilerplate()

@@ -11,14 +11,15 @@ from checkweb.documents.body import Body
 from checkweb.documents.html.faults import LOADERS, faults_in, is_noindex, says_noindex, shape_of, subject_of, title_of
 from checkweb.documents.html.prose import is_english_tag, is_marked_foreign
 from checkweb.documents.html.runs import runs_of, unescaped
-from checkweb.documents.html.syntax import ATTRIBUTES, any_of
+from checkweb.documents.html.syntax import ATTRIBUTES, TO_A_QUOTED_END, any_of
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Proof
 from checkweb.model.urls import origin_of
+from checkweb.model.visit import ROBOTS_HEADER
 
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
-_QUICK_END = rf"""(?>[^>]*+(?<=[^=\s]")>|{ATTRIBUTES}>?)"""
+_QUICK_END = f"(?>{TO_A_QUOTED_END}|{ATTRIBUTES}>?)"
 _LINK_WITH_NO_TEXT_YET = re.compile(rf"<a\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])")
 _JUDGED_ALONE = re.compile(rf"<(?:{any_of(*LOADERS, 'area', 'input')}|(?i:meta)(?=[^<>]*(?i:bot))){ATTRIBUTES}>?")
 _ID = re.compile(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
@@ -47,7 +48,7 @@ def _with_words(proof: Proof, html: str, outline: str, url: str) -> Proof:
 
 
 def _audited(html: str, outline: str, body: Body, base: str, encoding: str) -> Proof:
-    by_header = any(says_noindex(value) for name, value in body.headers if name.lower() == "x-robots-tag")
+    by_header = any(says_noindex(value) for name, value in body.headers if name.lower() == ROBOTS_HEADER)
     if (title := _PLAIN_TITLE.match(html)) and not may_have_faults(html, outline):
         return Proof(title=" ".join(unescaped(title[1]).split()), is_noindex=by_header)
     tree = parse_html(html)

@@ -5,6 +5,8 @@ Write a possessive group as (?>…)*+. Before Python 3.11.5, (?:…)*+ keeps wha
 
 # A quote opens a value only after "=", and hides any ">" in it.
 ATTRIBUTES = r"""[^>=]*+(?>=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+"""
+# A double quote that opens no value leaves none open, so a ">" after it ends the tag without a closer look.
+TO_A_QUOTED_END = r"""[^>]*+(?<=[^=\s]")>"""
 _RAW_TEXT_NAMES = "script|style|title|textarea|iframe|xmp|noembed|noframes"
 
 ESCAPED_LETTER = (
