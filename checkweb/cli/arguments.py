@@ -31,6 +31,7 @@ _INSTEAD = {
     "ui": "Download the report from its page, or run checkweb without ui.",
     "links": "It only prints one page's links.",
 }
+WITHOUT_REPORTS = frozenset(_INSTEAD)  # the commands that write no --output
 
 
 class Invocation(NamedTuple):
@@ -70,6 +71,15 @@ def parse_arguments(arguments: Sequence[str]) -> Invocation:
     if idle := [name for name in given if _is_idle(name, command) and given[name] != SPECS[name].default]:
         raise CheckError(f"checkweb {command} does not take {flag_of(idle[0])}. {_INSTEAD[command]}")
     return Invocation(command, roots, given, config, port, no_browser, wishes)
+
+
+def outputs_named_in(arguments: Sequence[str]) -> list[str]:
+    """The values of --output, even on a command line that is wrong in some other way."""
+    if WITHOUT_REPORTS.intersection(arguments[:1]):
+        return []
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-o", "--output", action="append", nargs="?", default=[])
+    return [path for path in parser.parse_known_args(arguments)[0].output if path]
 
 
 def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParser:

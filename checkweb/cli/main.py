@@ -6,7 +6,8 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from checkweb.cli.arguments import parse_arguments
+from checkweb.cli.arguments import WITHOUT_REPORTS, outputs_named_in, parse_arguments
+from checkweb.cli.earlier_reports import EarlierReports
 from checkweb.errors import CheckError
 
 
@@ -15,15 +16,15 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a report is UTF-8 wherever it is piped
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    earlier_reports = EarlierReports()
     try:
-        code = _run(sys.argv[1:])
-    except CheckError as error:
+        code = _run(sys.argv[1:], earlier_reports)
+    except (CheckError, MemoryError) as error:
         from checkweb.output.lines import write_lines
 
-        write_lines((("", line) for line in str(error).split("\n")), sys.stderr)
-        code = 2
-    except MemoryError:
-        print("checkweb ran out of memory.", file=sys.stderr)
+        problem = str(error) if isinstance(error, CheckError) else "checkweb ran out of memory."
+        write_lines((("", line) for line in problem.split("\n")), sys.stderr)
+        earlier_reports.withdraw(problem.replace("\n", " "))
         code = 2
     except KeyboardInterrupt:
         code = 130
@@ -40,8 +41,13 @@ def _open_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
-def _run(arguments: list[str]) -> int:
-    invocation = parse_arguments(arguments)
+def _run(arguments: list[str], earlier_reports: EarlierReports) -> int:
+    try:
+        invocation = parse_arguments(arguments)
+    except CheckError:
+        earlier_reports.note(outputs_named_in(arguments))
+        raise
+    earlier_reports.note(invocation.options.get("output", ()))
 
     from checkweb.runtime.process import run, tune_process
 
@@ -50,6 +56,8 @@ def _run(arguments: list[str]) -> int:
     from checkweb.cli.settings import gather_options
 
     options, roots = gather_options(invocation.options, invocation.roots, invocation.config)
+    if invocation.command not in WITHOUT_REPORTS:
+        earlier_reports.note(options.output)  # the settings file may name more
     if invocation.command == "links":
         from checkweb.cli.links import print_links
 

@@ -109,6 +109,8 @@ def explanation(finding: Finding) -> str:
 
 
 def title(report: Report) -> str:
+    if not report.sites:
+        return "The check could not run"
     site, *others = report.sites
     if others:
         return count(len(report.sites), "site")
@@ -119,6 +121,8 @@ def title(report: Report) -> str:
 
 def outcome(report: Report) -> str:
     """The last line: what was found, in how much, and what was not checked."""
+    if not report.sites:
+        return "Not run: nothing was checked."
     summary = report.summary
     word = {0: "Passed", 1: "Failed", 2: "Not saved", 3: "Incomplete", 130: "Interrupted"}[report.exit_code]
     if report.exit_code == 0 and not report.complete:
