@@ -12,11 +12,11 @@ _FIRST_BYTES = {
     "html": rb'<!doctype html>\n.*<title>checkweb: .*<link rel="icon" href="data:,">\n<style>',
     "csv": rb"url,verdict,reason,status,message,|url,title,type,depth,seconds,",
     "junit": rb'<\?xml [^>]*>\n<testsuites name="checkweb" ',
-    "sarif": rb'\{[^\n]*"tool": \{"driver": \{"name": "checkweb", ',
+    "sarif": rb'\{"\$schema": [^\n]*\n\{"tool": \{"driver": \{"name": "checkweb", ',
     "markdown": rb"## checkweb\n\n\*\*",
 }
 # The text and GitHub formats have no fixed start, but both end with the outcome.
-_LAST_LINE = rb"[A-Z][a-z ]+: [\d,]+ broken.* in [\d,]+ URLs? from [\d,]+ pages?, [\d.]+ s\.|Not run: "
+_LAST_LINE = rb"[A-Z][a-z ]+: [\d,]+ broken.* in [\d,]+ URLs? from [\d,]+ pages?, [\d.]+ s\.|Not run: nothing was checked"
 
 
 def format_of_report(path: FilePath) -> str | None:
