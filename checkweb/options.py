@@ -11,6 +11,7 @@ from checkweb.values import (
     amount,
     count,
     directory,
+    distinct_terms,
     domain_name,
     duration,
     flag,
@@ -156,6 +157,7 @@ class Options:
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             object.__setattr__(self, name, spec.normal(name, getattr(self, name)))
+        object.__setattr__(self, "term", distinct_terms(self.term))
         object.__setattr__(self, "host", host_settings(self.host))
         for name, needed in _NEEDS.items():
             if getattr(self, name) and not getattr(self, needed):

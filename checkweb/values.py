@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from checkweb.errors import CheckError
@@ -81,6 +81,14 @@ def domain_name(value: Any) -> str:
     if not re.fullmatch(r"[\w.-]+", domain):
         raise ValueError(f"needs a domain such as example.org or .gov, not {value!r}")
     return domain
+
+
+def distinct_terms(terms: Iterable[str]) -> tuple[str, ...]:
+    """Terms are counted in any case, so those that differ only in case are one. It keeps its first spelling."""
+    spellings: dict[str, str] = {}
+    for term in terms:
+        spellings.setdefault(" ".join(term.casefold().split()), term)
+    return tuple(spellings.values())
 
 
 def duration(value: Any) -> float:

@@ -16,7 +16,7 @@ _FIRST_BYTES = {
     "markdown": rb"## checkweb\n\n\*\*",
 }
 # The text and GitHub formats have no fixed start, but both end with the outcome.
-_LAST_LINE = rb"[A-Z][a-z ]+: [\d,]+ broken.* in [\d,]+ URLs? from [\d,]+ pages?, [\d.]+ s\.|Not run: nothing was checked"
+_LAST_LINE = rb"[\w ]+: [\d,]+ broken.* in [\d,]+ URLs? from [\d,]+ pages?, [\d.]+ s\.|Not run: nothing was checked"
 
 
 def format_of_report(path: FilePath) -> str | None:

@@ -19,6 +19,8 @@ _SKIPPED = {
     "max-depth": "past --max-depth",
     "needs-build": "that need a build",
     "unchanged": "on other sites from unchanged files",
+    "acts": "that may change something",
+    "views": "more views of kinds that were sampled",
     "trusted": "trusted from an earlier run",
 }
 HEADINGS = {"broken": "Broken", "unverified": "Unverified", "warning": "Warnings"}

@@ -55,12 +55,15 @@ function entry(kind, { title, tags, subtitle, extent, isOpen }, body) {
   return details;
 }
 
+// Asking each row whether it is visible would make the browser lay out thousands that are off the screen.
+const REACHABLE_ROWS = ".entry > summary:not(.entry:not([open]) > .body *)";
+
 function moveFocus(event) {
   const step = { ArrowDown: 1, ArrowUp: -1, End: Infinity, Home: -Infinity }[event.key];
   if (!step) return;
   event.preventDefault();
-  const inSight = [...document.querySelectorAll(".entry > summary")].filter((each) => each.checkVisibility());
-  inSight[Math.max(0, Math.min(inSight.length - 1, inSight.indexOf(event.currentTarget) + step))].focus();
+  const rows = [...document.querySelectorAll(REACHABLE_ROWS)];
+  rows[Math.max(0, Math.min(rows.length - 1, rows.indexOf(event.currentTarget) + step))].focus();
 }
 
 function groupBy(items, keyOf) {
