@@ -1,10 +1,10 @@
-"""Reading the files that users write, and writing the ones that they keep."""
+"""Read the files that users write, and write the ones that they keep."""
 
 import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +25,17 @@ def read_text(path: FilePath, what: str) -> str:
         raise CheckError(f"Cannot read the {what} {path}: {error.strerror}.") from None
 
 
+def find_program(name: str) -> str | None:
+    """A program on PATH, but never one from the working folder, which Windows would try first.
+
+    That folder holds what is being checked.
+    """
+    for directory in filter(os.path.isabs, os.get_exec_path()):
+        if program := shutil.which(os.path.join(directory, f"{name}.exe" if os.name == "nt" else name)):
+            return program
+    return None
+
+
 def check_writable(path: FilePath) -> None:
     """Fail now, and not after an hour's crawl."""
     target = Path(os.path.realpath(path))
@@ -34,8 +45,9 @@ def check_writable(path: FilePath) -> None:
         raise CheckError(f"Cannot write {path}: it is read-only.")
     with explained(path):
         if not _is_stream(path):
-            _draft_of(target).touch()
-            _draft_of(target).unlink()
+            draft = _draft_of(target)
+            draft.touch(exist_ok=False)
+            draft.unlink()
 
 
 @contextmanager
@@ -50,14 +62,24 @@ def replacing(path: FilePath, private: bool = False) -> Iterator[BinaryIO]:
             return
         draft = _draft_of(target)
         try:
-            draft.touch(0o600 if private else 0o666)
+            draft.touch(0o600 if private else 0o666, exist_ok=False)
             with draft.open("wb") as file:
                 if target.exists() and not private:
-                    shutil.copymode(target, draft)
+                    _copy_owner_and_access(target, draft)
                 yield file
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _copy_owner_and_access(original: Path, draft: Path) -> None:
+    if hasattr(os, "chown"):
+        facts = original.stat()
+        for owner in -1, facts.st_uid:  # anybody may give a file to a group of theirs, but only root to another user
+            with suppress(OSError):
+                os.chown(draft, owner, facts.st_gid)
+    shutil.copystat(original, draft)  # this has access lists too
+    os.utime(draft)
 
 
 def _is_stream(path: FilePath) -> bool:
@@ -71,11 +93,13 @@ def _descriptor_of(path: FilePath) -> int | None:
 
 
 def _draft_of(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    """A name that nobody can foresee, and so have made a link to some other file."""
+    return target.with_name(f".checkweb-{os.urandom(8).hex()}.tmp")
 
 
 @contextmanager
 def explained(path: FilePath) -> Iterator[None]:
+    """Turn a failure to write a file into a CheckError that names it."""
     try:
         yield
     except OSError as error:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from checkweb.cli.trust import refuse_dangers
 from checkweb.errors import CheckError
 from checkweb.files import read_text
 from checkweb.options import SPECS, Options
@@ -17,7 +16,7 @@ _PATHS = ("roots", "cookies", "cacert", "output", "baseline", "state", "warc", "
 
 
 def gather_options(given: Mapping[str, Any], roots: list[str], config: str | None) -> tuple[Options, list[str]]:
-    """And the roots, which are the file's unless the user gave some."""
+    """The options and the roots. The roots are the settings file's, unless the user gave some."""
     own = _from_environment() | dict(given)
     path, settings = (Path(config), _read(Path(config))) if config else _find()
     try:
@@ -26,7 +25,9 @@ def gather_options(given: Mapping[str, Any], roots: list[str], config: str | Non
         raise CheckError(f"In {path}: {str(error).removeprefix('--')}") from None
     if roots or "roots" in own:
         settings.pop("root", None)
-    if not config:
+    if settings and not config:
+        from checkweb.cli.trust import refuse_dangers
+
         in_force = {name: value for name, value in settings.items() if name not in own or _repeats(name)}
         refuse_dangers(path, in_force, own, roots)
         own["distrusted"] = bool(in_force.keys() & {"root", "roots", "base_url", "login"})
@@ -37,7 +38,7 @@ def gather_options(given: Mapping[str, Any], roots: list[str], config: str | Non
 
 
 def _normal(name: str, value: Any, path: Path, is_trusted: bool) -> Any:
-    """Paths are relative to the file, wherever it is used from."""
+    """A setting's value in its normal form. Paths are relative to the settings file, wherever it is used from."""
     if name == "host":
         hosts = host_settings(value)
         return {name: _with_variables(host) for name, host in hosts.items()} if is_trusted else hosts
@@ -95,7 +96,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise CheckError(f"In {path}: tool.checkweb needs to be a table.")
     settings = {}
     for key, value in data.items():
-        name = key.lower().replace("-", "_") + "_" * (key.lower() == "as")
+        name = "as_" if key.lower() == "as" else key.lower().replace("-", "_")
         if name not in (known := [*SPECS, "host", "root"]):
             from difflib import get_close_matches
 

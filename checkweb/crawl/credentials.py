@@ -12,7 +12,8 @@ from checkweb.crawl.scope import Scope
 from checkweb.errors import CheckError
 from checkweb.files import read_text
 from checkweb.model.addresses import is_loopback
-from checkweb.model.urls import host_of
+from checkweb.model.sites import Site
+from checkweb.model.urls import host_of, origin_of
 from checkweb.model.visit import Headers
 from checkweb.options import FilePath, Options
 
@@ -24,6 +25,7 @@ class Credentials:
     def __init__(self, scope: Scope, options: Options) -> None:
         self._scope = scope
         self._user = options.user
+        self._base_origin = Site(options.base_url).origin if options.base_url else None
         self._headers, self._has_hosts = _parsed(options.header), bool(options.host)
         self._from_file: defaultdict[str, list[tuple[str, tuple[str]]]] = defaultdict(list)  # by domain
         self._has_login = bool(self._user or self._headers or any(site.login for site in scope.sites))
@@ -33,7 +35,7 @@ class Credentials:
 
     def headers_for(self, url: str) -> Headers:
         headers = {}
-        if self._has_login and (site := self._scope.site_near(url)):
+        if self._has_login and (site := self._named_site_near(url)):
             if login := site.login or self._user:
                 headers["Authorization"] = "Basic " + base64.b64encode(login.encode()).decode()
             headers.update(self._headers)
@@ -50,6 +52,14 @@ class Credentials:
             if pairs := pairs + [f"{name}={cookie.coded_value}" for name, cookie in kept.items()]:
                 headers["Cookie"] = "; ".join(pairs)
         return tuple(headers.items())
+
+    def _named_site_near(self, url: str) -> Site | None:
+        """The site on a URL's origin, if the user named that origin. A build's own word for its address is no proof."""
+        site = self._scope.site_near(url)
+        if site is None or site.directory is None or site.origin == self._base_origin:
+            return site
+        on_the_web = (each for each in self._scope.sites if each.directory is None)
+        return next((each for each in on_the_web if each.origin == origin_of(url)), None)
 
     def keep_cookies(self, url: str, set_cookie: tuple[str, ...]) -> None:
         from yarl import URL

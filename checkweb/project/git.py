@@ -1,4 +1,7 @@
-"""What git knows of a folder. Without git, or outside a repository, it knows nothing."""
+"""Ask git about a repository, in such a way that the repository cannot make it run a program.
+
+Without git, or outside a repository, the answers are None.
+"""
 
 import io
 import os
@@ -8,20 +11,33 @@ from functools import cache
 from pathlib import Path
 
 from checkweb.errors import CheckError
+from checkweb.files import find_program
 
 # A repository's own settings can name programs for git to run, or a remote to fetch missing objects from.
-_NO_PROGRAMS = "-c", "core.fsmonitor=false", "--no-optional-locks", "--no-pager"
+_NO_PROGRAMS = "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "--no-optional-locks", "--no-pager"
+_NO_REMOTES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 PLAIN_DIFF = "--no-ext-diff", "--no-textconv", "--ignore-submodules=all", "--no-color", "--no-relative"
 
 
 def top_of(directory: Path) -> Path | None:
+    """The top of the repository that a directory lies in."""
     whole = directory.resolve()
     return next((each for each in (whole, *whole.parents) if (each / ".git").exists()), None)
 
 
 def ignored(top: Path) -> list[str] | None:
-    """The files, and with a "/" the whole directories, that git ignores."""
+    """The files that git ignores, and the directories that it ignores whole, which end in a slash."""
     return paths(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+
+def why_unusable(top: Path) -> str:
+    """A sentence for the report, for a repository about which git has given no answer."""
+    try:
+        result = subprocess.run(_command(top, ["rev-parse"]), capture_output=True, text=True, errors="replace")
+        cause = result.stderr.partition("\n")[0].removeprefix("fatal: ") or "git failed"
+    except OSError:
+        cause = "git is not installed"
+    return f"Could not ask git about {top} ({cause}), so its .gitignore and its history were not used."
 
 
 class Ignored:
@@ -39,23 +55,34 @@ class Ignored:
 
 
 def changed_since(top: Path, revision: str) -> list[str]:
-    """Files that are new count too. Raises CheckError."""
-    filters = {
-        name.rpartition(".")[0] for name in paths(top, "config", "-z", "--name-only", "--get-regexp", "^filter") or ()
-    }
-    unfiltered = [
-        word for name in filters for key in ("clean=", "process=", "required=false") for word in ("-c", f"{name}.{key}")
-    ]
-    changed = paths(
-        top, *unfiltered, "diff", "-z", "--name-only", "--no-renames", *PLAIN_DIFF, "--end-of-options", revision, "--"
-    )
-    if changed is None:
+    """The files that were added or changed after a revision, committed or not. Raises CheckError."""
+    compare = "diff", "-z", "--name-only", "--no-renames", *PLAIN_DIFF, "--end-of-options", revision, "HEAD", "--"
+    committed = paths(top, *compare)
+    if committed is None:
         raise CheckError(f"--changed needs a revision that git knows, and {revision!r} is none. Is the clone shallow?")
-    return changed + (paths(top, "ls-files", "-z", "--others", "--exclude-standard") or [])
+    return committed + list(uncommitted(top))
+
+
+def uncommitted(top: Path) -> dict[str, str]:
+    """Each path that differs from the last commit, with the two letters that `git status` gives it.
+
+    Unlike `git diff`, this never writes the index, which may belong to another user.
+    """
+    status = "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"
+    return {entry[3:]: entry[:2] for entry in paths(top, *_without_filters(top), *status) or ()}
+
+
+def _without_filters(top: Path) -> list[str]:
+    """The options that turn off each filter, which git would run on a file to compare it."""
+    keys = paths(top, "config", "-z", "--name-only", "--get-regexp", "^filter") or ()
+    options = []
+    for name in {key.rpartition(".")[0] for key in keys}:
+        options += ["-c", f"{name}.clean=", "-c", f"{name}.process=", "-c", f"{name}.required=false"]
+    return options
 
 
 def blobs(top: Path, names: Collection[str]) -> dict[str, bytes]:
-    stream = io.BytesIO(_run(top, ["cat-file", "--batch"], "".join(f"{name}\n" for name in names).encode()) or b"")
+    stream = io.BytesIO(output(top, ["cat-file", "--batch"], "".join(f"{name}\n" for name in names).encode()) or b"")
     contents = {}
     while header := stream.readline().split():
         if header[2:]:  # or it is missing
@@ -65,15 +92,34 @@ def blobs(top: Path, names: Collection[str]) -> dict[str, bytes]:
 
 def paths(top: Path, *arguments: str) -> list[str] | None:
     """The words of a command that ends each with NUL. None if it fails."""
-    output = _run(top, arguments)
-    return None if output is None else [os.fsdecode(word) for word in output.split(b"\0") if word.strip()]
+    answer = output(top, arguments)
+    if answer is None:
+        return None
+    return [word for word in os.fsdecode(answer).split("\0") if word.strip()]
 
 
-def _run(top: Path, arguments: Sequence[str], given: bytes = b"") -> bytes | None:
-    # The repository's own settings could allow a protocol again.
-    environment = os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
-    command = ["git", *_NO_PROGRAMS, *arguments]
+def output(top: Path, arguments: Sequence[str], given: bytes = b"") -> bytes | None:
+    """What a command prints. None if it fails."""
     try:
-        return subprocess.run(command, cwd=top, input=given, env=environment, capture_output=True, check=True).stdout
+        command, environment = _command(top, arguments), os.environ | _NO_REMOTES
+        return subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         return None
+
+
+def _command(top: Path, arguments: Sequence[str]) -> list[str]:
+    """Raises OSError if there is no git."""
+    program = find_program("git")
+    if program is None:
+        raise FileNotFoundError("git")
+    return [program, "-C", str(top), *_NO_PROGRAMS, *_for_another_owner(top), *arguments]
+
+
+def _for_another_owner(top: Path) -> list[str]:
+    """git refuses a repository that another user owns, as most are in a CI container, lest it run their programs.
+
+    Those are turned off here, so it may be read. That does not go for a .git that was put into somebody else's folder.
+    """
+    if (top / ".git").stat().st_uid != top.stat().st_uid:
+        return []
+    return ["-c", f"safe.directory={top.resolve().as_posix()}"]

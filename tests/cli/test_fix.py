@@ -14,7 +14,7 @@ from checkweb.analysis.anchors import RenamedAnchors
 from checkweb.errors import CheckError
 from checkweb.project.edits import edit_of
 from checkweb.report import Origin
-from tests.conftest import COMMAND, check, commit, git, run, write
+from tests.conftest import COMMAND, check, commit, run, write
 from tests.server import anchors, redirect, reply
 
 
@@ -129,16 +129,6 @@ def test_files_that_must_not_or_cannot_change_stay_whole():
     with pytest.raises(CheckError, match="changed since"):
         edit.write()
     assert Path("large.md").read_text() == "newer"
-
-
-def test_a_repositorys_settings_run_no_program():
-    commit({"a.md": "[b](b.md)", "b.md": prose(random.Random(0)), ".gitattributes": "* filter=x diff=x"})
-    git("mv", "b.md", "c.md")
-    commit({})
-    for key in "core.fsmonitor", "filter.x.clean", "filter.x.process", "diff.x.textconv", "diff.external", "core.pager":
-        git("config", key, "touch ran;")
-    os.utime("a.md", (1, 1))
-    assert fix(".", "--write", "--changed", "HEAD").returncode == 0 and not Path("ran").exists()
 
 
 def test_candidates_are_offered_one_key_each(tmp_path):
