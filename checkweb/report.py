@@ -47,6 +47,18 @@ class Lazy:
         return self._sources()
 
 
+class Advice(NamedTuple):
+    """What a faulty link or a misspelt word was meant to be: one suggestion, a few candidates, or nothing."""
+
+    suggestion: str | None = None
+    evidence: str | None = None  # what the suggestion rests on
+    candidates: tuple[str, ...] = ()  # where no suggestion stands out
+    is_proven: bool = False  # the evidence is strong enough for `fix` to apply the suggestion without asking
+
+
+NO_ADVICE = Advice()
+
+
 @dataclass(slots=True)
 class Finding:
     url: str
@@ -55,7 +67,7 @@ class Finding:
     status: int | None
     message: str
     redirects: tuple[str, ...] = ()
-    suggestion: str | None = None
+    advice: Advice | Callable[[], Advice] = NO_ADVICE  # a function, if it is to be worked out only when it is read
     known: bool = False  # the baseline covers every source
     cause: str | None = None  # a sentence that it shares with other findings
     pages: Sequence[str] = ()  # that link it
@@ -63,12 +75,27 @@ class Finding:
     check: str = "links"
     subject: str = ""  # what it is about; for a link, its URL
     in_grace: bool = False  # it worked within --grace
-    evidence: str | None = None  # what the suggestion rests on
-    candidates: tuple[str, ...] = ()  # where no suggestion stands out
     known_pages: Collection[str] = ()  # those that the baseline covers
 
     def __post_init__(self) -> None:
         self.subject = self.subject or self.url
+
+    def get_advice(self) -> Advice:
+        if not isinstance(self.advice, Advice):
+            self.advice = self.advice()
+        return self.advice
+
+    @property
+    def suggestion(self) -> str | None:
+        return self.get_advice().suggestion
+
+    @property
+    def evidence(self) -> str | None:
+        return self.get_advice().evidence
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return self.get_advice().candidates
 
 
 def tally(findings: Iterable[Finding]) -> dict[str, int]:

@@ -14,7 +14,7 @@ from checkweb.crawl.scope import Scope
 from checkweb.model.addresses import exposure_of, literal_addresses
 from checkweb.model.urls import WEB_SCHEMES, host_of, origin_of, resolve
 from checkweb.model.visit import Visitor
-from checkweb.report import Finding
+from checkweb.report import Advice, Finding
 from checkweb.runtime.tasks import Tasks
 
 _API = "https://archive.org/wayback/available"
@@ -48,9 +48,7 @@ async def _look_up(finding: Finding, scope: Scope, dispatcher: Dispatcher) -> bo
         if not reason and visit.raw:
             copy = json.loads(visit.raw.body)["archived_snapshots"].get("closest", {})
             if copy.get("available") and str(copy.get("status")) == "200" and _COPY.fullmatch(copy["url"]):
-                finding.suggestion = resolve(
-                    copy["url"].replace("http:", "https:", copy["url"].startswith("http:")), _API
-                )
-                finding.evidence = "the Wayback Machine has a copy"
+                url = resolve(copy["url"].replace("http:", "https:", copy["url"].startswith("http:")), _API)
+                finding.advice = Advice(url, "the Wayback Machine has a copy", is_proven=True)
             return True
     return False

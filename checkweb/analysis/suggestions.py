@@ -18,7 +18,7 @@ from checkweb.documents import is_page, locate
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.sites import Site
 from checkweb.model.urls import folder_of, resolve
-from checkweb.report import Finding
+from checkweb.report import Advice, Finding
 
 if TYPE_CHECKING:
     from checkweb.analysis.evidence import GitEvidence, StateEvidence
@@ -82,9 +82,9 @@ class Suggester:
         """The strongest evidence comes first. A doubt there is not settled by what is weaker."""
         for urls, evidence in leads:
             if len(urls) == 1 and evidence:
-                finding.suggestion, finding.evidence = *urls, evidence
+                finding.advice = Advice(next(iter(urls)), evidence, is_proven=True)
             elif 0 < len(urls) <= _CANDIDATES:
-                finding.candidates = tuple(sorted(urls))
+                finding.advice = Advice(candidates=tuple(sorted(urls)))
             if urls:
                 return
 
@@ -155,9 +155,9 @@ class Suggester:
     def _retype(self, finding: Finding) -> None:
         source = next(iter(finding.sources), None) if repairs.MAY_BE_MISTYPED.search(finding.url) else None
         if source and (page := self._results.document(source.page)):
-            finding.suggestion = repairs.retyped(source.written, page.base, self._working)
-            if finding.suggestion:
-                finding.evidence, finding.candidates = "the link looks mistyped", ()
+            meant = repairs.retyped(source.written, page.base, self._working)
+            if meant:
+                finding.advice = Advice(meant, "the link looks mistyped", is_proven=True)
 
     def _break_ties(self) -> None:
         """Other pages may already link the right one of several candidates, with the same text."""
@@ -170,11 +170,7 @@ class Suggester:
         for finding, own in tied:
             same = [url for url in finding.candidates if own <= set(texts[url])]
             if len(same) == 1:
-                finding.suggestion, finding.evidence, finding.candidates = (
-                    same[0],
-                    "other pages link it with the same text",
-                    (),
-                )
+                finding.advice = Advice(same[0], "other pages link it with the same text", is_proven=True)
 
     def _texts_of_links_to(self, urls: set[str]) -> dict[str, list[str]]:
         texts: dict[str, list[str]] = {url: [] for url in urls}

@@ -16,7 +16,7 @@ from checkweb.output import write_report
 from checkweb.output.wording import count, plain
 from checkweb.project import git
 from checkweb.project.edits import edit_of
-from checkweb.report import Finding, Origin, Report, tally
+from checkweb.report import Advice, Finding, Origin, Report, tally
 
 
 class Wishes(NamedTuple):
@@ -88,8 +88,9 @@ def _offer_candidates(report: Report) -> None:
     ):
         origin = next(filter(None, (source.origin for source in finding.sources)))
         lines = [f"{origin.file}:{origin.line}  {origin.written}"]
-        for number, candidate in enumerate(finding.candidates, 1):
-            finding.suggestion = candidate  # its sources then have the fixes for this one
+        candidates = finding.candidates
+        for number, candidate in enumerate(candidates, 1):
+            finding.advice = Advice(candidate, candidates=candidates)  # its sources then have the fixes for this one
             shown = next(filter(None, (source.origin and source.origin.fix for source in finding.sources)), None)
             lines.append(f"  {number}  {shown or finding.suggestion}")
         print(
@@ -103,7 +104,7 @@ def _offer_candidates(report: Report) -> None:
         )
         key = read_key()
         print(plain(key), file=sys.stderr)
-        finding.suggestion = dict(zip("123", finding.candidates, strict=False)).get(key)
+        finding.advice = Advice(dict(zip("123", candidates, strict=False)).get(key), candidates=candidates)
         if key in ("q", ""):
             return
 

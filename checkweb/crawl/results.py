@@ -17,7 +17,7 @@ from checkweb.model.urls import origin_of
 from checkweb.model.verdict import REASONS, Verdict, describe, verdict_for
 from checkweb.model.visit import Visit
 from checkweb.options import Options
-from checkweb.report import Finding, Gap
+from checkweb.report import NO_ADVICE, Advice, Finding, Gap
 from checkweb.storage.baseline import Baseline
 from checkweb.storage.store import Store
 
@@ -113,17 +113,8 @@ class Results:
         else:
             reason = reason or flaw_of(written) or "malformed-url"
             message, suggestion = describe(reason, None), respelt(written)
-            self.add(
-                Finding(
-                    written,
-                    verdict_for(reason, True),
-                    reason,
-                    None,
-                    message,
-                    suggestion=suggestion,
-                    evidence=suggestion and "the link looks mistyped",
-                )
-            )
+            advice = Advice(suggestion, "the link looks mistyped", is_proven=True) if suggestion else NO_ADVICE
+            self.add(Finding(written, verdict_for(reason, True), reason, None, message, advice=advice))
 
     def note_traits(self, url: str, document: Document) -> None:
         """What the checks will need, so that each need not read every document again."""
@@ -150,9 +141,8 @@ class Results:
             status,
             describe(reason, status, detail),
             redirects=visible_hops(chain, self.outcomes),
-            suggestion=suggestion,
+            advice=Advice(suggestion, _EVIDENCE[reason], is_proven=True) if suggestion else NO_ADVICE,
             check=REASONS[reason].check,
-            evidence=suggestion and _EVIDENCE[reason],
             in_grace=worked_at is not None and time.time() - worked_at < float(self.options.grace or 0),
         )
 

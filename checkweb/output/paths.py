@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from checkweb.model.urls import origin_of
-from checkweb.report import Changes, Finding, Report
+from checkweb.report import Advice, Changes, Finding, Report
 
 
 def with_paths(report: Report) -> Report:
@@ -34,12 +34,15 @@ def with_paths(report: Report) -> Report:
 
 
 def _finding(finding: Finding, shown: Callable[[str], str]) -> Finding:
+    def advice() -> Advice:
+        suggestion = finding.suggestion and shown(finding.suggestion)
+        return finding.get_advice()._replace(suggestion=suggestion, candidates=tuple(map(shown, finding.candidates)))
+
     return replace(
         finding,
         url=shown(finding.url),
         subject=shown(finding.subject),
         redirects=tuple(map(shown, finding.redirects)),
-        suggestion=finding.suggestion and shown(finding.suggestion),
-        candidates=tuple(map(shown, finding.candidates)),
+        advice=advice,
         cause=finding.cause and shown(finding.cause),
     )

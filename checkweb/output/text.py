@@ -23,7 +23,7 @@ from checkweb.output.wording import (
     remarks,
     where,
 )
-from checkweb.report import Finding, Origin, Report, Source
+from checkweb.report import Advice, Finding, Origin, Report, Source
 
 COLOURS = {"broken": "red", "unverified": "yellow", "warning": "cyan"}
 _LINES_FOR_FAILURES, _LINES_FOR_A_CHECK, _LINES_FOR_THE_REST = 110, 40, 12
@@ -67,8 +67,8 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
             yield from _some("  new: ", changes.new, shown)
         yield from _some("  fixed: ", changes.fixed, shown)
     yield from (("", remark) for remark in remarks(report))
-    if not (report.is_after_fixing or report.inventory) and (fixable := _count_fixable(report)):
-        yield "green", f"checkweb fix can repair {fixable:,} of these."
+    if not (report.is_after_fixing or report.inventory):
+        yield from _what_fix_can_do(report)
     for site, result in result_of_each_site(report) if len(report.sites) > 1 else ():
         tally = f"{count(site.pages, 'page')}, {site.broken:,} broken, {site.unverified:,} unverified"
         tally += f", {count(site.warning, 'warning')}" + " (incomplete)" * (result == "incomplete")
@@ -78,15 +78,20 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
     yield f"bold {'green' if has_passed else 'red' if report.exit_code == 1 else 'yellow'}", outcome(report)
 
 
-def _count_fixable(report: Report) -> int:
-    advised = [each for each in report.findings if each.suggestion and each.reason != "permanent-redirect"]
+def _what_fix_can_do(report: Report) -> Iterator[Line]:
+    """Only the advice that has been worked out is counted, which in a short report is that of the findings shown."""
+    known = [(each, each.advice) for each in report.findings if isinstance(each.advice, Advice)]
+    proven = [each for each, advice in known if advice.is_proven and each.reason != "permanent-redirect"]
 
     def origins_of(finding: Finding) -> Iterator[Origin]:
         return filter(None, (source.origin for source in islice(finding.sources, _EXAMPLES)))
 
     # An origin costs the reading of its page, and most sites on the web have none at all.
-    is_worth_it = any(site.directory for site in report.sites) or any(map(any, map(origins_of, advised[:_EXAMPLES])))
-    return sum(any(origin.fix for origin in origins_of(each)) for each in advised) if is_worth_it else 0
+    if not any(site.directory for site in report.sites) and not any(map(any, map(origins_of, proven[:_EXAMPLES]))):
+        return
+    if fixable := sum(any(origin.fix for origin in origins_of(each)) for each in proven):
+        is_exact = all(isinstance(each.advice, Advice) for each in report.findings)
+        yield "green", f"checkweb fix can repair {'' if is_exact else 'at least '}{fixable:,} of these."
 
 
 def _some(label: str, urls: Sequence[str], shown: int | None) -> Iterator[Line]:

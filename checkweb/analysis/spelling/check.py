@@ -17,7 +17,7 @@ from checkweb.documents.marks import Use
 from checkweb.model.verdict import describe
 from checkweb.model.visit import Visit
 from checkweb.options import Options
-from checkweb.report import Finding, Lazy, Source
+from checkweb.report import Advice, Finding, Lazy, Source
 from checkweb.storage.spool import Spool
 
 # A word is judged by a few of its pages. The rest are looked into only if a report asks for their lines.
@@ -75,10 +75,10 @@ def _finding(word: str, slip: Slip, uses: list[Use], pages: list[str], english: 
     finding = Finding(pages[0], "warning", "misspelling", None, message, pages=pages, check="spelling", subject=word)
     corrections = leaders(reweighed(slip.corrections, uses[0], english))
     if len(corrections) > 1:
-        finding.candidates = tuple(corrections)
+        finding.advice = Advice(candidates=tuple(corrections))
     else:
-        finding.suggestion = corrections[0]
-        finding.evidence = "it is a known slip" if slip.is_listed else "it is one letter from a far commoner word"
+        evidence = "it is a known slip" if slip.is_listed else "it is one letter from a far commoner word"
+        finding.advice = Advice(corrections[0], evidence, is_proven=True)
     return finding
 
 
