@@ -26,6 +26,7 @@ class LocalVisitor:
     def __init__(self, setup: Setup) -> None:
         keep_freed_memory()
         self._options = setup.options
+        self._keeps_files = bool(setup.options.render or setup.options.state)  # or they can be read again
         self._parser = Parser(setup.options, setup.inventory)
         self._disks = {site: Disk(site, setup.options) for site in setup.on_disk}
         # A site on disk may never need the slow import. But a bad option must fail before the crawl.
@@ -37,7 +38,7 @@ class LocalVisitor:
         try:
             for site, disk in self._disks.items():
                 if site.is_on_disk(url):
-                    return await self._parser.parse(url, await disk.fetch(request), reading, self._options.render)
+                    return await self._parser.parse(url, await disk.fetch(request), reading, self._keeps_files)
             self._fetcher = self._fetcher or self._new_fetcher()
             return await self._parser.parse(url, await self._fetcher.fetch(request), reading)
         except Exception as error:  # one URL must never end the run

@@ -17,6 +17,7 @@ from typing import Any
 
 from checkweb.errors import CheckError
 from checkweb.files import explained
+from checkweb.model.document import Document
 from checkweb.model.sites import Site
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
@@ -122,15 +123,18 @@ class State(Store):
         return None
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
-        if (
-            not visit.unchanged
-            and len(self.earlier) < _MOST_EARLIER
-            and url in self._ids
-            and (old := self.document(url))
-        ):
-            has_lost_something = not old.anchors <= visit.document.anchors | {""} if visit.document else True
-            self.earlier |= {url: self.document(url, with_source=True) or old} if has_lost_something else {}
+        if self._run > 1 and not visit.unchanged:
+            self._note_change(url, visit.document)
         super().save(url, method, visit)
+
+    def _note_change(self, url: str, document: Document | None) -> None:
+        """Keep what it takes to tell where a page or a section has moved to."""
+        old = self.document(url) if url in self._ids else None
+        if old is None:
+            if document:
+                self.arrivals.add(url)
+        elif len(self.earlier) < _MOST_EARLIER and (document is None or not old.anchors <= document.anchors | {""}):
+            self.earlier[url] = self.document(url, with_source=True) or old
 
     def keep(self) -> None:
         self.flush()
@@ -241,7 +245,7 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
     except OSError as error:
         raise CheckError(f"Cannot open the state file {path}: {error.strerror}.") from None
     # Even opening another program's database could change it.
-    if header and not (header.startswith(b"SQLite format 3\0") and header[68:] == APPLICATION_ID.to_bytes(4)):
+    if header and not is_a_state(header):
         raise CheckError(f"{path} is not a checkweb state file. Name another file for --state.")
     if not os.access(file, os.W_OK):
         raise CheckError(f"Cannot write the state file {path}: it is read-only.")
@@ -251,16 +255,7 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
     db = sqlite3.connect(file, timeout=0.2, check_same_thread=False)
     try:
         db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -8000;")
-        version = db.execute("PRAGMA user_version").fetchone()[0]
-        if version > VERSION:
-            raise CheckError(f"The state file {path} is from a newer version of checkweb. Upgrade, or name another.")
-        if version == 0:
-            db.executescript(SCHEMA)
-        elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise sqlite3.DatabaseError(problem.splitlines()[-1])
-        db.create_function("with_prose_for_counts", 1, with_prose_for_counts)
-        for older in range(version or VERSION, VERSION):
-            db.executescript(MIGRATIONS[older])
+        upgrade(db, path)
         db.executescript("BEGIN EXCLUSIVE; COMMIT; PRAGMA synchronous = NORMAL;")
     except sqlite3.Error as error:
         db.close()
@@ -269,6 +264,25 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def is_a_state(start: bytes) -> bool:
+    """By the first bytes of a file."""
+    return start.startswith(b"SQLite format 3\0") and start[68:72] == APPLICATION_ID.to_bytes(4)
+
+
+def upgrade(db: sqlite3.Connection, path: FilePath) -> None:
+    """Bring a database to today's format. Raises sqlite3.Error if it is damaged."""
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise CheckError(f"The state file {path} is from a newer version of checkweb. Upgrade, or name another.")
+    if version == 0:
+        db.executescript(SCHEMA)
+    elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(problem.splitlines()[-1])
+    db.create_function("with_prose_for_counts", 1, with_prose_for_counts)
+    for older in range(version or VERSION, VERSION):
+        db.executescript(MIGRATIONS[older])
 
 
 def _explain(error: sqlite3.Error, path: FilePath) -> str:

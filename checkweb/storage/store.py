@@ -30,6 +30,7 @@ class Store:
     def __init__(self, db: sqlite3.Connection | None = None) -> None:
         self.failure: str | None = None
         self.earlier: dict[str, Document] = {}  # the last run's pages that have since gone or lost an anchor
+        self.arrivals: set[str] = set()  # the documents that the last run did not have
         self.suggestions: dict[str, str] = {}  # that rested on such pages
         self.trusted = 0  # URLs that an earlier run answers
         self._db = db or _temporary_database()

@@ -1,0 +1,62 @@
+"""The pages of one site, with an index that finds those whose text may be like a given one."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from checkweb.analysis.matching.shingles import Shingles
+from checkweb.storage.spool import Span, Spool
+
+_MOST_PAGES_FOR_A_KEY = 30  # or text that a whole section shares would make a search take quadratic time
+_MOST_CANDIDATES = 12
+_LEAST_SHARE = 1 / 4  # of the keys that the best candidate has
+
+
+class Page(NamedTuple):
+    url: str
+    heading: bytes  # its words
+    shingles: Shingles
+
+
+class _Entry(NamedTuple):
+    heading: bytes
+    shingles: Span
+
+
+class Corpus:
+    """A page's *keys* are its lowest shingles. Pages with much the same text have much the same keys.
+
+    Only the keys stay in memory. The shingles themselves go to the spool.
+    """
+
+    def __init__(self, pages: Iterable[Page], keys_per_page: int, spool: Spool) -> None:
+        self._keys_per_page, self._spool = keys_per_page, spool
+        self._entries: dict[str, _Entry] = {}
+        self._urls_by_key: defaultdict[int, list[str]] = defaultdict(list)
+        for page in pages:
+            ascending = sorted(page.shingles)
+            self._entries[page.url] = _Entry(page.heading, spool.add(array("q", ascending).tobytes()))
+            for key in ascending[:keys_per_page]:
+                urls = self._urls_by_key[key]
+                if len(urls) < _MOST_PAGES_FOR_A_KEY:
+                    urls.append(page.url)
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._entries
+
+    def page(self, url: str) -> Page:
+        return Page(url, self._entries[url].heading, set(self._ascending(url)))
+
+    def keys_of(self, url: str) -> Iterable[int]:
+        return self._ascending(url)[: self._keys_per_page]
+
+    def candidates(self, keys: Iterable[int]) -> list[str]:
+        """The pages that have the most of these keys."""
+        counts = Counter(chain.from_iterable(filter(None, map(self._urls_by_key.get, keys))))
+        best = counts.most_common(_MOST_CANDIDATES)
+        return [url for url, count in best if count >= _LEAST_SHARE * best[0][1]]
+
+    def _ascending(self, url: str) -> "array[int]":
+        return array("q", self._spool.read(self._entries[url].shingles))
