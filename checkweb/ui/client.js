@@ -3,6 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const query = new URLSearchParams(location.search);
 const fields = [...document.querySelectorAll("#setup [name]")];
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 async function request(path, options) {
   const reply = await fetch(path, options).catch(() => null);

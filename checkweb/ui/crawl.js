@@ -18,7 +18,7 @@ async function showCrawl(number) {
     complain(new Error(crawl.error));
     return showSetup(number);
   }
-  const wayOn = crawl.canGoOn && waysOn(path, crawl.fields.max_urls);
+  const wayOn = crawl.canGoOn && wayOnFrom(path, crawl);
   showReport($("report"), await get(`${path}/data.json`), { reword, wayOn });
   const links = Object.entries(DOWNLOADS).map(([label, name]) => el("a", { href: `${path}/${name}` }, label));
   $("downloads").replaceChildren("Download", ...links);
@@ -31,7 +31,7 @@ async function watch(path) {
     document.title = `checkweb: ${decoded(crawl.fields.url)}`;
     if (crawl.outcome || crawl.error) return crawl;
     showProgress(crawl);
-    await new Promise((resolve) => setTimeout(resolve, BETWEEN_UPDATES));
+    await pause(BETWEEN_UPDATES);
   }
 }
 
@@ -48,8 +48,13 @@ function showProgress({ fields: { url }, progress = {}, latest = [] }) {
   $("latest").replaceChildren(...latest.map(([verdict, subject]) => el("li", decoded(subject), badge(verdict))));
 }
 
-function waysOn(path, limit) {
-  const button = (max_urls, label) => el("button", { onclick: () => startCrawl(`${path}/go-on`, { max_urls }) }, label);
-  const further = limit && button(limit * 10, `Go on to ${count(limit * 10, "URL")}`);
-  return el("p.ways", further, button(null, limit ? "Go on without a limit" : "Go on"));
+/** A crawl that was stopped keeps its limit, and one that has met its limit is offered ten times as much. */
+function wayOnFrom(path, { urls, fields: { max_urls } }) {
+  const limit = el("input", { name: "further", type: "number", min: urls + 1, placeholder: "no limit" });
+  if (max_urls) limit.value = urls < max_urls ? max_urls : max_urls * 10;
+  function goOn(event) {
+    event.preventDefault();
+    startCrawl(`${path}/go-on`, { max_urls: limit.value });
+  }
+  return el("form.way-on", { onsubmit: goOn }, el("button.primary", "Go on"), el("label", "up to ", limit, " URLs in all"));
 }

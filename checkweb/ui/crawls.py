@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from collections import deque
 from collections.abc import Iterator
@@ -27,7 +28,8 @@ class KeptCrawl:
     def __init__(self, number: int, settings: Settings, directory: Path, earlier: "KeptCrawl | None") -> None:
         """It goes on from where an `earlier` one stopped."""
         self.number, self.settings, self.directory = number, settings, directory
-        self.pages = 0
+        self.pages = self.urls = 0
+        self._is_complete = False
         self._state = directory / "state.db"
         self._status: dict[str, Any] = {}
         options = replace(settings.options, state=self._state, resume=bool(earlier), all=True)
@@ -42,6 +44,12 @@ class KeptCrawl:
         """While it runs there is `progress`. Then there is an `outcome`, or an `error`."""
         return {"number": self.number, "fields": self.settings.fields(), **self._status}
 
+    def download_name(self, name: str) -> str:
+        """Such as example-org-crawl-2-partial-report.html, so that no report is taken for another."""
+        site = "-".join(re.findall("[A-Za-z0-9]+", self.settings.root.rpartition("://")[2]))[:60] or "checkweb"
+        extent = "" if self._is_complete else "partial-"
+        return f"{site}-crawl-{self.number}-{extent}{name}"
+
     def stop(self) -> None:
         if self._crawl:
             self._crawl.stop()
@@ -55,7 +63,8 @@ class KeptCrawl:
             can_go_on = report.interrupted or "max-urls" in report.skipped
             if not can_go_on:
                 self._state.unlink()
-            self.pages, self._status = report.summary.pages, {"outcome": outcome(report), "canGoOn": can_go_on}
+            self.pages, self.urls, self._is_complete = report.summary.pages, report.summary.urls, report.complete
+            self._status = {"outcome": outcome(report), "canGoOn": can_go_on, "urls": self.urls}
         except Exception as error:  # or the page would wait for ever
             self._status = {"error": str(error) if isinstance(error, CheckError) else f"checkweb failed: {error!r}"}
         finally:

@@ -1,6 +1,5 @@
 """What the page can ask for: its own files, previews, and crawls with their reports."""
 
-import re
 from dataclasses import replace
 from importlib.resources import files
 from itertools import count
@@ -14,6 +13,7 @@ from checkweb.output import viewer
 from checkweb.ui import preview
 from checkweb.ui.crawls import Crawls, KeptCrawl
 from checkweb.ui.form import Form
+from checkweb.ui.remarks import remark_on
 
 _PREVIEWS_KEPT = 4  # only until their frames have loaded
 
@@ -50,13 +50,17 @@ class Routes:
     async def _preview(self, request: web.Request) -> web.Response:
         root, options = self._form.read(await _fields(request))
         async with load_page(root, options) as page:
-            site, title, links = page.scope.sites[0], page.tree.css_first("title"), len(page.links())
-            facts = {"url": root if site.directory else page.url, "title": title and title.text().strip()}
+            title, remark = page.tree.css_first("title"), remark_on(page)
+            facts = {
+                "url": root if page.scope.sites[0].directory else page.url,
+                "title": title and title.text().strip(),
+                "links": len(page.links()),
+                "remark": remark and remark._asdict(),
+            }
             still_page = await preview.still_page(page)
         number = str(next(self._preview_numbers))
         self._previews = dict([*self._previews.items(), (number, still_page)][-_PREVIEWS_KEPT:])
-        moved = not site.contains(page.url)
-        return web.json_response(facts | {"links": links, "moved": moved, "frame": f"previews/{number}"})
+        return web.json_response(facts | {"frame": f"previews/{number}"})
 
     async def _frame(self, request: web.Request) -> web.Response:
         still_page = self._previews.get(request.match_info["number"], "This preview is no longer kept.")
@@ -82,15 +86,16 @@ class Routes:
         max_urls, earlier = (await _fields(request)).get("max_urls"), self._crawl(request)
         if not earlier.status().get("canGoOn"):
             raise CheckError("This crawl has not stopped short.")
-        settings = earlier.settings._replace(options=replace(earlier.settings.options, max_urls=max_urls))
-        return web.json_response(self._crawls.start(settings, earlier).status())
+        options = replace(earlier.settings.options, max_urls=max_urls or None)
+        if options.max_urls and options.max_urls <= earlier.urls:
+            raise CheckError(f"This crawl has {earlier.urls:,} URLs already. Give a higher limit, or none.")
+        return web.json_response(self._crawls.start(earlier.settings._replace(options=options), earlier).status())
 
     async def _download(self, request: web.Request) -> web.FileResponse:
         crawl, name = self._crawl(request), request.match_info["name"]
         if "outcome" not in crawl.status():
             raise CheckError("This crawl has no report.")
-        site = "-".join(re.findall("[A-Za-z0-9]+", crawl.settings.root.rpartition("://")[2]))[:60] or "checkweb"
-        saving = {"Content-Disposition": f'attachment; filename="{site}-{name}"'}
+        saving = {"Content-Disposition": f'attachment; filename="{crawl.download_name(name)}"'}
         return web.FileResponse(crawl.directory / name, headers=saving)
 
     def _crawl(self, request: web.Request) -> KeptCrawl:
