@@ -12,6 +12,7 @@ from typing import Self
 from checkweb.analysis.assemble import assemble
 from checkweb.analysis.changes import Comparison
 from checkweb.analysis.checks import Check, run_checks
+from checkweb.analysis.repeats import explain_repeats
 from checkweb.analysis.sources import Sources
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
@@ -205,6 +206,7 @@ class Crawl:
         run_checks(results, self._sources, self._checks)
         store.keep()
         self._sources.attach()
+        explain_repeats(results, self._sources)
         report = assemble(results, self._sources, ran_out, interrupted)
         if isinstance(store, State):
             self._close_state(report, store, cut_by_limit=not interrupted and (cut_short or not ran_out))
@@ -223,6 +225,7 @@ class Crawl:
         if before is not None:
             new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
             report.since_last_run = comparison.changes(new)
+            report.fixed = comparison.fixed("last_run")
 
         def was_unseen(url: str) -> bool:
             return url in results.outcomes or (before is not None and comparison.has_unseen_pages)
@@ -249,4 +252,6 @@ class Crawl:
         for finding in report.findings:
             finding.known_pages = baseline.known_pages(finding)
             finding.known = baseline.expects(finding) and len(finding.known_pages) == len(finding.pages)
+        comparison.keep_what_still_excuses(report.findings)
+        report.fixed = [*comparison.fixed("baseline"), *report.fixed]
         report.since_baseline = comparison.changes(finding for finding in report.findings if not finding.known)

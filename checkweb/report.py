@@ -32,6 +32,8 @@ class Source(NamedTuple):
     origin: Origin | None = None  # None unless it is certain
     element: str = ""  # such as <img> or <link rel=canonical>; empty for an <a>
     pdf_page: int | None = None  # counted from 1
+    region: str | None = None  # "menu", "header", "footer" or "sidebar", where many pages have the link there
+    quoted_from: str | None = None  # the page that this one only repeats the link from, as a list repeats a post
 
 
 class Lazy:
@@ -142,6 +144,16 @@ class Changes(NamedTuple):
     fixed: Sequence[str]
 
 
+class Fixed(NamedTuple):
+    """An earlier finding that has come right. One subject may have several."""
+
+    since: str  # "baseline" or "last_run"
+    subject: str
+    verdict: Verdict
+    reason: str | None  # it is recorded only for --spelling and --audit
+    pages: Sequence[str]  # that had it, if they were recorded
+
+
 class Image(NamedTuple):
     url: str
     type: str
@@ -199,6 +211,7 @@ class Report:
     fail_on: Verdict = "broken"
     since_baseline: Changes | None = None
     since_last_run: Changes | None = None
+    fixed: Sequence[Fixed] = ()
     recording: bool = False  # this run's job was to record a baseline
     inventory: Inventory | None = None
     is_after_fixing: bool = False

@@ -9,7 +9,7 @@ from checkweb.model.fragments import indicates_a_part
 from checkweb.model.pdf import opens_a_part
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.verdict import REASONS, at_least
-from checkweb.report import Changes, Finding, Report
+from checkweb.report import Changes, Finding, Fixed, Report
 from checkweb.storage.baseline import Known
 
 _NO_PAGE = ("not-found", "gone")
@@ -22,18 +22,32 @@ class Comparison:
         self._results, self._is_complete, self._from_pdfs = results, report.complete, from_pdfs
         self._worst = {each.subject: each.verdict for each in reversed(report.findings) if each.check == "links"}
         self._proofread = {(each.subject, each.reason) for each in report.findings if each.check != "links"}
+        self._recorded = {(known.subject, known.verdict) for known in earlier if not known.reason}
         subjects = {known.subject for known in earlier}
         self.has_unseen_pages = not report.complete or any(self._hides_pages(url, subjects) for url in results.outcomes)
         self.unseen: list[Known] = []  # the earlier findings that this crawl can say nothing of, on these pages
-        self._fixed = set()
+        self._fixed: list[Known] = []
         for known in earlier:
             if (rest := self._unproofread_part(known) if known.reason else self._unseen_part(known)) is not None:
                 self.unseen.append(rest)
             elif not self._persists(known) and (report.complete or self._is_judged(known)):
-                self._fixed.add(known.subject)
+                self._fixed.append(known)
 
     def changes(self, new: Iterable[Finding]) -> Changes:
-        return Changes(list(dict.fromkeys(finding.subject for finding in new)), sorted(self._fixed))
+        fixed = sorted({known.subject for known in self._fixed})
+        return Changes(list(dict.fromkeys(finding.subject for finding in new)), fixed)
+
+    def fixed(self, since: str) -> list[Fixed]:
+        found = (
+            Fixed(since, each.subject, each.verdict, each.reason or None, sorted(each.pages)) for each in self._fixed
+        )
+        return sorted(found, key=lambda each: (each.subject, each.verdict, each.reason or ""))
+
+    def keep_what_still_excuses(self, findings: Iterable[Finding]) -> None:
+        """A baseline's broken link that now gives a warning excuses that warning. So it is known, and not fixed."""
+        excused = (each for each in findings if each.check == "links" and (each.known or each.known_pages))
+        lessened = {each.subject for each in excused if (each.subject, each.verdict) not in self._recorded}
+        self._fixed = [known for known in self._fixed if known.reason or known.subject not in lessened]
 
     def _hides_pages(self, url: str, known: Container[str]) -> bool:
         """A page that was missing before too hides nothing."""

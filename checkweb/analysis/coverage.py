@@ -13,6 +13,11 @@ from checkweb.model.urls import folder_of
 from checkweb.model.verdict import GIVEN_UP, REASONS
 from checkweb.report import Gap
 
+_LIFTING_A_BAN = {
+    "banned": "which is on a banned domain. Take that domain out of --ban-domain.",
+    "excluded": "which is excluded. Take its pattern out of --exclude.",
+}
+
 
 def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     """The gaps, and the number of URLs that were skipped at the user's wish, by reason."""
@@ -94,6 +99,8 @@ def _root_gap(results: Results, site: Site) -> Gap | None:
     if not is_login_url(site.root) and (is_login_url(url) or (document and document.is_gate)):
         way_in = "Log in with --login and --login-field, or with --cookies, --header or --user."
         return Gap("root-needs-login", f"{site.root} leads to a login or a challenge, at {url}. {way_in}")
+    if url != site.first_url and (way_out := _LIFTING_A_BAN.get(results.scope.withholds(url) or "")):
+        return Gap("root-redirects", f"{site.root} redirects to {url}, {way_out}")
     if end.reason in LEFT_OUT or not site.contains(url):
         return Gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {url}")
     if not end.is_page:
