@@ -19,6 +19,7 @@ _SKIPPED = {
     "max-depth": "past --max-depth",
     "needs-build": "that need a build",
     "unchanged": "on other sites from unchanged files",
+    "not-checked-out": "into files that are not checked out",
     "acts": "that may change something",
     "views": "more views of kinds that were sampled",
     "trusted": "trusted from an earlier run",
