@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import Self
 
 from checkweb.analysis.assemble import assemble
-from checkweb.analysis.changes import Comparison
+from checkweb.analysis.changes import Comparison, is_new
 from checkweb.analysis.checks import Check, run_checks
 from checkweb.analysis.repeats import explain_repeats
 from checkweb.analysis.sources import Sources
+from checkweb.analysis.tokens import hide_tokens
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
 from checkweb.backends.selection import BackEnds, open_back_ends
@@ -216,14 +217,16 @@ class Crawl:
             from checkweb.analysis.inventory import take_inventory
 
             report.inventory = take_inventory(results, tuple(options.term))
+        hide_tokens(report, results.scope.loaded, pages_may_have_tokens=bool(options.follow))
         report.summary = report.summary._replace(seconds=round(time.monotonic() - started, 2))
         return report
 
     def _close_state(self, report: Report, state: State, cut_by_limit: bool) -> None:
         results, before = self._results, state.broken_before
-        comparison = Comparison(results, report, [Known(url, "broken") for url in before or ()], state.has_read_pdfs)
+        earlier = [Known(url, "broken", pages) for url, pages in (before or {}).items()]
+        comparison = Comparison(results, report, earlier, state.has_read_pdfs)
         if before is not None:
-            new = (each for each in report.findings if each.verdict == "broken" and each.url not in before)
+            new = (each for each in report.findings if each.verdict == "broken" and is_new(each, before))
             report.since_last_run = comparison.changes(new)
             report.fixed = comparison.fixed("last_run")
 
@@ -234,7 +237,7 @@ class Crawl:
         if cut_by_limit:
             state.note_limit()
         elif results.saw_everything and not any(gap.reason in GIVEN_UP for gap in report.gaps):
-            state.finish(report.findings, {known.subject for known in comparison.unseen}, was_unseen)
+            state.finish(report.findings, {known.subject: known.pages for known in comparison.unseen}, was_unseen)
         if state.failure and not any(gap.reason == "disk-full" for gap in report.gaps):
             report.unsaved = f"Cannot write the state file {self._options.state}: {state.failure}."
         report.notes = [*state.notes(), *report.notes]

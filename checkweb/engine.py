@@ -8,8 +8,8 @@ The tracker says what is due, and the engine does it. All of this runs on one ev
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Sequence
-from itertools import count
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from itertools import count, filterfalse
 from typing import Any
 
 from checkweb.backends.selection import BackEnds
@@ -18,6 +18,7 @@ from checkweb.crawl.fragments import FragmentChecks
 from checkweb.crawl.notices import notes, notice
 from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Results
+from checkweb.crawl.scope import Initiator
 from checkweb.crawl.seeds import Seeds
 from checkweb.crawl.tracker import Wanted
 from checkweb.documents import is_page
@@ -26,7 +27,7 @@ from checkweb.events import Emit, Progress
 from checkweb.model.document import Document
 from checkweb.model.redirects import Chain, Outcome
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import Method, Visit
+from checkweb.model.visit import Method, Reading, Visit
 from checkweb.runtime.memory import is_nearly_full
 from checkweb.runtime.tasks import Tasks
 
@@ -109,7 +110,7 @@ class Engine:
             self._tracker.answer(url, Outcome(location=target))
         elif not is_root and (host := self._seeds.unready_host(url)):
             self._tracker.hold(url, host)
-        elif (reason := self._scope.admit(url, depth, reading, is_root)) == "max-depth" and self._scope.may_get_nearer:
+        elif (reason := self._admit(url, depth, reading, is_root)) == "max-depth" and self._scope.may_get_nearer:
             self._tracker.hold(url, _TOO_DEEP)
         elif reason:
             self._turned_away += 1
@@ -120,6 +121,19 @@ class Engine:
             self._record(url, "GET", visit)
         else:
             self._dispatcher.submit(url, method, reading)
+
+    def _admit(self, url: str, depth: int, reading: Reading, is_root: bool) -> str | None:
+        initiator: Initiator = "browser" if url in self._scope.loaded else "click"
+        return self._scope.admit(url, depth, reading, is_root, initiator)
+
+    def _note_loaded(self, urls: Iterable[str]) -> None:
+        """What a browser loads by itself is requested even if it looks like a link that acts, and so are its hops."""
+        for url in filterfalse(self._scope.loaded.__contains__, urls):
+            hops, end, _ = self._tracker.chain(url)
+            self._scope.loaded.update(hops)
+            if end and end.reason == "acts":
+                self._turned_away -= 1
+                self._tracker.reconsider(hops[-1])
 
     def _on_visit(self, url: str, method: Method, visit: Visit) -> None:
         if self._rendering.is_on or self._seeds.is_root(url):
@@ -144,6 +158,8 @@ class Engine:
     def _learn(self, url: str, method: Method, visit: Visit) -> None:
         depth = self._tracker.open[url]
         self._scope.pass_on_reading(url, visit)
+        if visit.location and url in self._scope.loaded:
+            self._note_loaded([visit.location.partition("#")[0]])
         self._tracker.answer(url, Outcome.of(visit, method))
         if visit.certificate_expires:
             self._results.certificates[origin_of(url)] = visit.certificate_expires
@@ -155,6 +171,9 @@ class Engine:
         links: Sequence[str] = document.links
         self._count(url, document, 1)
         results.note_traits(url, document)
+        self._note_loaded(document.assets + document.embedded)
+        if document.actions or document.unwritten:
+            links = self._without_actions(document)
         if self._scope.traps.patterns:
             self._scope.traps.harvest(
                 url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))
@@ -168,6 +187,13 @@ class Engine:
             results.judge_malformed(document)
         if results.options.max_broken:
             self._fragments.check()
+
+    def _without_actions(self, document: Document) -> list[str]:
+        """The links that a plain GET can check. A wiki answers for a page that nobody has written with its editor."""
+        scope = self._scope
+        actions = {link for link in document.actions if not (scope.is_told_to_follow(link) or scope.is_on_disk(link))}
+        self._results.actions |= actions
+        return [link for link in document.links if link not in actions and link not in document.unwritten]
 
     def _without_unchanged(self, url: str, links: Sequence[str]) -> Sequence[str]:
         site = self._scope.site_of(url)

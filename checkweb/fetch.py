@@ -14,7 +14,7 @@ from checkweb.http.client import Client, Response
 from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, ROBOTS_HEADER, Raw, Request, Visit, variant_of
+from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, ROBOTS_HEADER, Headers, Raw, Request, Visit, variant_of
 from checkweb.options import Options
 
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
@@ -153,14 +153,11 @@ class Fetcher:
                 fault = "redirect-to-nowhere"
         vary = ",".join(headers.getall("Vary", ())).lower()
         can_revalidate = request.reading == "links" and status in (200, 203) and "*" not in vary
+        kept: Headers = ()
         if self._options.keeps_bodies:
             kept = tuple((str(name), value) for name, value in headers.items())
-        else:
-            kept = (
-                tuple((ROBOTS_HEADER, rule) for rule in headers.getall(ROBOTS_HEADER, ()))
-                if self._options.audit
-                else ()
-            )
+        elif ROBOTS_HEADER in headers:
+            kept = tuple((ROBOTS_HEADER, rule) for rule in headers.getall(ROBOTS_HEADER))
         weighed = response.content.total_bytes if self._options.audit else 0
         return Visit(
             status,

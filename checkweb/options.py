@@ -77,6 +77,8 @@ class Options:
     ignore_robots: bool = _switch(SCOPE, "do not obey the site's robots.txt")
     ignore_selector: Sequence[str] = _option((), SCOPE, "CSS", selector, "skip the links in these elements")
     no_follow: Sequence[str] = _option((), SCOPE, "REGEX", regex, "check these pages, but not their links")
+    follow: Sequence[str] = _option((), SCOPE, "REGEX", regex, "request these links though they may change something")
+    exhaustive: bool = _switch(SCOPE, "request every view of a page, such as its history, and not a sample")
     rewrite: Sequence[str] = _option(
         (), SCOPE, "'REGEX REPLACEMENT'", rewrite_rule, "request the rewritten URL instead")
     allow_private: bool = _switch(SCOPE, "also request private addresses that a public site or a file links")

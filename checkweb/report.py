@@ -34,6 +34,8 @@ class Source(NamedTuple):
     pdf_page: int | None = None  # counted from 1
     region: str | None = None  # "menu", "header", "footer" or "sidebar", where many pages have the link there
     quoted_from: str | None = None  # the page that this one only repeats the link from, as a list repeats a post
+    title: str = ""  # of its page
+    edit_url: str | None = None  # where its page says that it can be edited
 
 
 class Lazy:
@@ -124,6 +126,14 @@ class Gap(NamedTuple):
     urls: Sequence[str] = ()
 
 
+class Sample(NamedTuple):
+    """A kind of view, such as a page's history, of which only some were requested."""
+
+    kind: str
+    checked: int
+    left_out: int
+
+
 class SiteResult(NamedTuple):
     root: str
     folder: str  # the URL that everything below the root starts with
@@ -206,7 +216,9 @@ class Report:
     complete: bool
     interrupted: bool = False
     gaps: Sequence[Gap] = ()
-    skipped: Mapping[str, int] = field(default_factory=dict)  # links not requested at the user's wish, by reason
+    skipped: Mapping[str, int] = field(default_factory=dict)  # links that were left out on purpose, by reason
+    examples_of_skipped: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    sampled: Sequence[Sample] = ()
     notes: Sequence[str] = ()
     fail_on: Verdict = "broken"
     since_baseline: Changes | None = None

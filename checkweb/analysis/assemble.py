@@ -1,10 +1,11 @@
 """Put the report together."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
 from checkweb.analysis.causes import name_causes
-from checkweb.analysis.coverage import coverage
+from checkweb.analysis.coverage import coverage, links_that_act
 from checkweb.analysis.sources import Sources
 from checkweb.analysis.suggestions import MISSING, Suggester, working_urls
 from checkweb.crawl.results import Results
@@ -13,6 +14,7 @@ from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
 from checkweb.report import Finding, Report, SiteResult, Summary, tally
 
+_EXAMPLES = 10
 _REDIRECTS = ("permanent-redirect", "redirect-to-home", "redirect-chain")
 _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address", *GIVEN_UP}) - {
     "other-scheme"
@@ -37,6 +39,12 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
     notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])
     if results.unresolved:
         notes.append("Some links can be resolved only by the site's generator. To check those too, check its build.")
+    examples = {"acts": _spread(links_that_act(results))} if "acts" in skipped else {}
+    if examples:
+        notes.append(
+            f"Links that may change something were not requested, such as {examples['acts'][0]}. "
+            "To request some of them, add --follow REGEX."
+        )
     if not (ran_out or interrupted or results.store.failure or results.is_out_of_memory):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     if graced := sum(finding.in_grace for finding in findings):
@@ -59,9 +67,15 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
         interrupted=interrupted,
         gaps=gaps,
         skipped=dict(sorted(skipped.items())),
+        examples_of_skipped=examples,
         notes=notes,
         fail_on=next(verdict for verdict in VERDICTS if verdict == options.fail_on),
     )
+
+
+def _spread(urls: list[str]) -> list[str]:
+    """A few that differ, since neighbours in a sorted list are alike."""
+    return urls[:: math.ceil(len(urls) / _EXAMPLES)]
 
 
 def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteResult]:

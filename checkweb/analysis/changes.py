@@ -1,6 +1,6 @@
 """What has become of earlier findings. Nothing that this crawl did not see is called fixed, or forgotten."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 
 from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
@@ -14,6 +14,12 @@ from checkweb.storage.baseline import Known
 
 _NO_PAGE = ("not-found", "gone")
 _NEED_A_REQUEST = ("heavy-image", "redirect-chain", "noindex-in-sitemap")
+
+
+def is_new(finding: Finding, before: Mapping[str, set[str]]) -> bool:
+    """Whether the last run lacked this broken link, or one of its pages. An old state file names no pages."""
+    pages = before.get(finding.url)
+    return pages is None or (bool(pages) and not pages.issuperset(finding.pages))
 
 
 class Comparison:
@@ -56,7 +62,7 @@ class Comparison:
             return True
         if self._from_pdfs and self._is_unread_pdf(url):
             return True
-        if reason is None or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
+        if reason in (None, "acts") or (reason in _NO_PAGE and url in known) or not self._results.scope.site_of(url):
             return False
         return looks_like_a_page(url) or url.partition("?")[0].endswith(".css")
 
@@ -118,4 +124,6 @@ class Comparison:
         site = self._results.scope.site_of(page)
         if site and site.directory and site.reads_only_starts and path_for(site, page).exists():
             return True  # it was not among the roots
+        if outcome and outcome.reason == "acts":
+            return True
         return self.has_unseen_pages and not (outcome and outcome.status in (301, 308))

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from shlex import quote
 
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import DEFAULT_MAX_DEPTH, LEFT_OUT, LIMITS
 from checkweb.crawl.traps import shape_of
+from checkweb.model.actions import without_tokens
 from checkweb.model.gates import is_login_url
 from checkweb.model.sites import Site, looks_like_a_page
 from checkweb.model.urls import folder_of
@@ -16,6 +18,7 @@ from checkweb.report import Gap
 _LIFTING_A_BAN = {
     "banned": "which is on a banned domain. Take that domain out of --ban-domain.",
     "excluded": "which is excluded. Take its pattern out of --exclude.",
+    "acts": "which may change something. If it is safe to request, name it as the root or add --follow.",
 }
 
 
@@ -40,6 +43,8 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
             missed[reason].append(url)
         elif reason in LEFT_OUT or reason in LIMITS:
             skipped[reason] += 1
+    skipped["acts"] = len(links_that_act(results))
+    skipped["max-urls"] += len(results.scope.past_max_urls - results.outcomes.keys())
     skipped += Counter(excluded=len(results.excluded_malformed), trusted=results.store.trusted)
     skipped += Counter(
         {"needs-build": results.unresolved, "unchanged": len(results.unchanged - results.outcomes.keys())}
@@ -62,11 +67,18 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     if failure := results.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
-    if ran_out and not gaps and not any(site.pages or site.repository for site in results.scope.sites):
+    is_empty = not any(site.pages or site.repository for site in results.scope.sites)
+    if ran_out and not gaps and is_empty:
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     if ran_out and not gaps and (wider := _wider_root(results)):
         results.notes.append(f"Only one page lies below the root. For the pages beside it, run: checkweb {wider}")
     return gaps, skipped
+
+
+def links_that_act(results: Results) -> list[str]:
+    """Those that were not requested for that reason, in order and without their tokens."""
+    by_address = (url for url, outcome in results.outcomes.items() if outcome.reason == "acts")
+    return sorted({*map(without_tokens, chain(by_address, results.actions - results.outcomes.keys()))})
 
 
 def _wider_root(results: Results) -> str | None:
@@ -110,8 +122,7 @@ def _root_gap(results: Results, site: Site) -> Gap | None:
     if document and document.shell and not results.options.render:
         return Gap("empty-shell", f"{url} is empty until its scripts have run. Add --render to run them.")
     pages = [link for link in document.links if site.contains(link) and looks_like_a_page(link)] if document else []
-    ends = [results.chain(link) for link in pages]
-    reasons = {chain.end and chain.end.reason for chain in ends if chain.urls[-1] != url}
+    reasons = {each.end.reason for each in map(results.chain, pages) if each.end and each.urls[-1] != url} - {"acts"}
     if reasons == {"robots"} and not any(gap.reason == "robots" for gap in results.gaps):
         message = f"{site.origin}/robots.txt forbids every page that {url} links."
         return Gap("robots", f"{message} If the site is yours, add --ignore-robots.")

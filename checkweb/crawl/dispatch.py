@@ -8,6 +8,7 @@ from checkweb.crawl.loading import Loaded, load
 from checkweb.crawl.scope import Scope
 from checkweb.crawl.triage import Triage
 from checkweb.events import Emit, Requested
+from checkweb.model.actions import without_tokens
 from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of
 from checkweb.model.verdict import reason_for
@@ -37,11 +38,16 @@ class Dispatcher:
         """Have a URL visited ahead of the queue, under the same limits, and wait for its final visit."""
         return await self.frontier.request(Job(url, method, reading, self.frontier.host_of(url), headers))
 
-    async def load(self, url: str, reading: Reading, root_of: Site | None = None) -> Loaded:
-        """`fetch` a URL, and the hops of its redirects that the rules allow. A root may take its site along."""
+    async def load(self, url: str, reading: Reading, root_of: Site | None = None, is_counted: bool = False) -> Loaded:
+        """`fetch` a URL, and the hops of its redirects that the rules allow. A root may take its site along.
+
+        `is_counted` says that they count against --max-urls.
+        """
 
         async def fetch(hop: str) -> Visit:
             withheld = hop != url and self._scope.withholds(hop)
+            if is_counted and not (withheld or self._scope.has_room_for(hop)):
+                withheld = "max-urls"
             visit = Visit(fault=withheld) if withheld else await self.fetch(hop, "GET", reading)
             if root_of:
                 self._scope.follow_root(root_of, visit)
@@ -93,7 +99,7 @@ class Dispatcher:
                 self._credentials.keep_cookies(url, visit.cookies)
         except Exception as error:  # one URL must never end the run
             visit = crashed(error)
-        self._emit(Requested(url, job.method, visit.status, visit.fault, visit.seconds, visit.frames))
+        self._emit(Requested(without_tokens(url), job.method, visit.status, visit.fault, visit.seconds, visit.frames))
         if self._options.host and (visit.status or 0) >= 300 and visit.status in self._scope.settings_for(url).accept:
             return Visit(200, seconds=visit.seconds, exposure=visit.exposure)
         return visit

@@ -57,7 +57,7 @@ class Rendering:
 
     async def _serve(self, page: str, subrequest: Subrequest) -> Visit:
         async def fetch(url: str) -> Visit:
-            withheld = self._scope.withholds(url) if subrequest.method in ("GET", "HEAD") else subrequest.method
+            withheld = self._withholds(url, subrequest.method)
             visit = Visit() if withheld else await asyncio.shield(self._shared(subrequest._replace(url=url)))
             if withheld or visit.fault == "private-address":
                 self._withheld.setdefault(page, f"{url}, which was withheld ({withheld or visit.fault})")
@@ -65,6 +65,11 @@ class Rendering:
 
         url, visit, _ = await load(subrequest.url, fetch)
         return Visit() if visit.location else visit._replace(location=url if url != subrequest.url else None)
+
+    def _withholds(self, url: str, method: str) -> str | None:
+        if method not in ("GET", "HEAD"):
+            return method
+        return self._scope.withholds(url, "script") or (None if self._scope.has_room_for(url) else "max-urls")
 
     def _shared(self, subrequest: Subrequest) -> asyncio.Future[Visit]:
         entry = self._cache.pop(subrequest, None) or asyncio.ensure_future(self._fetch(subrequest))

@@ -3,11 +3,13 @@
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from checkweb.crawl.scope import Scope
 from checkweb.crawl.tracker import Tracker
 from checkweb.events import Emit, Found
+from checkweb.model.actions import has_token, without_tokens
 from checkweb.model.document import Document
 from checkweb.model.hosting import Rule
 from checkweb.model.redirects import Chain, is_sent_home, moved_to, visible_hops
@@ -58,6 +60,8 @@ class Results:
         self.refreshes: dict[str, str] = {}
         self.certificates: dict[str, float] = {}  # origin -> when its certificate expires, if that is soon
         self.rules_to: dict[str, dict[str, list[Rule]]] = {}  # target -> the address of a file of rules -> its rules
+        self.actions: set[str] = set()  # the links that were left out because their markup makes them no plain GET
+        self.unwritten: set[str] = set()  # the links to wiki pages that nobody has written
         self.unresolved = 0
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
         self.probes: dict[Site, Probe] = {}
@@ -121,6 +125,7 @@ class Results:
         self.insecure.update(document.insecure)
         self.unresolved += document.unresolved
         self.assets.update(document.assets)
+        self.unwritten.update(document.unwritten)
         if document.canonical and document.canonical != url:
             self.canonicals.add(document.canonical)
         if document.refresh and document.refresh_delay <= _AT_ONCE:
@@ -156,7 +161,7 @@ class Results:
         self.verdicts[finding.verdict] += 1
         self._newly_broken += counts
         self.is_at_max_broken = self._newly_broken == self.options.max_broken
-        self._emit(Found(finding))
+        self._emit(Found(replace(finding, url=without_tokens(finding.url)) if has_token(finding.url) else finding))
 
     def withdraw(self, link: str, reason: str) -> None:
         if finding := self.findings.pop(Key("links", link, reason), None):

@@ -4,13 +4,14 @@ Below a root, a URL is loaded with GET and searched for links. Any other gets a 
 be left out by the user's options, withheld for the site's sake, or caught by a guard against endless sites.
 """
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Literal
 
 from checkweb.crawl.traps import Traps
+from checkweb.model.actions import acts, administration_area_of, has_token, names_a_change, signs_out
 from checkweb.model.addresses import exposure_of, is_loopback, literal_addresses
 from checkweb.model.sites import Site
 from checkweb.model.urls import folders_down_to, host_of, origin_of, resolve
@@ -22,12 +23,12 @@ DEFAULT_MAX_DEPTH = 10_000
 _NO_SETTINGS = HostSettings()
 _MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of indexes
 
-# Why a URL was not requested, where that is no finding: the user's wish, or a guard with the option that lifts it.
-LEFT_OUT = ("excluded", "banned", "external", "other-scheme")
+# Why a URL was not requested, where that is no finding: it is left out on purpose, or a guard has caught it.
+LEFT_OUT = ("excluded", "banned", "external", "other-scheme", "acts")
 LIMITS = ("max-urls", "max-depth", "max-queries", "max-repeats", "endless")
 
-_SIGN_OUT_WORD = r"(?:log|sign)[-_]?(?:out|off)"
-_SIGN_OUT = re.compile(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
+# What makes a request: a person's click on a link, a script that runs by itself, or the browser as it loads a page.
+Initiator = Literal["click", "script", "browser"]
 
 
 class Scope:
@@ -36,6 +37,7 @@ class Scope:
         self.max_depth = DEFAULT_MAX_DEPTH if options.max_depth is None else options.max_depth
         self.robots: dict[str, Callable[[str], bool] | None] = {}  # origin -> whether it allows a URL
         self.readings: dict[str, Reading] = {}  # the URLs that are read otherwise than their place says
+        self.loaded: set[str] = set()  # the URLs that a browser loads without a click
         self.traps = Traps()
         self.may_get_nearer = True  # a shorter way to a URL may yet be found
         self._options = options
@@ -45,6 +47,7 @@ class Scope:
         self._any_on_disk = any(site.directory for site in sites)
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
         self._unfollowed = [re.compile(pattern) for pattern in options.no_follow]
+        self._followed = [re.compile(pattern) for pattern in options.follow]
         self._rewrites = [rule.split(" ", 1) for rule in options.rewrite]
         if options.base_url and not self._any_on_disk:  # the root is a preview, and stands in for that address
             live, preview = Site(options.base_url).folder, sites[0].folder
@@ -54,7 +57,8 @@ class Scope:
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
         self.has_credentials = options.has_credentials or any(site.login for site in sites)
         self._queries: Counter[str] = Counter()
-        self._admitted = 0
+        self._counted: set[str] = set()  # against --max-urls
+        self.past_max_urls: set[str] = set()
         self._by_origin: defaultdict[str, list[Site]] = defaultdict(list)
         self._by_folder: dict[str, Site] = {}
         self._any_public = False
@@ -151,7 +155,10 @@ class Scope:
     def excludes(self, link: str) -> bool:
         return any(pattern.search(link) for pattern in self._exclusions)
 
-    def withholds(self, url: str) -> str | None:
+    def is_told_to_follow(self, url: str) -> bool:
+        return any(pattern.search(url) for pattern in self._followed)
+
+    def withholds(self, url: str, initiator: Initiator = "click") -> str | None:
         """Why this URL must never be requested, if there is a reason."""
         origin = origin_of(url)
         sites = self._by_origin.get(origin)
@@ -162,27 +169,49 @@ class Scope:
         if not sites and self._options.no_external:
             is_private = self.must_be_public(origin) and exposure_of(literal_addresses(host_of(url))) != "public"
             return "private-address" if is_private else "external"
-        if self.has_credentials and (sites or self._options.cookies) and _SIGN_OUT.search(url, len(origin)):
-            return "sign-out"
+        if (harm := self._harm_of(url, initiator)) and not (self.is_told_to_follow(url) or self.is_on_disk(url)):
+            return harm
         if (allow := self.robots.get(origin)) and not allow(url):
-            return "robots"
+            # Nobody should be advised to let a crawler into the place where a site is administered.
+            return "acts" if initiator == "click" and administration_area_of(url) else "robots"
         return None
 
-    def admit(self, url: str, depth: int, reading: Reading, is_root: bool) -> str | None:
+    def _harm_of(self, url: str, initiator: Initiator) -> str | None:
+        """What a request might do: end the login, or change something else."""
+        root = self._root_with_credentials(url) if self.has_credentials else None
+        if root and signs_out(url) and not has_token(url):
+            return "sign-out"
+        if initiator == "script":
+            return "acts" if names_a_change(url, with_credentials=root is not None) else None
+        return "acts" if initiator == "click" and acts(url, root) else None
+
+    def _root_with_credentials(self, url: str) -> str | None:
+        """The root of the site that a request goes to, if the request may carry credentials."""
+        if site := self.site_near(url):
+            return site.root
+        return origin_of(url) + "/" if self._options.cookies or self.settings_for(url).header else None
+
+    def has_room_for(self, url: str) -> bool:
+        """Count a URL against --max-urls, unless that is used up. Asking for it again costs nothing."""
+        most = self._options.max_urls
+        if most is None or url in self._counted:
+            return True
+        if len(self._counted) < most or url in self._roots:
+            self._counted.add(url)
+            return True
+        self.past_max_urls.add(url)
+        return False
+
+    def admit(self, url: str, depth: int, reading: Reading, is_root: bool, initiator: Initiator) -> str | None:
         """Count a new URL against the limits, or give the reason that keeps it out.
 
-        A root is loaded whatever the options say, and its redirects whatever the limits say.
+        A root is loaded whatever the options say. Its redirects lead no deeper, and into no endless site.
         """
-        if url in self._roots:
-            self._admitted += 1
-            return None
-        if (reason := self.withholds(url)) or is_root:
+        if url not in self._roots and (reason := self.withholds(url, initiator)):
             return reason
-        if depth > self.max_depth:
+        if depth > self.max_depth and not is_root:
             return "max-depth"
-        if self._admitted >= (self._options.max_urls or math.inf):
-            return "max-urls"
-        if reading == "links":
+        if reading == "links" and not is_root:
             address, has_query, _ = url.partition("?")
             if _recurs(address.split("/")[3:], self._options.max_repeats):
                 return "max-repeats"
@@ -192,8 +221,7 @@ class Scope:
                     return "max-queries"
             if self.traps.stops(url):
                 return "endless"
-        self._admitted += 1
-        return None
+        return None if self.has_room_for(url) else "max-urls"
 
 
 def _recurs(segments: list[str], most: int) -> bool:

@@ -14,6 +14,7 @@ from checkweb.crawl.retry import LONGEST_WAIT
 from checkweb.crawl.robots import forbid_all, read_robots
 from checkweb.crawl.traps import FarPage
 from checkweb.http.dns import NoRoute, Resolver
+from checkweb.model.actions import administration_area_of
 from checkweb.model.addresses import exposure_of, literal_addresses
 from checkweb.model.redirects import Chain
 from checkweb.model.sites import Site, bare_host
@@ -126,7 +127,7 @@ class Seeds:
             self._robots[site.origin] = asyncio.ensure_future(self._load_robots(site.origin))
         await self._robots[site.origin]
         if (allow := self._scope.robots.get(site.origin)) and allow is not forbid_all and not allow(site.root):
-            self._robots_gap(site.origin, f"forbids {site.root}.")
+            self._robots_gap(site.origin, f"forbids {site.root}.", administration_area_of(site.root) is not None)
 
     async def _load_robots(self, origin: str) -> list[str]:
         if self._options.ignore_robots and not self._options.sitemap:
@@ -146,9 +147,11 @@ class Seeds:
                 self._dispatcher.frontier.host_of(url).pace.slow_to(robots.delay, time.monotonic())
         return list(resolve_all(robots.sitemaps, url).urls)
 
-    def _robots_gap(self, origin: str, problem: str) -> None:
-        message = f"{origin}/robots.txt {problem} If the site is yours, add --ignore-robots."
-        self._results.gaps.append(Gap("robots", message))
+    def _robots_gap(self, origin: str, problem: str, is_administration: bool = False) -> None:
+        way_out = "If the site is yours, add --ignore-robots."
+        if is_administration:
+            way_out = f"That is where the site is administered. To check what visitors see, run: checkweb {origin}/"
+        self._results.gaps.append(Gap("robots", f"{origin}/robots.txt {problem} {way_out}"))
 
     async def _add_sitemaps(self, site: Site) -> None:
         # Its home page shows which pages are linked, even if the sitemap omits it.
@@ -169,10 +172,9 @@ class Seeds:
         """A guess that is wrong must not become a finding."""
 
         async def look() -> bool:
-            return not self._scope.withholds(guess) and (await self._dispatcher.load(guess, reading)).reason in (
-                None,
-                "too-large",
-            )
+            if self._scope.withholds(guess):
+                return False
+            return (await self._dispatcher.load(guess, reading, is_counted=True)).reason in (None, "too-large")
 
         if guess not in self._guesses:
             self._guesses[guess] = asyncio.ensure_future(look())

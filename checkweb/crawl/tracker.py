@@ -10,6 +10,8 @@ its redirects. Each URL of a chain is asked once and has one outcome, which ever
     OPEN       answer(url, outcome)           ANSWERED     whatever the chains through it need next
     ANSWERED   reopen(url), or a failed       OPEN         Wanted, with `again`
                chain that has doubtful hops
+    ANSWERED   reconsider(url), for one that  OPEN         Wanted
+               was not requested
 
 A chain whose last URL is ANSWERED comes out as a step too. It does so again after one of its URLs was reopened.
 """
@@ -74,6 +76,10 @@ class Tracker:
         if self.outcomes.pop(url, None):
             self._repeats[url] += 1
             self._want(url, self.depths[self.links_through(url)[0]], again=True)
+
+    def reconsider(self, url: str) -> None:
+        if self.outcomes.pop(url, None):
+            self._want(url, self.depths[self.links_through(url)[0]])
 
     def links_through(self, url: str) -> list[str]:
         return [url] * (url in self.depths) + list(self._redirected.get(url, ()))

@@ -29,7 +29,7 @@ class Body(NamedTuple):
     inventory: bool = False
     keeps_source: bool = True  # a file is its own source
     refresh: str = ""  # the header
-    headers: Headers = ()  # only if an option needs them
+    headers: Headers = ()  # those for robots, and the rest only if an option needs them
 
     def packed(self, source: bytes) -> bytes:
         return compress(source) if self.keeps_source else b""
@@ -47,6 +47,7 @@ class Body(NamedTuple):
             encoding,
             links=tuple(found.urls),
             insecure=self.insecure(found.urls) if loaded else (),
+            embedded=tuple(found.urls) if loaded else (),
             malformed=tuple(found.malformed),
             compressed_source=self.packed(text.encode()),
         )

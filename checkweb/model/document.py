@@ -33,7 +33,6 @@ class Proof(NamedTuple):
     code: str = ""  # likewise
     is_marked_foreign: bool = False
     title: str | None = None  # None if it needs none
-    is_noindex: bool = False
     faults: Sequence[Sequence[str]] = ()  # each a reason, the URL or the id that it is about, and its element's shape
 
     @property
@@ -66,6 +65,12 @@ class Document(NamedTuple):
     is_gate: bool = False  # a login form or a challenge
     proof: Proof | None = None
     is_undisguised: bool = False  # no link has an escaped letter or a line break, so a search for its name finds it
+    title: str = ""
+    is_noindex: bool = False  # it asks search engines not to list it
+    embedded: tuple[str, ...] = ()  # what else is loaded without a click: frames, previews, a style sheet's images
+    alternates: tuple[str, ...] = ()  # the links that it names as other forms of itself, such as its feed
+    actions: tuple[str, ...] = ()  # the links whose markup makes them no plain GET
+    unwritten: tuple[str, ...] = ()  # the links that a wiki marks as leading to a page that nobody has written
 
     @property
     def anchors(self) -> set[str]:
@@ -84,7 +89,8 @@ class Document(NamedTuple):
     def size(self) -> int:
         """In bytes, without its source, if it shares its URLs with other documents."""
         noted = len(self.proof.text) + len(self.proof.code) if self.proof else 0
-        return 8 * (len(self.links) + len(self.fragments) + len(self.assets)) + len(self.joined_anchors) + noted
+        urls = len(self.links) + len(self.fragments) + len(self.assets)
+        return 8 * urls + len(self.joined_anchors) + len(self.title) + noted
 
     def without_prose(self) -> "Document":
         """Once its words are counted, only a later run has a use for it."""

@@ -87,6 +87,8 @@ REASONS: dict[str, Reason] = {
     "sign-out": Reason(_U, _U, "Not requested, because it would end the login"),
     "permanent-redirect": Reason(_W, _W, "The page has moved for good"),
     "soft-404": Reason(_W, _W, "The server reports success, but shows its page for unknown addresses"),
+    "says-missing": Reason(_W, _W, "The server reports success, but the page says of itself that it is missing"),
+    "unwritten-page": Reason(_W, _W, "Nobody has written this page of the wiki"),
     "redirect-to-home": Reason(_W, _W, "The link leads to the home page, so its own page is probably gone"),
     "mixed-content": Reason(_W, _W, "An https page loads this over plain http, which browsers block or upgrade"),
     "certificate-expiring": Reason(_W, _W, "The server's certificate is about to expire"),

@@ -71,6 +71,8 @@ def _overview(report: Report) -> Record:
         "summary": report.summary._asdict(),
         "sites": [site._asdict() | {"result": result} for site, result in result_of_each_site(report)],
         "skipped": report.skipped,
+        "examples_of_skipped": report.examples_of_skipped,
+        "sampled": [sample._asdict() for sample in report.sampled],
         "gaps": [gap._asdict() for gap in report.gaps],
         "notes": report.notes,
         "since_baseline": report.since_baseline and report.since_baseline._asdict(),

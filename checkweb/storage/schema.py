@@ -3,7 +3,7 @@
 import json
 
 APPLICATION_ID = 0x63576562  # "cWeb", in the file's header
-VERSION = 3
+VERSION = 4
 
 SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -28,7 +28,10 @@ CREATE TABLE documents (
     shell INTEGER NOT NULL, facts TEXT, forwards_to TEXT, traits TEXT, source BLOB NOT NULL
 );
 
-CREATE TABLE findings (url TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL);
+-- The pages that link a broken URL are separated by spaces. They are null where an earlier format did not record them.
+CREATE TABLE findings (
+    url TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL, pages TEXT
+);
 
 CREATE VIEW pages AS
     SELECT visits.url, status, content_type, size, seconds, checked_at, run FROM visits JOIN documents USING (id)
@@ -59,6 +62,13 @@ UPDATE documents SET traits = with_prose_for_counts(traits) WHERE traits LIKE '%
 PRAGMA user_version = 3;
 COMMIT;
 """,
+    3: """
+BEGIN;
+ALTER TABLE findings ADD COLUMN pages TEXT;
+UPDATE documents SET traits = with_noindex_as_a_trait(traits) WHERE traits LIKE '%"proof"%';
+PRAGMA user_version = 4;
+COMMIT;
+""",
 }
 
 
@@ -70,3 +80,14 @@ def with_prose_for_counts(traits_as_json: str) -> str:
         prose = "".join(f"{word} " * ord(count) for word, count in zip(words.split(), counts, strict=True))
         traits["proof"] = [prose, "", *rest]
     return json.dumps(traits)
+
+
+def with_noindex_as_a_trait(traits_as_json: str) -> str:
+    """In version 3, only --audit noted that a page asks not to be indexed, as the sixth field of its proof."""
+    traits = json.loads(traits_as_json)
+    if "proof" in traits:
+        traits["is_noindex"] = traits["proof"].pop(5)
+    return json.dumps(traits)
+
+
+MIGRATING_FUNCTIONS = (with_prose_for_counts, with_noindex_as_a_trait)

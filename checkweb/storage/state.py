@@ -10,7 +10,7 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
-from checkweb.storage.schema import APPLICATION_ID, MIGRATIONS, SCHEMA, VERSION, with_prose_for_counts
+from checkweb.storage.schema import APPLICATION_ID, MIGRATING_FUNCTIONS, MIGRATIONS, SCHEMA, VERSION
 from checkweb.storage.store import Store
 from checkweb.version import __version__
 
@@ -33,6 +33,7 @@ _SCOPE = (
     "exclude", "ban_domain", "no_external", "no_fragments", "external_fragments", "sitemap", "ignore_robots",
     "max_depth", "max_page_size", "max_queries", "max_repeats", "max_nesting", "user_agent", "insecure",
     "render", "term", "ignore_selector", "no_follow", "rewrite", "allow_private", "as_", "changed", "base_url",
+    "follow", "exhaustive",
     *_READ_MORE,
 )  # fmt: skip
 _MOST_EARLIER = 5000
@@ -95,8 +96,8 @@ class State(Store):
         self._reader_changed = self._login_changed or (bool(before) and before["reader"] != now["reader"])
         self._run = before.get("run", 0) + (not self.resumed or self._login_changed)
         same_site = before.get("compared_roots") == now["scope"]["the root"]
-        broken = self._db.execute("SELECT url FROM findings WHERE verdict = 'broken'")
-        self.broken_before: set[str] | None = {url for (url,) in broken} if same_site else None
+        broken = self._db.execute("SELECT url, pages FROM findings WHERE verdict = 'broken'")
+        self.broken_before = {url: set((pages or "").split()) for url, pages in broken} if same_site else None
         self.suggestions = before.get("suggestions", {})
         self._roots = now["scope"]["the root"]
         self.has_read_pdfs = now["pdfs"] = bool(now["scope"]["--pdf"] or (same_site and before.get("pdfs")))
@@ -172,8 +173,13 @@ class State(Store):
             if may_write:
                 self._write_meta({"cut_by": self._limits})
 
-    def finish(self, findings: Collection[Finding], unseen: Container[str], was_unseen: Callable[[str], bool]) -> None:
-        """Close the run. Of earlier ones, only the findings and the visits that it could not see are kept."""
+    def finish(
+        self, findings: Collection[Finding], unseen: Mapping[str, Collection[str]], was_unseen: Callable[[str], bool]
+    ) -> None:
+        """Close the run. Of earlier ones, only the findings and the visits that it could not see are kept.
+
+        `unseen` has those findings, each with the pages that may still link it.
+        """
         with self._writing() as may_write:
             if not may_write:
                 return
@@ -182,10 +188,12 @@ class State(Store):
             for table in "documents", "visits":
                 self._db.executemany(f"DELETE FROM {table} WHERE id = ?", gone)
             stored = self._db.execute("SELECT url, verdict, reason, message FROM findings WHERE verdict = 'broken'")
-            rows = [(url, *rest) for url, *rest in stored if url in unseen]
-            rows += ((each.url, each.verdict, each.reason, each.message) for each in findings)
+            rows = [(url, *rest, " ".join(unseen[url])) for url, *rest in stored if url in unseen]
+            for each in findings:
+                pages = " ".join(each.pages) if each.verdict == "broken" else None
+                rows.append((each.url, each.verdict, each.reason, each.message, pages))
             self._db.execute("DELETE FROM findings")
-            self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)
+            self._db.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?)", rows)
             self._write_meta({"finished": True, "compared_roots": self._roots})
             remembered = (
                 each
@@ -280,7 +288,8 @@ def upgrade(db: sqlite3.Connection, path: FilePath) -> None:
         db.executescript(SCHEMA)
     elif (problem := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
         raise sqlite3.DatabaseError(problem.splitlines()[-1])
-    db.create_function("with_prose_for_counts", 1, with_prose_for_counts)
+    for function in MIGRATING_FUNCTIONS:
+        db.create_function(function.__name__, 1, function)
     for older in range(version or VERSION, VERSION):
         db.executescript(MIGRATIONS[older])
 

@@ -32,6 +32,8 @@ class Store:
         self.earlier: dict[str, Document] = {}  # the last run's pages that have since gone or lost an anchor
         self.arrivals: set[str] = set()  # the documents that the last run did not have
         self.suggestions: dict[str, str] = {}  # that rested on such pages
+        # The last run's broken links, each with the pages that had it. None unless that run was of the same site.
+        self.broken_before: dict[str, set[str]] | None = None
         self.trusted = 0  # URLs that an earlier run answers
         self._db = db or _temporary_database()
         self._held: dict[str, Document] = {}

@@ -169,6 +169,26 @@ def test_a_state_of_version_2_keeps_its_words_and_their_counts(site):
     assert not site.methods("/page")
 
 
+def test_a_state_of_version_3_keeps_its_findings_and_what_the_audit_noted(site):
+    """Its root links /lost, and /hidden, which has the root's title but asks not to be indexed."""
+    dump = Path(__file__).with_name("state-version-3.sql").read_text().replace("http://site.localhost", site.url)
+    with closing(sqlite3.connect("s.db")) as db:
+        db.executescript(f"{dump} UPDATE visits SET checked_at = {time.time()};")
+        db.executescript("UPDATE meta SET value = 'false' WHERE key = 'finished'")
+    site["/"] = "<title>Inn</title>" + anchors("/hidden", "/lost")
+    report = check(site.url, state="s.db", resume=True, audit=True)
+    assert faults(report, site) == {"/lost": "broken not-found", "/a.png": "warning missing-alt"}
+    assert (report.since_last_run, site.methods("/hidden")) == (([], []), [])
+
+
+def test_an_exclusion_hides_no_repair_and_a_new_page_makes_a_fault_new(site):
+    site["/"], site["/post"] = anchors("/lost", "/old", "/skip"), anchors("/old")
+    check(site.url, state="s.db", exclude=["skip"])
+    site["/"] = anchors("/old", "/post", "/skip")
+    assert check(site.url, state="s.db", exclude=["skip"]).since_last_run == ([site.url + "/old"], [site.url + "/lost"])
+    assert check(site.url, state="s.db", exclude=["skip"]).since_last_run == ([], [])
+
+
 def test_a_resumed_crawl_asks_again_where_the_failure_may_have_passed(site):
     site["/"], site["/down"], site["/late"] = anchors("/down", "/lost", "/late"), reply(502), "<p>"
     check(site.url, state="s.db", max_urls=3)
@@ -228,4 +248,4 @@ def test_a_finished_state_of_release_0_1_2_opens_whole(site, other):
     site["/"], site["/lost"], site["/out"] = anchors("/lost", "/out"), "<p>", redirect(other.url + "/")
     report = check(site.url, state="s.db", trust_for="9999w")
     assert (report.since_last_run, report.skipped, other.log) == (([], [site.url + "/lost"]), {"trusted": 1}, [])
-    assert sql("PRAGMA user_version") == [[(3,)]]
+    assert sql("PRAGMA user_version") == [[(4,)]]

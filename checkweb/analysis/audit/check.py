@@ -49,7 +49,7 @@ def _redirect_chains(results: Results) -> Iterator[Finding]:
 def _unindexed_in_sitemaps(results: Results) -> Iterator[Finding]:
     listing = results.pages_by(lambda document: document.links if document.kind == "sitemap" else ())
     for url, sitemaps in listing.items():
-        if (page := results.document(results.chain(url).urls[-1])) and page.proof and page.proof.is_noindex:
+        if (page := results.document(results.chain(url).urls[-1])) and page.is_noindex:
             finding = results.finding(url, "noindex-in-sitemap")
             finding.pages = sitemaps
             yield finding

@@ -22,7 +22,7 @@ def find(results: Results, sources: Sources) -> Iterator[Finding]:
     for page, document in results.documents():
         proof = document.proof
         is_shown = not (document.refresh and document.refresh != page) and page not in error_pages
-        if proof and proof.title is not None and is_shown and not (proof.title and proof.is_noindex):
+        if proof and proof.title is not None and is_shown and not (proof.title and document.is_noindex):
             by_title[proof.title][page] = document.canonical
     for title, pages in by_title.items():
         if title and (len(pages) == 1 or len({_address_of(*page, results) for page in pages.items()}) == 1):

@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterable
 
-from checkweb.analysis.checks import assets, canonicals, certificates, mixed_content, orphans, refreshes, soft404
+from checkweb.analysis.checks import (
+    assets,
+    canonicals,
+    certificates,
+    mixed_content,
+    orphans,
+    refreshes,
+    soft404,
+    unwritten,
+)
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.report import Finding
 
-CHECKS = (canonicals, refreshes, soft404, assets, mixed_content, certificates, orphans)
+CHECKS = (canonicals, refreshes, soft404, assets, mixed_content, certificates, orphans, unwritten)
 
 
 Check = Callable[[Results, Sources], Iterable[Finding]]  # one that an option turns on

@@ -7,8 +7,18 @@ from typing import Literal, NamedTuple
 from checkweb.documents.css import css_links
 
 Attributes = Mapping[str, str | None]
-# A frame is whatever a page loads that may be a page itself. An asset, such as an image or a script, may not.
-Role = Literal["link", "neighbour", "canonical", "refresh", "frame", "asset"]
+Role = Literal[
+    "link",
+    "action",  # a click on it is no plain GET
+    "neighbour",
+    "alternate",  # the same page in another form, such as its feed or its short link
+    "canonical",
+    "refresh",
+    "symbol",  # <use href="#icon">, which names a part of its own page and loads nothing
+    "preview",  # the image that stands for the page where it is shared
+    "frame",  # whatever a page loads that may be a page itself
+    "asset",  # whatever it loads that may not, such as an image or a script
+]
 
 
 class Link(NamedTuple):
@@ -45,13 +55,25 @@ _LOADED_RELATIONS: dict[str, Role] = {
     **dict.fromkeys(NEIGHBOURS, "neighbour"),
     "canonical": "canonical",
 }
+_ALTERNATES = frozenset({"alternate", "shortlink", "amphtml"})
 _PREVIEWS = frozenset({"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"})
 
-# Elements that may link, apart from <a href>. Each alternative is tried on every element, so the commonest elements
-# are turned away before the long list.
+# Frameworks turn a click on a link into another method, or ask before they follow it, by attributes such as these.
+_NAME_A_METHOD = ("data-method", "data-turbo-method", "data-ajax-method", "data-request-method", "up-method")
+_MAKE_AN_ACTION = (
+    *(f"{prefix}hx-{verb}" for prefix in ("", "data-") for verb in ("post", "put", "patch", "delete", "confirm")),
+    *("data-post", "data-confirm", "data-turbo-confirm", "data-ajax-confirm", "data-modal-confirm", "up-confirm"),
+)
+ACTION_ATTRIBUTES = (*_NAME_A_METHOD, *_MAKE_AN_ACTION, "onclick")
+_ASKS_OR_SUBMITS = re.compile(r"confirm\w*\s*\(|\.submit\s*\(", re.IGNORECASE)
+_NOINDEX = re.compile(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
+
+# Elements that may link or speak to robots, apart from a plain <a href>. Each alternative is tried on every
+# element, so the commonest elements are turned away before the long list.
 OTHER_LINKING = (
     "[style*='('], :not(a,div,span,code,li,p):is([href],[src],[background],link,video,iframe,template,img,source,frame,"
-    "object,style,[content]:is([http-equiv=refresh i],[property*=image i],[name*=image i]))"
+    "object,style,[content]:is([http-equiv=refresh i],[property*=image i],[name*=image i],[name*=bot i])),"
+    f"a[href]:is({','.join(f'[{name}]' for name in ACTION_ATTRIBUTES)})"
 )
 
 _SPACE = " \t\n\f\r"
@@ -65,16 +87,19 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
     if style := attributes.get("style"):
         yield from (Link(written, "asset", "style") for written in css_links(style))
     if tag in _FOLLOWED:
-        yield from (Link(attributes[name] or "", "link", name) for name in _FOLLOWED[tag] if name in attributes)
+        role: Role = "action" if _is_an_action(attributes) else "link"
+        yield from (Link(attributes[name] or "", role, name) for name in _FOLLOWED[tag] if name in attributes)
     elif tag == "meta":
         yield from _meta_links(attributes)
     elif tag in _LOADED:
-        role: Role = "frame" if tag in _FRAMES else "asset"
+        role = "frame" if tag in _FRAMES else "asset"
         if tag == "link":
             relations = (attributes.get("rel") or "").lower().split()
             if relations and all(each in _NOT_FETCHED or each.startswith(_NAMES_A_SERVICE) for each in relations):
                 return
             role = next(filter(None, map(_LOADED_RELATIONS.get, relations)), "link")
+            if role == "link" and not _ALTERNATES.isdisjoint(relations) and "hreflang" not in attributes:
+                role = "alternate"
         elif tag == "input" and (attributes.get("type") or "").lower() != "image":
             return
         elif tag == "iframe" and "srcdoc" in attributes:
@@ -83,8 +108,24 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
             # A script fills in a pattern such as photo_{width}.jpg.
             if (value := attributes.get(name)) and not (name.startswith("data-") and "{" in value):
                 for written in srcset_urls(value) if name.endswith("srcset") else (value,):
-                    # <use href="#icon"> names a part of its own page, and loads nothing.
-                    yield Link(written, "link" if written.startswith("#") else role, name)
+                    yield Link(written, "symbol" if written.startswith("#") else role, name)
+
+
+def _is_an_action(attributes: Attributes) -> bool:
+    return (
+        any((attributes.get(name) or "get").lower() != "get" for name in _NAME_A_METHOD)
+        or any(name in attributes for name in _MAKE_AN_ACTION)
+        or bool(_ASKS_OR_SUBMITS.search(attributes.get("onclick") or ""))
+    )
+
+
+def forbids_indexing(meta: Attributes) -> bool:
+    is_for_robots = (meta.get("name") or "").lower() in ("robots", "googlebot", "bingbot")
+    return is_for_robots and says_noindex(meta.get("content") or "")
+
+
+def says_noindex(rules: str) -> bool:
+    return bool(_NOINDEX.search(rules))
 
 
 def _meta_links(attributes: Attributes) -> Iterator[Link]:
@@ -93,7 +134,7 @@ def _meta_links(attributes: Attributes) -> Iterator[Link]:
         if url := refresh_url(content):
             yield Link(url, "refresh", "content")
     elif content and not _PREVIEWS.isdisjoint((attributes.get(name) or "").lower() for name in ("property", "name")):
-        yield Link(content, "link", "content")
+        yield Link(content, "preview", "content")
 
 
 def refresh_url(content: str) -> str:

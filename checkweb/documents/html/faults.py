@@ -1,6 +1,5 @@
 """The faults that --audit can see in one page's tree."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -16,7 +15,6 @@ from checkweb.model.urls import resolve_all
 _LABELS = ("aria-label", "aria-labelledby", "title")
 LOADERS = ("img", "script", "iframe", "embed", "source", "track", "audio", "video", "link")
 _OTHER_SOURCES = ("srcset", "srcdoc", "data-src", "data-srcset", "data-original", "data-lazy-src", "imagesrcset")
-_NOINDEX = re.compile(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
 _LONGEST_NAME = 40
 
 
@@ -48,17 +46,6 @@ def faults_in(tree: LexborHTMLParser) -> Iterator[Fault]:
 def title_of(tree: LexborHTMLParser) -> str:
     titles = (each for each in tree.tags("title") if not _is_inside(each, "svg"))
     return next((" ".join(title.text().split()) for title in titles), "")
-
-
-def is_noindex(tree: LexborHTMLParser) -> bool:
-    rules = (
-        each for each in tree.tags("meta") if each.attrs.sget("name").lower() in ("robots", "googlebot", "bingbot")
-    )
-    return any(says_noindex(each.attrs.sget("content")) for each in rules)
-
-
-def says_noindex(rules: str) -> bool:
-    return bool(_NOINDEX.search(rules))
 
 
 def subject_of(fault: Fault, base: str, encoding: str) -> str:

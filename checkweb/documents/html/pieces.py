@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from checkweb.documents.html.elements import IGNORE_MARK, NEIGHBOURS
+from checkweb.documents.html.elements import ACTION_ATTRIBUTES, IGNORE_MARK, NEIGHBOURS
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, TO_A_QUOTED_END
 
 # What these elements hold is read by rules of their own, so each is kept whole.
@@ -34,7 +34,9 @@ _PLAIN_NAMES = (
     "|table|cite|sup|sub|kbd|acronym|abbr|a"
 )
 _SPACE = r"[ \t\n\r]"
-_MEANINGFUL = f'id=|style=|href=|src=|name=|imagesrcset=|background=|lang=(?!"en["-])|{IGNORE_MARK}'
+_MEANINGFUL = (
+    f'id=|style=|href=|src=|name=|imagesrcset=|background=|lang=(?!"en["-])|{IGNORE_MARK}|{"|".join(ACTION_ATTRIBUTES)}'
+)
 _INERT = rf'(?>{_SPACE}++(?:title|class|(?!{_MEANINGFUL})[a-z-]++)="[^"]*+")*+'
 _LINKING = f'a(?: |{_INERT}{_SPACE}++)|link rel="(?:{"|".join(NEIGHBOURS)})"(?: title="[^"]*+"|) '
 _PLAIN_LINK = rf'(?:{_LINKING})href="([^"]++)"(?:>|{_INERT}{_SPACE}*+/?>)'

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from html import unescape
 from zlib import crc32
 
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, as_utf8, decode
-from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url
+from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url, says_noindex
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
 from checkweb.documents.html.prefilter import prefiltered_contents
@@ -21,14 +23,17 @@ from checkweb.documents.html.tree import (
     remove_ignored,
     xhtml_as_html,
 )
+from checkweb.documents.html.wikis import links_to_unwritten_pages
 from checkweb.model.document import Document, Facts, join_anchors
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
+from checkweb.model.visit import ROBOTS_HEADER
 from checkweb.runtime.batches import Stages
 
 __all__ = ["locate", "read"]
 
 _TITLE = re.compile(r"<(?:title|TITLE)[^<>]*>([^<]{0,300})")
+_SCRIPT = re.compile("<script", re.IGNORECASE)
 _TITLE_WITHIN = 20_000  # characters
 _TIME_TO_READ = 10  # seconds
 _STUB_SIZE = 4000  # characters, of a page that a site generator has left for a moved one
@@ -60,12 +65,17 @@ def read(body: Body) -> Stages[Document]:
     yield
 
     written, anchors = contents.hrefs, contents.anchors
-    title = " ".join(match[1].split()) if (match := _TITLE.search(text, 0, _TITLE_WITHIN)) else ""
+    title = " ".join(unescape(match[1]).split()) if (match := _TITLE.search(text, 0, _TITLE_WITHIN)) else ""
     gate, has_links = is_gate(title, len(written), text), bool(written)
     by_role: defaultdict[Role, list[str]] = defaultdict(list)
     for link, role, _ in contents.others:
-        written[link] = True
         by_role[role].append(link)
+    actions = _only_actions(by_role["action"], written, base, encoding) if "action" in by_role else ()
+    # A script often adds the icons that a page uses, so that only a page without scripts can be said to lack one.
+    has_scripted_symbols = "symbol" in by_role and _SCRIPT.search(text)
+    for link, role, _ in contents.others:
+        if not (role == "symbol" and has_scripted_symbols):
+            written[link] = True
     if header_link := refresh_url(body.refresh) if body.refresh else "":
         written[header_link] = True
     refreshes = [body.refresh, *(refreshes_in(parse_html(source)) if "refresh" in by_role else ())]
@@ -84,6 +94,13 @@ def read(body: Body) -> Stages[Document]:
     found = resolve_all(written, base, encoding, anchors if base == url else ())
     assets = resolve_all(by_role["asset"], base, encoding).urls
     frames = resolve_all(by_role["frame"], base, encoding).urls if "frame" in by_role else {}
+
+    def urls_of(links: list[str] | None) -> tuple[str, ...]:
+        return tuple(resolve_all(links, base, encoding).urls) if links else ()
+
+    is_noindex = contents.is_noindex or any(
+        says_noindex(value) for name, value in body.headers if name.lower() == ROBOTS_HEADER
+    )
     return Document(
         "html",
         base,
@@ -107,7 +124,19 @@ def read(body: Body) -> Stages[Document]:
         is_gate=gate,
         proof=proof,
         is_undisguised=contents.is_undisguised,
+        title=title,
+        is_noindex=is_noindex,
+        embedded=(*frames, *urls_of(by_role.get("preview"))),
+        alternates=urls_of(by_role.get("alternate")),
+        actions=actions,
+        unwritten=urls_of(links_to_unwritten_pages(text, written)),
     )
+
+
+def _only_actions(actions: list[str], plain: Iterable[str], base: str, encoding: str) -> tuple[str, ...]:
+    """One address may both show a note and, with another method, delete it. Its plain link is then safe to follow."""
+    followed = resolve_all(plain, base, encoding).urls
+    return tuple(url for url in resolve_all(actions, base, encoding).urls if url not in followed)
 
 
 def _read_whole(body: Body, text: str, encoding: str) -> tuple[Contents, Facts | None, str]:

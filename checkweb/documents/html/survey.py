@@ -8,20 +8,19 @@ import re
 from functools import lru_cache
 
 from checkweb.documents.body import Body
-from checkweb.documents.html.faults import LOADERS, faults_in, is_noindex, says_noindex, shape_of, subject_of, title_of
+from checkweb.documents.html.faults import LOADERS, faults_in, shape_of, subject_of, title_of
 from checkweb.documents.html.prose import is_english_tag, is_marked_foreign
 from checkweb.documents.html.runs import runs_of, unescaped
 from checkweb.documents.html.syntax import ATTRIBUTES, TO_A_QUOTED_END, any_of
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Proof
 from checkweb.model.urls import origin_of
-from checkweb.model.visit import ROBOTS_HEADER
 
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
 _QUICK_END = f"(?>{TO_A_QUOTED_END}|{ATTRIBUTES}>?)"
 _LINK_WITH_NO_TEXT_YET = re.compile(rf"<a\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])")
-_JUDGED_ALONE = re.compile(rf"<(?:{any_of(*LOADERS, 'area', 'input')}|(?i:meta)(?=[^<>]*(?i:bot))){ATTRIBUTES}>?")
+_JUDGED_ALONE = re.compile(rf"<(?:{any_of(*LOADERS, 'area', 'input')}){ATTRIBUTES}>?")
 _ID = re.compile(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
 _PLAIN_TITLE = re.compile(
     r"(?>[^<]++|<(?:!doctype|html|head|meta|link)\b[^<>]*+>|<!--[^<>]*+-->)*+<title>([^<]*+)</title>", re.I
@@ -31,7 +30,7 @@ _PLAIN_TITLE = re.compile(
 def proof_of(html: str, body: Body, base: str, encoding: str, outline: str = "") -> Proof:
     """If the prefilter has made an outline, tags and ids are sought in that."""
     outline = outline or html
-    proof = _audited(html, outline, body, base, encoding) if body.options.audit else Proof()
+    proof = _audited(html, outline, base, encoding) if body.options.audit else Proof()
     return _with_words(proof, html, outline, body.url) if body.options.spelling else proof
 
 
@@ -47,14 +46,13 @@ def _with_words(proof: Proof, html: str, outline: str, url: str) -> Proof:
     return proof._replace(prose=prose, boilerplate=boilerplate, code=code)
 
 
-def _audited(html: str, outline: str, body: Body, base: str, encoding: str) -> Proof:
-    by_header = any(says_noindex(value) for name, value in body.headers if name.lower() == ROBOTS_HEADER)
+def _audited(html: str, outline: str, base: str, encoding: str) -> Proof:
     if (title := _PLAIN_TITLE.match(html)) and not may_have_faults(html, outline):
-        return Proof(title=" ".join(unescaped(title[1]).split()), is_noindex=by_header)
+        return Proof(title=" ".join(unescaped(title[1]).split()))
     tree = parse_html(html)
     shapes = {(each.reason, subject_of(each, base, encoding)): shape_of(each.element) for each in faults_in(tree)}
     faults = [(*fault, shape) for fault, shape in shapes.items()]
-    return Proof(title=title_of(tree), is_noindex=by_header or is_noindex(tree), faults=faults)
+    return Proof(title=title_of(tree), faults=faults)
 
 
 def may_have_faults(html: str, outline: str) -> bool:
@@ -66,5 +64,4 @@ def may_have_faults(html: str, outline: str) -> bool:
 
 @lru_cache(maxsize=1024)  # every page of a site has the same scripts and icons
 def _is_faulty(markup: str) -> bool:
-    tree = parse_html(markup)
-    return is_noindex(tree) or any(faults_in(tree))
+    return any(faults_in(parse_html(markup)))

@@ -11,7 +11,7 @@ from ada_url import join_url
 from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from checkweb.documents.css import css_links
-from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links
+from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, forbids_indexing
 from checkweb.model.urls import without_userinfo
 
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
@@ -25,12 +25,13 @@ _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
 class Contents(NamedTuple):
-    hrefs: dict[str, bool]  # of the <a> elements and the page's neighbours, as written and each once
+    hrefs: dict[str, bool]  # of the plain <a> elements and the page's neighbours, as written and each once
     others: list[Link]
     anchors: set[str]
     base: str | None  # as written
     is_undisguised: bool = False  # see Document
     outline: str = ""  # see prefilter.py
+    is_noindex: bool = False
 
     def including(self, more: "Contents") -> "Contents":
         """This changes the present value too."""
@@ -39,7 +40,8 @@ class Contents(NamedTuple):
         self.anchors.update(more.anchors)
         base = self.base if more.base is None else more.base
         is_undisguised = self.is_undisguised and more.is_undisguised
-        return Contents(self.hrefs, self.others, self.anchors, base, is_undisguised, self.outline)
+        is_noindex = self.is_noindex or more.is_noindex
+        return Contents(self.hrefs, self.others, self.anchors, base, is_undisguised, self.outline, is_noindex)
 
 
 class _Selecting(threading.local):
@@ -70,8 +72,11 @@ def contents_of(tree: LexborHTMLParser) -> Contents:
     elements = select(tree, OTHER_LINKING)
     hrefs, others, anchors = _hrefs_in(tree), list(links_of(elements)), anchors_in(tree)
     base = next((each.attrs.sget("href") for each in elements if each.tag == "base" and "href" in each.attrs), None)
+    if any(link.role == "action" for link in others):
+        hrefs = {link.written: True for link in links_of(tree.tags("a")) if link.role == "link"}
     hrefs.update((link.written, True) for link in others if link.role == "neighbour")
-    return Contents(hrefs, others, anchors, base)
+    is_noindex = any(forbids_indexing(each.attributes) for each in elements if each.tag == "meta")
+    return Contents(hrefs, others, anchors, base, is_noindex=is_noindex)
 
 
 def refreshes_in(tree: LexborHTMLParser) -> list[str]:
@@ -96,7 +101,7 @@ def base_url(written: str | None, url: str) -> str:
 
 def links_in(tree: LexborHTMLParser | LexborNode, depth: int = 0) -> Iterator[Link]:
     """All links, in page order."""
-    return links_of(tree.css(f"a[href], {OTHER_LINKING}"), depth)
+    return links_of(tree.css(f":is(a[href], {OTHER_LINKING})"), depth)
 
 
 def links_of(elements: Iterable[LexborNode], depth: int = 0) -> Iterator[Link]:

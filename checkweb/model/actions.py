@@ -1,0 +1,150 @@
+"""Links that act: those that may change something when they are requested, such as "Delete" or "Add to cart".
+
+HTTP says that a GET changes nothing, but real applications delete, lock and publish on one. This module knows such a
+link by its address. `documents/html/elements.py` knows it by its markup.
+
+    sign                                                  example                  counts
+    an anti-forgery token                                 ?_wpnonce=77aa19c3       always
+    a query that names a change                           ?action=edit             always
+    a path that ends in an action                         /notes/7/delete          with credentials
+    an administration area that the root is not in        /admin/users             with credentials
+"""
+
+import re
+from urllib.parse import unquote
+
+from checkweb.model.urls import origin_of, path_of, target_of
+
+# These verbs name a change wherever they stand. The others are also everyday nouns, as in ?block=news or /blog/post.
+_PLAIN_VERBS = frozenset(
+    {"add", "remove", "delete", "del", "destroy", "trash", "untrash", "purge", "erase", "discard", "undelete"}
+    | {"edit", "rename", "duplicate", "undo", "revert", "rollback", "restore", "toggle", "dismiss", "regenerate"}
+    | {"approve", "unapprove", "reject", "publish", "unpublish", "unarchive", "unlock", "unban", "unblock", "revoke"}
+    | {"activate", "deactivate", "enable", "disable", "uninstall", "impersonate", "masquerade", "cancel", "resend"}
+    | {"subscribe", "unsubscribe", "unfollow", "unwatch", "unlike", "unstar", "unpin", "unflag", "upvote", "downvote"}
+    | {"logout", "logoff", "signout", "reorder", "mark", "markread", "addtocart", "addtobasket"}
+)
+_VERBS = _PLAIN_VERBS | (
+    {"create", "save", "update", "reset", "clear", "empty", "flush", "move", "copy", "clone", "merge", "vote", "like"}
+    | {"watch", "follow", "star", "pin", "flag", "spam", "lock", "ban", "block", "protect", "unprotect", "hide"}
+    | {"close", "reopen", "accept", "decline", "confirm", "send", "buy", "pay", "leave", "join", "switch", "sync"}
+    | {"start", "stop", "restart", "run", "retry", "rebuild", "fork", "favorite", "favourite", "bookmark"}
+)
+_VERBS_OF_A_COMMAND = _VERBS | {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify"}
+# A command may run its words together, as in action=markpatrolled or action=deletecomment.
+_RUN_TOGETHER = re.compile(
+    r"(?:un)?(?:delete|remove|trash|approve|spam|publish|activate|subscribe|watch|toggle|update|save|create|reset)"
+    r"|edit(?!or|ion)|add(?!ress|on|it)|mark(?!et|up|down)|\w+(?:delete|undo)$"
+)
+_COMMAND_KEYS = frozenset(
+    {"act", "do", "op", "operation", "cmd", "command", "task", "mode", "method", "func", "function", "route", "sa", "a"}
+)
+_ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+_TOKEN_KEY = (
+    r"(?![\w.-]*?(?:page|next|prev|paging|pagination|continuation|cursor)[\w.-]*?token)"  # these only turn a page
+    r"(?:[\w.-]{0,40}?(?:nonce|csrf|xsrf|token)[\w.-]{0,20}|sectok|sesskey|form_?(?:key|hash)|my_post_key|sesc)"
+)
+# Its separators may be escaped, where one address is passed on in the query of another.
+_TOKEN = re.compile(
+    rf"((?:[?&;]|%3F|%26){_TOKEN_KEY}(?:=|%3D)|/form_key/)((?:(?!%26)[^&#/\s\"'<>]){{6,}})", re.IGNORECASE
+)
+_TOKEN_AS_A_KEY = re.compile(r"(?<=[?&;])[0-9a-f]{32}(?==1\b)")  # as Joomla writes it
+_HIDDEN = "HIDDEN"
+
+_SIGN_OUT_WORD = r"(?:user)?(?:log|sign)[-_]?(?:out|off)"
+_SIGN_OUT = re.compile(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
+
+_ID = re.compile(r"\d+|[0-9a-f-]{32,}")
+_SCRIPT_ENDING = re.compile(r"\.(?:php|aspx?|jsp|do|action|cgi|json)$")
+_LANGUAGE = r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?"
+_ADMINISTRATION = re.compile(
+    rf"{_LANGUAGE}(?:/-)?/(?:\w+[-_])?(?:adm|administration|backend|backoffice|dashboard|manage|cms)(?=/|$)"
+    r"|.*?/(?:\w+[-_])?(?:admin(?:istrator)?(?:\.php)?|settings)(?=/|$)",
+    re.IGNORECASE,
+)
+_ADMINISTRATION_IN_A_QUERY = re.compile(r"[?&;](?:do|action|module|area|app)=admin\b")
+# A manual's paths name its topics, so /docs/admin/ and /help/delete-account are only about these things.
+_IN_A_MANUAL = re.compile(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guides?|handbook|reference)/")
+
+# Pages that change something as they are shown, though no general sign gives them away.
+_KNOWN_TO_ACT = re.compile(
+    r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts
+    r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/"  # the editor of Gitea and Forgejo
+)
+
+
+def acts(url: str, root: str | None = None) -> bool:
+    """Whether a request may change something. Give the site's `root` if the request would carry credentials."""
+    if has_token(url) or names_a_change(url, with_credentials=root is not None):
+        return True
+    if root is None:
+        return False
+    area = administration_area_of(url)
+    return bool(_KNOWN_TO_ACT.search(url)) or (area is not None and area != administration_area_of(root))
+
+
+def names_a_change(url: str, with_credentials: bool) -> bool:
+    return _query_names_a_change(url.partition("?")[2]) or (with_credentials and _ends_in_an_action(path_of(url)))
+
+
+def signs_out(url: str) -> bool:
+    return bool(_SIGN_OUT.search(target_of(url)))
+
+
+def has_token(url: str) -> bool:
+    return without_tokens(url) != url
+
+
+def without_tokens(text: str) -> str:
+    """The same address, or text with addresses in it, without the values of anti-forgery tokens."""
+    if "=" not in text and "/form_key/" not in text:
+        return text
+    return _TOKEN_AS_A_KEY.sub(_HIDDEN, _TOKEN.sub(rf"\1{_HIDDEN}", text))
+
+
+def administration_area_of(url: str) -> str | None:
+    """The start of the address that all of the area's pages share, or None if the URL lies in no such area."""
+    path = path_of(url)
+    if area := None if _IN_A_MANUAL.match(path) else _ADMINISTRATION.match(path):
+        return origin_of(url) + area[0]
+    return origin_of(url) + path + "?" if _ADMINISTRATION_IN_A_QUERY.search(url) else None
+
+
+def _query_names_a_change(query: str) -> bool:
+    for pair in re.split("[&;]", query) if query else ():
+        key, _, value = unquote(pair).partition("=")
+        key_words = _words_of(key)
+        if key_words and key_words[0] in _PLAIN_VERBS and key_words[-1] not in _ONLY_DESCRIBE:
+            return True
+        is_a_command = key.lower().strip("_") in _COMMAND_KEYS or key.lower().endswith("action")
+        if is_a_command and any(word in _VERBS_OF_A_COMMAND or _RUN_TOGETHER.match(word) for word in _words_of(value)):
+            return True
+    return False
+
+
+def _ends_in_an_action(path: str) -> bool:
+    """As /notes/7/delete, /notes/delete/7 and /cart/add-item do, and /help/how-to-delete-a-note does not."""
+    segments = [segment for segment in unquote(path).split("/") if segment]
+    names = [segment for segment in segments if not _ID.fullmatch(segment)]
+    if not names:
+        return False
+    name, has_id = _SCRIPT_ENDING.sub("", names[-1]), len(names) < len(segments)
+    if "." in name and not has_id:  # a file, such as delete.html or add.png
+        return False
+    words = _words_of(name.partition(".")[0])
+    is_a_topic = bool(_IN_A_MANUAL.match(path)) and not has_id
+    match words:
+        case [verb]:
+            follows_a_thing = has_id or (len(names) > 2 and not is_a_topic)  # as in /posts/bread/like, unlike /start
+            return verb in (_VERBS if follows_a_thing else _PLAIN_VERBS)
+        case [first, last]:
+            return not is_a_topic and (first in _PLAIN_VERBS or last in _PLAIN_VERBS)
+        case [verb, "to" | "from" | "as" | "all", _]:
+            return not is_a_topic and verb in _PLAIN_VERBS
+    return False
+
+
+def _words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
