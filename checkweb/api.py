@@ -28,7 +28,9 @@ from checkweb.files import check_writable, replacing
 from checkweb.model.verdict import GIVEN_UP
 from checkweb.options import FilePath, Options
 from checkweb.output import BRIEF_FORMATS, write_report
+from checkweb.publishers.repository import Repository
 from checkweb.report import Report
+from checkweb.repository.check import RepositoryCheck
 from checkweb.runtime.process import run, run_in_thread
 from checkweb.storage.baseline import Baseline, Known
 from checkweb.storage.revalidation import Revalidating
@@ -167,6 +169,7 @@ class Crawl:
             observers = [*self._observers, *self._open_observers(stack)]
             back_ends = await self._open_back_ends(stack)
             engine = self._engine = Engine(self._results, back_ends, observers, self._emit)
+            await self._check_repositories(engine, observers)
             if self._interrupted:
                 engine.stop()
             await engine.run()
@@ -178,6 +181,17 @@ class Crawl:
                 if not self._archiving.cancelled():
                     self._archiving.result()
         return self._conclude(engine, started)
+
+    async def _check_repositories(self, engine: Engine, observers: list[Observer]) -> None:
+        """Judge their own files, and leave their links to other sites to the engine."""
+        for site in self._sites:
+            if isinstance(site, Repository):
+                check = RepositoryCheck(site, self._results, self._emit)
+                for url, visit in check.run():
+                    for observe in observers:
+                        observe(url, visit)
+                engine.add_links(check.outside_links, check.outside_fragments)
+                self._results.notes += site.notes
 
     def _open_observers(self, stack: AsyncExitStack) -> Iterator[Observer]:
         options = self._options

@@ -69,6 +69,11 @@ class Engine:
         self._results.notes += [*self._rendering.notes(), *notes(self._dispatcher.frontier.own_hosts)]
         self._emit(self._progress())
 
+    def add_links(self, links: Iterable[str], fragments: Iterable[str]) -> None:
+        """Before the run: take on the links of documents that were read without the engine."""
+        self._tracker.add(links, 1)
+        self._fragments.want(fragments)
+
     def stop(self) -> None:
         self._dispatcher.triage.fall_quiet()
         self._tasks.end()
@@ -178,8 +183,6 @@ class Engine:
             self._scope.traps.harvest(
                 url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))
             )
-        if results.options.changed:
-            links = self._without_unchanged(url, links)
         self._seeds.watch_for_traps(url)
         self._tracker.add(links, depth)
         self._fragments.want(document.fragments)
@@ -194,13 +197,6 @@ class Engine:
         actions = {link for link in document.actions if not (scope.is_told_to_follow(link) or scope.is_on_disk(link))}
         self._results.actions |= actions
         return [link for link in document.links if link not in actions and link not in document.unwritten]
-
-    def _without_unchanged(self, url: str, links: Sequence[str]) -> Sequence[str]:
-        site = self._scope.site_of(url)
-        if not (site and site.repository) or url in (site.repository.changed or ()):
-            return links
-        self._results.unchanged.update(link for link in links if not site.contains(link))
-        return [link for link in links if site.contains(link)]
 
     def _retract(self, url: str) -> None:
         """Take back an answer that has turned out to be a bad moment's."""

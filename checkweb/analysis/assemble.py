@@ -37,7 +37,7 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
     name_causes([each for each in findings if each.check == "links"], working)
     gaps, skipped = coverage(results, ran_out)
     notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])
-    if results.unresolved:
+    if results.skipped["needs-build"]:
         notes.append("Some links can be resolved only by the site's generator. To check those too, check its build.")
     examples = {"acts": _spread(links_that_act(results))} if "acts" in skipped else {}
     if examples:

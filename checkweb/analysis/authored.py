@@ -161,7 +161,7 @@ class SourceFile:
 
             prose = _without_comments(text, suffix)
             marked = {each.span[0]: each for each in _matches(prose, _PATTERNS[suffix]) if each.span}
-            bare = {each.span[0]: each._replace(text=each.written) for each in urls_in(prose) if each.span}
+            bare = {each.span[0]: Occurrence(each.written, each.span, each.written) for each in urls_in(prose)}
             yield from (each for _, each in sorted((bare | marked).items()))
 
 

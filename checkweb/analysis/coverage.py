@@ -46,9 +46,7 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     skipped["acts"] = len(links_that_act(results))
     skipped["max-urls"] += len(results.scope.past_max_urls - results.outcomes.keys())
     skipped += Counter(excluded=len(results.excluded_malformed), trusted=results.store.trusted)
-    skipped += Counter(
-        {"needs-build": results.unresolved, "unchanged": len(results.unchanged - results.outcomes.keys())}
-    )
+    skipped += results.skipped + Counter(unchanged=len(results.unchanged - results.outcomes.keys()))
 
     gaps = [Gap("root-unloadable", site.problem) for site in results.scope.sites if site.problem]
     gaps += sorted({*results.gaps, *_root_gaps(results), *_sitemap_gaps(results)})

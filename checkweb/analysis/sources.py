@@ -12,11 +12,13 @@ from checkweb.analysis.repairs import escaped_like, rewritten
 from checkweb.backends.disk import path_for, source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
-from checkweb.documents.spans import column_of, line_numbers
+from checkweb.documents.markup import Link
+from checkweb.documents.spans import Occurrence, column_of, line_numbers
 from checkweb.model.document import Document
 from checkweb.model.sites import Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
+from checkweb.publishers.repository import Repository
 from checkweb.report import Finding, Lazy, Origin, Source
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ class Sources:
         self._shared: dict[object, Places] = {}  # many pages have the same, as from one footer
         # The fragment that a link needs once it leads to a page, or None if the page has no such section.
         self.anchor_for: Callable[[str, str], str | None] = lambda page, fragment: fragment
+        self._links: dict[tuple[str, str], Link] = {}  # of a repository, by their page and as they were written
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
         self._generators, self.file_of = cache(self._find_generators), lru_cache(_PAGES_AHEAD)(self._find_file)
@@ -99,7 +102,7 @@ class Sources:
             else [None] * len(here)
         )
         for place, written in zip(here, traced, strict=True):
-            fix, origin = self._fix(finding, place.written, base), None
+            fix, origin = self._fix(finding, page, place.written, base), None
             if tracer and written and without_userinfo(written.link) == written.link:  # or it would show a password
                 origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
             elif place.line and place.raw and (origin := self.own_origin(page, place.line, place.column, place.raw)):
@@ -108,11 +111,14 @@ class Sources:
                 page, file, place.line, place.text, place.written, fix, known, origin, place.element, place.pdf_page
             )
 
-    def _fix(self, finding: Finding, written: str, base: str) -> str | None:
+    def _fix(self, finding: Finding, page: str, written: str, base: str) -> str | None:
         suggestion, fragment = finding.suggestion, written.partition("#")[2]
         if suggestion and fragment and "#" not in suggestion and finding.reason != "permanent-redirect":
             anchor = self.anchor_for(suggestion, fragment)
             suggestion = anchor and (suggestion if anchor == fragment else f"{suggestion}#{anchor}")
+        site, link = self._results.scope.site_of(page), self._links.get((page, written))
+        if suggestion and link and isinstance(site, Repository) and site.contains(suggestion):
+            return site.respell(link, site.name_of(page), suggestion)
         return suggestion and rewritten(written, base, suggestion)
 
     def _find_file(self, page: str) -> str | None:
@@ -126,7 +132,10 @@ class Sources:
         return Origin(file, line, column, written) if file and is_its_source else None
 
     def text_of(self, page: str, document: Document) -> str:
-        if not (source := document.source) and (site := self._results.scope.site_of(page)) and site.directory:
+        site = self._results.scope.site_of(page)
+        if isinstance(site, Repository) and document.kind != "pdf":
+            return site.files.text(site.name_of(page))
+        if not (source := document.source) and site and site.directory:
             with suppress(OSError):
                 return source_of(path_for(site, page))
         return source
@@ -166,11 +175,30 @@ class Sources:
             targets |= self._targets.intersection(document.fragments)
         return targets
 
+    def occurrences(self, page: str, targets: Collection[str]) -> Iterator[tuple[str, Occurrence]]:
+        """Each place at which a page links one of the targets, with that target."""
+        if document := self._results.document(page, with_source=True):
+            yield from self._occurrences(page, document, self.text_of(page, document), targets)
+
+    def _occurrences(
+        self, page: str, document: Document, source: str, targets: Collection[str]
+    ) -> Iterator[tuple[str, Occurrence]]:
+        site = self._results.scope.site_of(page)
+        if not isinstance(site, Repository) or document.kind == "pdf":
+            yield from locate(source, document, targets)
+            return
+        file = site.name_of(page)
+        for link in site.links_in(file):
+            for name in site.judge(link, file).names:
+                if name in targets:
+                    self._links[page, link.written] = link
+                    yield name, Occurrence(link.written, link.span, link.text)
+
     def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, Places]:
         source, site = self.text_of(page, document), self._results.scope.site_of(page)
         is_a_file = site is not None and site.directory is not None
         found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
-        occurrences = list(locate(source, document, targets)) if source else []
+        occurrences = list(self._occurrences(page, document, source, targets)) if source else []
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])
         for target, (written, span, text, element, pdf_page) in occurrences:
             place = Place(

@@ -9,9 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from checkweb.documents import TEXT, reader_for, type_of_file, type_of_source
+from checkweb.documents import reader_for, type_of_file
 from checkweb.documents.body import PLAIN_TEXT, decode
-from checkweb.model.sites import Repository, Site
+from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of, path_of, resolve
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
 from checkweb.options import Options
@@ -119,23 +119,14 @@ class Disk:
 
     def _list(self, parent: str) -> dict[str, str]:
         with os.scandir(os.path.join(self._directory, parent)) as entries:
-            kinds = {each.name: "directory" if each.is_dir() else "file" if each.is_file() else "" for each in entries}
-        repository = self._site.repository
-        if repository and repository.ignored and not repository.variant_of(parent):  # a generator reads them all
-            return {
-                name: kind
-                for name, kind in kinds.items()
-                if repository.ignored.isdisjoint((parent + name, f"{parent}{name}/"))
-            }
-        return kinds
+            return {each.name: "directory" if each.is_dir() else "file" if each.is_file() else "" for each in entries}
 
     def _read(self, request: Request, file: str) -> Visit:
         started = time.monotonic()
         path = os.path.join(self._directory, file)
-        if repository := self._site.repository:
-            content_type = _type_in(repository, file)
-        else:
-            content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
+        content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
+        if self._site.repository and content_type != "application/pdf":  # its sources are not the engine's to read
+            content_type = "application/octet-stream"
         kind = content_type.partition(";")[0]
         if request.reading != "bytes" and not reader_for(request.reading, kind, request.url, self._with_pdf):
             return Visit(200, content_type=kind, size=os.path.getsize(path))
@@ -144,9 +135,6 @@ class Disk:
             # Such a file exists for a visitor, but it is not ours to read.
             fault = "unreadable" if has_anchors(kind) else None
             return Visit(200, fault, "it is a link out of the folder" if fault else "", content_type=kind)
-        if repository and is_a_link:  # its links start from where it really is
-            real = Path(os.path.relpath(os.path.realpath(path), self._directory)).as_posix()
-            return Visit(200, location=url_of(self._site.folder, real, is_served=False))
         with open(path, "rb", buffering=0) as stream:
             size = os.fstat(stream.fileno()).st_size
             if size > self._size_limit:
@@ -158,11 +146,3 @@ class Disk:
     def _is_inside(self, path: str, is_a_link: bool) -> bool:
         real = os.path.realpath(path) if is_a_link else self._real_directory(os.path.dirname(path))
         return (real + os.sep).startswith(self._directory.rstrip(os.sep) + os.sep)
-
-
-def _type_in(repository: Repository, file: str) -> str:
-    """A forge shows any other file, HTML too, as its source."""
-    if not (kind := type_of_source(file)):
-        return TEXT if file in repository.texts else "application/octet-stream"
-    top, variant = repository.variant_of(file) or ("", "github")
-    return f"{kind}; variant={variant}; top={quote(os.fsencode(top))}"

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import filterfalse
-from pathlib import Path
 
-from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
 from checkweb.documents import PDF
-from checkweb.model.fragments import LINES, indicates_a_part, is_found_by_a_forge
+from checkweb.model.fragments import indicates_a_part, is_found_by_a_forge
 from checkweb.model.pdf import opens_a_part
 from checkweb.model.urls import path_of
 
@@ -73,8 +70,6 @@ class FragmentChecks:
             if link in results.faulty_links:
                 kept = results.fragments_in_vain
                 kept[link] = sorted({*kept.get(link, ()), *fragments})[:_EXAMPLES]
-            elif not end.reason and (site := results.scope.site_of(urls[-1])) and site.repository:
-                return _past_the_end(path_for(site, urls[-1]), fragments)
         elif end.was_read:
             # Where a redirect names its own fragment, the link's plays no part.
             lacking = self._lacking(urls[-1], self._waiting[link]) if replacement is None else []
@@ -99,12 +94,8 @@ class FragmentChecks:
         assert document is not None
         anchors = document.anchors
         lacking = [each for each in fragments if each not in anchors and not indicates_a_part(each, anchors)]
-        if lacking and document.has_unknown_anchors:
-            self._results.unresolved += len(lacking)
-            return []
-        site = self._results.scope.site_of(page) if lacking else None
-        if site is None or (site.repository and not site.repository.variant_of(page.removeprefix(site.folder))):
-            lacking = [each for each in lacking if not is_found_by_a_forge(each, anchors, from_source=bool(site))]
+        if lacking and self._results.scope.site_of(page) is None:
+            lacking = [each for each in lacking if not is_found_by_a_forge(each, anchors, from_source=False)]
         if not lacking or forwarded or document.forwards_to is None:
             return lacking
         self._results.tracker.add([document.forwards_to], 0)  # elsewhere, a page's links are not in the crawl
@@ -112,14 +103,3 @@ class FragmentChecks:
         if end is None or (end.is_page and not end.was_read and self._ask_for_anchors(urls[-1])):
             return None
         return self._lacking(urls[-1], lacking, forwarded=True) if end.was_read else []
-
-
-def _past_the_end(file: Path, fragments: list[str]) -> list[str]:
-    """Those that name lines which the file does not have."""
-    lasts = {each: int(lines[2] or lines[1] or 0) for each in fragments if (lines := LINES.fullmatch(each))}
-    with suppress(OSError):
-        if lasts and not file.is_symlink():
-            with file.open("rb") as stream:
-                length = sum(1 for _ in stream)
-            return [fragment for fragment, last in lasts.items() if last > length]
-    return []

@@ -15,6 +15,7 @@ from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.roots import sites_for
 from checkweb.crawl.scope import Scope
+from checkweb.documents.body import Unreadable
 from checkweb.documents.html.tree import links_in, parse_html
 from checkweb.errors import CheckError
 from checkweb.model.document import Document
@@ -22,6 +23,7 @@ from checkweb.model.urls import resolve
 from checkweb.model.verdict import REASONS, describe_root
 from checkweb.model.visit import HTML_TYPES
 from checkweb.options import Options
+from checkweb.publishers.repository import Repository
 from checkweb.runtime.tasks import Tasks
 
 
@@ -35,7 +37,7 @@ class LonePage(NamedTuple):
     def links(self) -> list[str]:
         """Absolute, in page order, each once."""
         if self.scope.sites[0].repository:
-            return [*self.document.links, *self.document.fragments]
+            return list(self.document.links)
         urls = []
         for link in links_in(self.tree):
             with suppress(ValueError):
@@ -53,15 +55,30 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
     scope = Scope([site], options)
     async with open_back_ends(Setup(options, [site] if site.directory else [])) as back_ends, Tasks() as tasks:
         dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks)
+        if isinstance(site, Repository):
+            yield LonePage(start, _document_of(site, start), parse_html(""), scope, dispatcher)
+            return
         await dispatcher.log_in()
         url, visit, reason = await dispatcher.load(start, "links", None if site.directory else site)
         if reason in REASONS:
             raise CheckError(describe_root(url, reason, visit.status, visit.detail))
         if reason:
             raise CheckError(f"{site.root} redirects to {url}, which the options leave out.")
-        if visit.document is None or not (site.repository or visit.content_type in HTML_TYPES):
+        if visit.document is None or visit.content_type not in HTML_TYPES:
             raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
         rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
         document = (await rendering.render(url, visit)).document or visit.document
         source = document.final_source or (source_of(path_for(site, url)) if site.directory else "")
         yield LonePage(url, document, parse_html(source), scope, dispatcher)
+
+
+def _document_of(site: Repository, url: str) -> Document:
+    """Its links are in the file's order, with their fragments."""
+    file = site.name_of(url)
+    try:
+        site.files.read(file)
+    except Unreadable as failure:
+        raise CheckError(describe_root(url, failure.args[0], None, *failure.args[1:])) from None
+    judged = (site.judge(link, file) for link in site.links_in(file))
+    links = dict.fromkeys(each.names[-1] for each in judged if each.url and not each.is_flawed)
+    return Document("text", url, "utf-8", links=tuple(links))

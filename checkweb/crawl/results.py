@@ -62,7 +62,7 @@ class Results:
         self.rules_to: dict[str, dict[str, list[Rule]]] = {}  # target -> the address of a file of rules -> its rules
         self.actions: set[str] = set()  # the links that were left out because their markup makes them no plain GET
         self.unwritten: set[str] = set()  # the links to wiki pages that nobody has written
-        self.unresolved = 0
+        self.skipped: Counter[str] = Counter()  # the links of a repository that cannot be judged, by reason
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
         self.probes: dict[Site, Probe] = {}
         self.gaps: list[Gap] = []
@@ -123,7 +123,6 @@ class Results:
     def note_traits(self, url: str, document: Document) -> None:
         """What the checks will need, so that each need not read every document again."""
         self.insecure.update(document.insecure)
-        self.unresolved += document.unresolved
         self.assets.update(document.assets)
         self.unwritten.update(document.unwritten)
         if document.canonical and document.canonical != url:

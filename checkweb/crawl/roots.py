@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checkweb.backends.disk import files_in, is_usually_ignored, url_of
+from checkweb.backends.disk import files_in, url_of
 from checkweb.documents import type_of_file, type_of_source
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
-from checkweb.model.sites import Repository, Site, bare_host, unpublished_address
+from checkweb.model.sites import Site, bare_host, unpublished_address
 from checkweb.model.urls import port_of
 from checkweb.model.visit import HTML_TYPES
 from checkweb.options import FilePath, Options
@@ -85,7 +85,7 @@ def _is_a_repository(directory: Path, options: Options) -> bool:
         return options.as_ == "repository"
     if options.base_url or (directory / "index.html").exists():
         return False
-    return any(map(type_of_source, files_in(directory)))
+    return any(type_of_source(file) or file.endswith(".rst") for file in files_in(directory))
 
 
 def _top_of_pages(page: Path) -> Path:
@@ -123,56 +123,7 @@ def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site
     return site
 
 
-def _repository(top: Path, named: list[Path], options: Options) -> Site:
-    from checkweb.project import git
-    from checkweb.project.generators import generators_among, is_settings_file
+def _repository(top: Path, roots: list[Path], options: Options) -> Site:
+    from checkweb.publishers.discovery import open_repository
 
-    whole = top.resolve()
-
-    def name_of(path: Path) -> str:
-        return Path(
-            os.path.relpath(path.resolve() if path.is_dir() else path.parent.resolve() / path.name, whole)
-        ).as_posix()
-
-    names = list(map(name_of, named))
-    ignored = git.ignored(top) if git.top_of(top) else None
-    # What the user names is read, though git would ignore it.
-    hidden = frozenset(
-        each for each in ignored or () if not any(f"{name}/".startswith(each.rstrip("/") + "/") for name in names)
-    )
-
-    def is_left_out(name: str) -> bool:
-        return name in hidden if ignored is not None else is_usually_ignored(name)
-
-    files = [name for name, path in zip(names, named, strict=True) if path.is_file()]
-    around = {parent for name in names for parent in (Path(name), *Path(name).parents) if (top / parent).is_dir()}
-    settings = [top / parent / name for parent in around for name in os.listdir(top / parent) if is_settings_file(name)]
-    for name, path in zip(names, named, strict=True):
-        for file in files_in(top, "" if name == "." else f"{name}/", is_left_out) if path.is_dir() else ():
-            if type_of_source(file):
-                files.append(file)
-            elif is_settings_file(file.rpartition("/")[2]):
-                settings.append(top / file)
-    if not files:
-        raise CheckError(f"The folder {named[0]} holds no Markdown file or notebook that git would keep.")
-    variants = {
-        f"{name_of(directory)}/".removeprefix("./"): generator.variant
-        for generator in generators_among(dict.fromkeys(settings))
-        for directory in generator.content
-    }
-    site = Site(unpublished_address(whole), top)
-    site.starts, site.reads_only_starts = (
-        [url_of(site.folder, file, is_served=False) for file in dict.fromkeys(files)],
-        True,
-    )
-    changed = git.changed_since(top, options.changed) if options.changed else None
-    site.repository = Repository(
-        variants=sorted(variants.items(), key=lambda item: -len(item[0])),
-        ignored=hidden,
-        is_in_git=ignored is not None,
-        texts=frozenset(name for name in names if name in files and not type_of_source(name)),
-        changed=None if changed is None else frozenset(url_of(site.folder, file, is_served=False) for file in changed),
-    )
-    if not options.as_ and (folder := next(filter(Path.is_dir, named), None)):
-        site.note = f"Took {folder} for a repository, and read its Markdown. For a built site, add --as site."
-    return site
+    return open_repository(top, roots, options)

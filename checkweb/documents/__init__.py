@@ -1,4 +1,6 @@
-"""The table of readers. A new kind of document is one module and one row.
+"""The tables of readers and of syntaxes. A new kind of document is one module and one row.
+
+What a server or a build has is read by a *reader*. What people write in a repository has a *syntax* (see `markup.py`).
 
 A reader's module has two functions:
 
@@ -17,10 +19,11 @@ from itertools import chain
 from types import ModuleType
 from typing import NamedTuple
 
+from checkweb.documents.markup import Syntax
 from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
 from checkweb.model.urls import path_of, resolve_all
-from checkweb.model.visit import SOURCE_TYPE, Reading
+from checkweb.model.visit import Reading
 
 
 class Reader(NamedTuple):
@@ -40,7 +43,6 @@ HTML = Reader(
 )
 SITEMAP = Reader("sitemap", ("sitemap", "sitemap-index"), {})  # known by who names it, whatever its type
 PDF = Reader("pdf.reader", ("pdf",), {"application/pdf": (".pdf",)}, quick_size=0, names=(".pdf", ".PDF"))
-TEXT = "list/urls"
 READERS = (
     HTML,
     Reader("css", ("css",), {"text/css": (".css",)}, quick_size=30_000),
@@ -63,12 +65,28 @@ READERS = (
     ),
     SITEMAP,
     PDF,
-    Reader("markdown.reader", ("markdown", "mkdocs", "mdx"), {"source/markdown": (".md", ".markdown", ".mdx")}, True),
-    Reader("markdown.notebook", ("notebook",), {"source/notebook": (".ipynb",)}, True),
-    Reader("text", ("text",), {TEXT: ()}),
 )
+# The syntax of a repository's file, by its ending, unless its publisher has its own.
+SYNTAXES = {
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown.dialect.MARKDOWN"),
+    ".mdx": "markdown.dialect.MDX",
+    ".ipynb": "markdown.notebook.NOTEBOOK",
+}
+# Documents that no syntax reads. A report counts them, so that they do not pass unseen.
+UNREAD_KINDS = {
+    ".adoc": "AsciiDoc",
+    ".asciidoc": "AsciiDoc",
+    ".rst": "reStructuredText",
+    ".org": "Org",
+    ".textile": "Textile",
+    ".mediawiki": "wikitext",
+    ".pod": "Pod",
+    ".rdoc": "RDoc",
+    ".mdoc": "Markdoc",
+}
 
 _BY_KIND = {kind: reader for reader in READERS for kind in reader.kinds}
+_NO_PAGES = {"text", *(kind for kind, reader in _BY_KIND.items() if not reader.is_page)}
 _BY_TYPE = {name: reader for reader in READERS for name in reader.types}
 _BY_EXTENSION = {ending: name for reader in READERS for name, endings in reader.types.items() for ending in endings}
 
@@ -92,12 +110,13 @@ def reader_for(reading: Reading, media_type: str, url: str, with_pdf: bool = Fal
 
 
 def is_page(document: Document | None) -> bool:
-    return document is not None and _BY_KIND[document.kind].is_page
+    return document is not None and document.kind not in _NO_PAGES
 
 
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[tuple[str, Occurrence]]:
     """Each occurrence of a target, which is a URL, a URL with a fragment, or a malformed link."""
-    for occurrence in _BY_KIND[document.kind].load().locate(source, document, targets):
+    reader = _BY_KIND.get(document.kind)
+    for occurrence in reader.load().locate(source, document, targets) if reader else ():
         for name in names_of(occurrence.written, document):
             if name in targets:
                 yield name, occurrence
@@ -105,8 +124,6 @@ def locate(source: str, document: Document, targets: Collection[str]) -> Iterato
 
 def names_of(written: str, document: Document) -> Iterator[str]:
     """The targets that a link stands for."""
-    if document.flaws and written in document.malformed:
-        return iter([written])
     return chain.from_iterable(resolve_all([written], document.base, document.encoding))
 
 
@@ -118,13 +135,24 @@ def media_type(content_type: str) -> str:
 
 def type_of_file(name: str) -> str:
     """In a build. Empty unless a reader reads it."""
-    return "" if type_of_source(name) else _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
+    return _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
 
 
-def type_of_source(name: str) -> str:
-    """In a repository. Empty unless it is a page."""
-    kind = _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
-    return kind if kind.startswith(SOURCE_TYPE) else ""
+def type_of_source(name: str) -> bool:
+    """Whether a repository's file of this name is a page."""
+    return name[name.rfind(".") :].lower() in SYNTAXES
+
+
+def default_syntax(name: str) -> Syntax | None:
+    row = SYNTAXES.get(name[name.rfind(".") :].lower())
+    return _syntax(row) if row else None
+
+
+@lru_cache
+def _syntax(row: str) -> Syntax:
+    module, _, name = row.rpartition(".")
+    syntax: Syntax = getattr(_module(module), name)
+    return syntax
 
 
 def sniff(start: bytes) -> str:

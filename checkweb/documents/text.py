@@ -1,28 +1,29 @@
 """The absolute http(s) URLs of any text file."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from checkweb.documents.body import Body
-from checkweb.documents.markdown.reader import text_of
-from checkweb.documents.markdown.scan import trimmed
-from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document
+from checkweb.documents.markdown.bare_urls import trimmed
+from checkweb.documents.markup import Link, Markup, Syntax
 
 _URL = re.compile(r"""\bhttps?://[\w\[][^\s<>"'`\\|]*""", re.IGNORECASE)
+# AsciiDoc puts a link's text in brackets. The brackets of an IPv6 address or of a query's a[]=1 are the URL's own.
+_END = re.compile(r"(?<=[^/])\[(?!\]=)|\](?<!\[\])(?![:/=])|\}")
 
 
-def read(body: Body) -> Document:
-    text = text_of(body)
-    return body.as_list("text", "utf-8", text, [each.written for each in urls_in(text)])
+class PlainText(Syntax):
+    name = "text"
+    is_page = False
+
+    def scan(self, text: str) -> Markup:
+        return Markup(list(urls_in(text)))
 
 
-def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[Occurrence]:
-    return urls_in(source)
-
-
-def urls_in(text: str) -> Iterator[Occurrence]:
+def urls_in(text: str) -> Iterator[Link]:
     for match in _URL.finditer(text):
-        # AsciiDoc puts a link's text in brackets, and a brace is a program's placeholder.
-        if "{" not in (url := trimmed(re.split(r"(?<=[^/])\[(?!\])|\](?<!\[\])(?![:/=])|\}", match[0])[0])):
-            yield Occurrence(url, (match.start(), match.start() + len(url)))
+        url = trimmed(_END.split(match[0], maxsplit=1)[0])
+        if "{" not in url:  # which is a program's placeholder
+            yield Link(url, "bare", (match.start(), match.start() + len(url)))
+
+
+TEXT = PlainText()

@@ -1,10 +1,11 @@
 """A site: a root, and the hierarchy of URLs below it."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from ada_url import URL
 
@@ -21,20 +22,17 @@ _OTHER_FILE = re.compile(
 )
 _SITEMAP_FILE = re.compile(r"\.xml(\.gz)?$", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
+_SAFE_IN_A_PATH = "/!$&'()*+,;=:@[]"
+_NEEDS_ESCAPING = re.compile(r"[^a-zA-Z0-9/._-]")
 _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
 
 
-class Repository(NamedTuple):
-    """What sets a repository's files apart from a build's. Paths are below its top."""
-
-    variants: Sequence[tuple[str, str]]  # a generator's content, the deepest first, and the variant of its Markdown
+class RepositoryFacts(NamedTuple):
     ignored: frozenset[str]  # by git
     is_in_git: bool
-    texts: frozenset[str]  # the other files that are searched for URLs
-    changed: frozenset[str] | None  # URLs; only these files' outside links are requested
 
     def variant_of(self, path: str) -> tuple[str, str] | None:
-        return next((each for each in self.variants if path.startswith(each[0])), None)
+        return None
 
 
 class Site:
@@ -58,7 +56,7 @@ class Site:
         self.starts: list[str] = []
         self.reads_only_starts = False  # of the other files, it takes only the anchors
         self.answers_for_origin = False  # even for URLs out of its hierarchy
-        self.repository: Repository | None = None
+        self.repository: RepositoryFacts | None = None
         self.rules: Sequence[Rule] = ()
         self.note: str | None = None  # what it was taken for
 
@@ -68,6 +66,17 @@ class Site:
 
     def contains(self, url: str) -> bool:
         return _is_below(url, self.folder)
+
+    def url_of(self, file: str) -> str:
+        """For a site on disk: the one URL at which a file is read. Its other names lead there."""
+        if not self.repository and f"/{file}".endswith("/index.html"):
+            file = file.removesuffix("index.html")
+        return self.folder + (quote(os.fsencode(file), _SAFE_IN_A_PATH) if _NEEDS_ESCAPING.search(file) else file)
+
+    def name_of(self, url: str) -> str:
+        """The reverse of `url_of`."""
+        path = unquote(url.partition("?")[0].removeprefix(self.folder), errors="surrogateescape")
+        return f"{path}index.html" if not self.repository and f"/{path}".endswith("/") else path
 
     def is_on_disk(self, url: str) -> bool:
         is_ours = self.contains(url) or (self.answers_for_origin and origin_of(url) == self.origin)
@@ -88,6 +97,15 @@ class Site:
             self.root = new.origin + self.root.removeprefix(self.origin)
             self.folder = folder
         return bool(is_move)
+
+
+def files_served_at(path: str) -> list[str]:
+    """The files that a static host may serve at a path, the likeliest first. Neither has a slash at its start."""
+    if not path:
+        return ["index.html"]
+    if path.endswith("/"):
+        return [f"{path}index.html", f"{path[:-1]}.html"]
+    return [path, f"{path}.html", f"{path}/index.html"]
 
 
 def bare_host(url: str) -> str:

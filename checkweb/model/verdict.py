@@ -42,6 +42,8 @@ REASONS: dict[str, Reason] = {
     "mistyped-scheme": Reason(_B, _B, "The address starts with a mistyped http or https"),
     "lost-base-path": Reason(_B, _B, "The link has lost the path at which the site is published"),
     "outside-docs": Reason(_B, _B, "This file is outside the folder that MkDocs publishes"),
+    "outside-repository": Reason(_B, _B, "The link climbs out of the repository"),
+    "not-published": Reason(_B, _B, "The file exists, but the site's generator does not publish it at this address"),
     "cut-short": Reason(_B, _B, "The page breaks off before its end"),
     "missing-fragment": Reason(_B, _B, "The page exists, but has no section with this name"),
     "forbidden": Reason(_B, _U, "The server denies access"),

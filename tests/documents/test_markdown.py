@@ -9,11 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import checkweb
-from checkweb.documents.markdown import scan as scanning
-from checkweb.documents.markdown.anchors import anchors_for, github_slug, mkdocs_slug
-from checkweb.documents.markdown.locate import occurrences
-from checkweb.documents.markdown.prefilter import prefiltered
-from checkweb.documents.markdown.scan import Scan
+from checkweb.documents.markdown.dialect import MARKDOWN, MDX
+from checkweb.publishers.slugs import ascii_slug, github_slug, numbered
 from tests.conftest import check, commit, faults, git, origins, run, write
 
 FORMS = [
@@ -45,34 +42,40 @@ DECOYS = [
 def test_each_link_is_found_with_its_own_text(parts, line_end):
     blocks = (form.replace("%", str(n)).format(link) for n, (form, link) in enumerate(parts))
     text = "\n\n***\n\n".join(["---\nsee: '[a](b)'\n---", *blocks]).replace("\n", line_end)
-    scan = Scan(text)
-    found = [text[slice(*each.span)] for each in occurrences(text, scan, scan.links) if each.written != "i.png"]
+    found = [text[slice(*each.span)] for each in MARKDOWN.scan(text).links if each.written != "i.png"]
     assert found == [link for form, link in parts if form in FORMS]
 
 
 LINES = [
     *("", "text", "a *b* `é`", "`open", "[open", "- item", "1. one", "  within", "    code", "   ", "> quote", "***"),
-    *("[a](b)", "  [a](b)", "    [a](b)", "[r]", "[r]:", "[r]: b", "[x][y]", "x[^1]", "[^1]: note", "www.a.example"),
-    *("http://a.example", "# H", "    # H", "===", "-", "--- ", "```", "  ```", "~~~", "| a |", "|:-|", "!!! note"),
-    *("<!--", "-->", "<pre>", "</pre>", "<div>", '<a id="i"', "href='b'>", "<!-- checkweb-ignore -->"),
+    *("[a](b)", "  [a](ü)", "    [a](b)", "[r]", "[r]:", "[r]: b", "[x][y]", "x[^1]", "[^1]: note", "www.a.example"),
+    *("http://a.example", "# H", "    # H", "===", "-", "--- ", "```", "  ```", "~~~", "| a |", "|:-|", "$[a](m)$"),
+    *("<!--", "-->", "<pre>", "</pre>", "<div>", '<a id="i">', '<img src="s">', "<!-- checkweb-ignore -->"),
+    *(
+        "![a](<b c>)",
+        "[![i](j%20ü)](k?a&b)",
+        "(https://a.example/__x__.py).",
+        "## `a` & ![b](c) [d](e)",
+        "<a@b.example>",
+    ),
 ]
 
 
-def test_the_prefilter_changes_nothing_that_a_scan_finds(monkeypatch):
-    def found_in(text):
-        scans = Scan(text), Scan(text, is_mkdocs=True), Scan(text, is_mdx=True)
-        return [(scan.links, scan.headings, scan.heading_spans, scan.ids) for scan in scans]
+@pytest.mark.parametrize("dialect", [MARKDOWN, MDX])
+def test_a_skim_finds_what_a_scan_finds(dialect):
+    def essence(markup):
+        return {link[:2] for link in markup.links}, sorted(heading[:2] for heading in markup.headings), markup.ids
 
     chance = random.Random(1)
-    texts = [
-        "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(LINES, k=8))
-        for line_end in ["\n", "\r\n"] * 2000
-    ]
-    cut = [text for text in texts if prefiltered(text.encode()) != text.encode()]
-    quickly = list(map(found_in, cut))
-    monkeypatch.setattr(scanning, "prefiltered", bytes)
-    assert len(cut) > 1000
-    assert quickly == list(map(found_in, cut))
+    for line_end in ["\n", "\r\n"] * 1500:
+        text = "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(LINES, k=6))
+        assert essence(dialect.skim(text)) == essence(dialect.scan(text)), text
+
+
+def test_bare_urls_end_where_github_ends_them():
+    text = 'See https://a.example/__init__.py.\n\n| a |\n| - |\n|https://b.example/x|\n\n"www.c.example" 见https://d.example/(y))'
+    wanted = ["https://a.example/__init__.py", "https://b.example/x", "https://d.example/(y)"]
+    assert [link.written for link in MARKDOWN.scan(text).links] == wanted
 
 
 def test_a_file_is_located_as_utf8_whatever_charset_it_mentions(tmp_path):
@@ -83,7 +86,7 @@ def test_a_file_is_located_as_utf8_whatever_charset_it_mentions(tmp_path):
 
 def test_anchors_of_headings():
     headings = ["🚀 Start", "Größe (kg)", "A & B", "Same", "Same", "Same-1", "हिन्दी"]
-    assert set(anchors_for(headings, github_slug)) == {
+    assert set(numbered(map(github_slug, headings))) == {
         "-start",
         "größe-kg",
         "a--b",
@@ -92,7 +95,15 @@ def test_anchors_of_headings():
         "same-1-1",
         "हिन्दी",
     }
-    assert set(anchors_for(headings, mkdocs_slug)) == {"start", "groe-kg", "a-b", "same", "same_1", "same-1", "_1"}
+    assert list(numbered(map(ascii_slug, headings), "_", [""])) == [
+        "start",
+        "groe-kg",
+        "a-b",
+        "same",
+        "same_1",
+        "same-1",
+        "_1",
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
@@ -131,7 +142,7 @@ def test_named_files_are_read_and_the_others_give_only_anchors(monkeypatch):
     report = check(["one.md", "../c.txt"])
     assert origins(report) == [("../c.txt", 1, "http://[bad"), ("one.md", 1, "/B.md")]
     assert report.findings[-1].sources[0].origin.fix == "/b.md"
-    assert run("links", "one.md").stdout.split()[:2] == ["../b.md", "../B.md"]
+    assert run("links", "one.md").stdout.split()[:2] == ["../b.md#here", "../B.md"]
 
 
 def test_mdx_and_notebooks_and_files_that_cannot_be_read(tmp_path):

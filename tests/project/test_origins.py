@@ -49,9 +49,10 @@ def test_mkdocs_and_its_own_verdicts():
     )
     log = build("mkdocs", "build").stderr
     written = origins(check("docs"))
-    assert {each for *_, each in written} == set(re.findall(r"WARNING.*contains a link '([^']*)'", log)) and written[3:]
+    warned = re.findall(r"contains (?:a|an unrecognized relative) link '([^']*)'", log)
+    assert {each for *_, each in written} == set(warned) and written[3:]
     report = check("site", no_external=True)
-    assert origins(report) == [*sorted([*written, ("docs/a/b.md", 11, "../other/")]), ("mkdocs.yml", 7, "old.md")]
+    assert origins(report) == [*written, ("mkdocs.yml", 7, "old.md")] == origins(check("."))
     fixes = {source.origin.fix for each in report.findings for source in each.sources if source.origin}
     assert "../index.md#our-prices" in fixes
 

@@ -1,0 +1,114 @@
+"""A dialect of Markdown is CommonMark with GitHub's tables and footnotes, and a few things of its own."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyromark
+
+from checkweb.documents.markdown import rewrites
+from checkweb.documents.markdown.rewrites import Rewrite
+from checkweb.documents.markdown.skimmer import skim
+from checkweb.documents.markup import Finder, Link, Markup, Syntax
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_MATH
+)
+_PARSER = pyromark.Markdown(options=_OPTIONS)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
+
+# all-contributors gives each person several links that lead nowhere on purpose, and nobody can edit them.
+_GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
+_ROWS_OF_A_GENERATED_TABLE = rf"(?s)({_GENERATED_TABLE}[^>]*>)(.*?)(?=<!-- ALL-CONTRIBUTORS-LIST:END)"
+
+ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*#([^\s{}*]+)[^{}\n]*\}"  # as in {#id}, {: #id .class} and {/* #id */}
+
+
+class Dialect(Syntax):
+    """
+    rewrites         turn its own notation into CommonMark, in this order
+    finders          find the links that only it has, in the text as it was written
+    ids              patterns whose one group is an anchor that the author named
+    hidden_anchors   patterns for what makes a build add unknown text to the page
+    links_bare_urls  whether a URL in running text is a link
+    """
+
+    def __init__(
+        self,
+        rewrites: Sequence[Rewrite] = (),
+        finders: Sequence[Finder] = (),
+        ids: Sequence[str] = (),
+        hidden_anchors: Sequence[str] = (),
+        links_bare_urls: bool = True,
+        name: str = "markdown",
+    ) -> None:
+        self.name = name
+        self.rewrites, self.finders, self.ids = rewrites, finders, ids
+        self.hidden_anchors, self.links_bare_urls = hidden_anchors, links_bare_urls
+
+    def but(self, **changes: Any) -> "Dialect":
+        """Return a dialect that differs from this one in these arguments."""
+        return Dialect(**vars(self) | changes)
+
+    def scan(self, text: str) -> Markup:
+        from checkweb.documents.markdown.scanner import Scanner
+
+        front_matter, body = _split(text)
+        markup = Scanner(self._as_commonmark(body), _PARSER).markup(self._own_links(body))
+        links = [link for link in markup.links if self.links_bare_urls or link.form != "bare"]
+        return self._completed(markup._replace(links=links), front_matter, body)
+
+    def skim(self, text: str) -> Markup:
+        front_matter, body = _split(text)
+        if any(self._own_links(body)):  # only a scan tells whether they stand in code
+            return self.scan(text)
+        markup = skim(self._as_commonmark(body), _PARSER, self.links_bare_urls)
+        return self.scan(text) if markup is None else self._completed(markup, front_matter, body)
+
+    def as_html(self, text: str) -> str:
+        from checkweb.documents.markdown.prose import page_of
+
+        front_matter, body = _split(text)
+        return page_of(self._as_commonmark(body), front_matter, _PARSER)
+
+    def _as_commonmark(self, body: str) -> str:
+        for rewrite in self.rewrites:
+            body = rewrite(body)
+        return body
+
+    def _own_links(self, body: str) -> Iterator[Link]:
+        return (link for find in self.finders for link in find(body))
+
+    def _completed(self, markup: Markup, front_matter: str, body: str) -> Markup:
+        ids = {*markup.ids, *(name for pattern in self.ids for name in re.findall(pattern, body))}
+        has_hidden_anchors = any(re.search(pattern, body) for pattern in self.hidden_anchors)
+        tables = [Link("", "generated-table")] if _GENERATED_TABLE in body else []
+        return Markup([*markup.links, *tables], markup.headings, ids, front_matter, has_hidden_anchors)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Return the front matter, and the text with blank lines in its place and in that of a generated table."""
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    if _GENERATED_TABLE in text:
+        text = re.sub(_ROWS_OF_A_GENERATED_TABLE, lambda rows: rows[1] + "\n" * len(rows[2]), text)
+    front_matter = match[0] if (match := _FRONT_MATTER.match(text)) else ""
+    return front_matter, "\n" * len(front_matter) + text[len(front_matter) :]
+
+
+MARKDOWN = Dialect()
+MDX = Dialect(
+    rewrites=(
+        rewrites.without_statements,
+        rewrites.without_jsx_comments,
+        rewrites.without_jsx_tags,
+        rewrites.without_indentation,
+    ),
+    finders=(rewrites.jsx_links,),
+    ids=(r"""id=(?<=\sid=)["']([^"'\n]*)""", r"""<a name=["']([^"'\n]*)"""),
+    name="mdx",
+)

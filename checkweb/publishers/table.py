@@ -1,0 +1,58 @@
+"""The table of publishers. A new one is a module and a row."""
+
+import re
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from checkweb.errors import CheckError
+from checkweb.publishers.files import Files
+from checkweb.publishers.publisher import Publisher
+
+
+class Row(NamedTuple):
+    settings: str  # a pattern for its settings file's path, from the project's own folder
+    publisher: str  # its class, whose module is imported only once such a file is found
+
+
+PUBLISHERS = (
+    Row(r"mkdocs(?:[.-][\w.-]+)?\.ya?ml", "mkdocs.MkDocs"),
+    Row(r"conf\.py", "sphinx.Sphinx"),
+    Row(r"docusaurus\.config\.[cm]?[jt]s", "docusaurus.Docusaurus"),
+    Row(r"(?:config/_default/)?(?:hugo|config)\.(?:toml|ya?ml|json)", "hugo.Hugo"),
+    Row(r"_config\.ya?ml", "jekyll.Jekyll"),
+    Row(r"book\.toml", "mdbook.MdBook"),
+)
+SETTINGS_FOLDERS = (".vitepress/", ".vuepress/", "config/_default/")  # of a project; they may hold its settings
+
+_SETTINGS = re.compile("(?:^|/)(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
+
+
+def settings_among(names: Iterable[str]) -> list[str]:
+    """Those that may be a generator's settings, going by their names."""
+    return list(dict.fromkeys(name for name in names if _SETTINGS.search(name)))
+
+
+def publishers_among(names: Iterable[str], files: Files, notes: list[str]) -> Iterator[Publisher]:
+    """Recognise the projects whose settings are among these files. Of one project's, the shortest name counts.
+
+    Settings that cannot be read are noted, and their folder gets a publisher that takes nothing for granted.
+    """
+    seen = set()
+    for match in sorted(filter(None, map(_SETTINGS.search, names)), key=lambda match: len(match.string)):
+        index = match.lastindex or 0
+        row, settings, folder = PUBLISHERS[index - 1], match.string, match.string[: match.start(index)]
+        if (row, folder) in seen:
+            continue
+        module, _, name = row.publisher.partition(".")
+        kind: type[Publisher] = getattr(import_module(f"{__package__}.{module}"), name)
+        try:
+            found = list(kind.recognise(files, folder, settings))
+        except CheckError as error:
+            from checkweb.publishers.unknown import Unknown
+
+            notes.append(f"{error} So links that only {kind.name} can resolve were skipped.")
+            found = [Unknown(files, folder, settings)]
+        if found:
+            seen.add((row, folder))
+        yield from found

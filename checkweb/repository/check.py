@@ -1,0 +1,191 @@
+"""Judge every link of a repository's files, and note the outcome as a crawl would have."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from checkweb.crawl.results import Results
+from checkweb.documents.markup import Link
+from checkweb.events import Emit, Requested
+from checkweb.model.document import Document, join_anchors
+from checkweb.model.redirects import Outcome
+from checkweb.model.verdict import describe, verdict_for
+from checkweb.model.visit import SOURCE_TYPE, Visit, crashed
+from checkweb.publishers.repository import OUTSIDE, SKIPPED, Judged, Repository
+from checkweb.report import Finding
+from checkweb.repository.reading import Skimmed, skim_all
+
+_FOUND, _MISSING = Outcome(200), Outcome(404, "not-found")
+_EXAMPLES = 20
+
+
+class RepositoryCheck:
+    def __init__(self, site: Repository, results: Results, emit: Emit) -> None:
+        self.outside_links: dict[str, None] = {}  # these two are left for the engine
+        self.outside_fragments: dict[str, None] = {}
+        self._site, self._results, self._emit = site, results, emit
+        self._scope, self._options = results.scope, results.options
+        self._judged: dict[str, dict[Link, Judged]] = {}  # by file
+        self._local: dict[str, Judged] = {}  # by URL
+        self._faults: defaultdict[Judged, list[str]] = defaultdict(list)  # each with the pages that have it
+
+    def run(self) -> Iterator[tuple[str, Visit]]:
+        """Yield the visit of each file that is read. Whoever stops early gets what was found so far."""
+        files = self._admitted_files()
+        in_any_order = dict(skim_all(self._site, files, self._options))
+        skimmed = {file: in_any_order[file] for file in files}
+        for file, each in skimmed.items():
+            try:
+                self._judged[file] = {link: self._site.judge(link, file) for link in each.markup.links}
+            except Exception as error:  # one file must never end the run
+                skimmed[file] = each._replace(failure=crashed(error))
+        self._excuse_unknown_conventions()
+        try:
+            for file, each in skimmed.items():
+                url = self._site.url_of(file)
+                yield url, self._record(url, each.failure or self._visit_of(file, url, each))
+        finally:
+            self._record_targets()
+            self._report_faults()
+
+    def _admitted_files(self) -> list[str]:
+        site, files = self._site, dict[str, None]()
+        for file in site.to_read:
+            url = site.url_of(file)
+            if reason := self._scope.admit(url, 0, "anchors", is_root=False, initiator="browser"):
+                self._settle(url, Outcome(reason=reason))
+            elif self._scope.follows(url):
+                # On the forge, a symbolic link's text is shown where it really is.
+                real = site.files.real_name(file) if site.publisher_of(file) is site.forge else file
+                files[real if real and site.syntax_of(real) else file] = None
+        return list(files)
+
+    def _excuse_unknown_conventions(self) -> None:
+        failing = [
+            (file, link)
+            for file, links in self._judged.items()
+            for link, judged in links.items()
+            if judged.reason == "not-found"
+        ]
+        if not failing:
+            return
+        from checkweb.repository.conventions import unknown_conventions
+
+        for file, link in unknown_conventions(self._site, failing):
+            self._judged[file][link] = Judged(reason="needs-build")
+            self._site.unknown_conventions.add(file)
+
+    def _visit_of(self, file: str, url: str, skimmed: Skimmed) -> Visit:
+        site, results = self._site, self._results
+        links: dict[str, None] = {}
+        fragments: dict[str, None] = {}
+        flaws: dict[str, str] = {}
+        is_changed = site.changed is None or file in site.changed
+        for link, judged in self._judged[file].items():
+            if judged.reason == OUTSIDE and link.form == "image":
+                self._scope.loaded.add(judged.url)
+            if judged.reason in SKIPPED:
+                results.skipped[judged.reason] += 1
+            if judged.is_flawed:
+                flaws[judged.url] = "" if judged.reason == "malformed-url" else str(judged.reason)
+            elif judged.url:
+                links[judged.url] = None
+                if judged.fragment and (judged.page != file or judged.reason):
+                    fragments[judged.names[1]] = None
+                self._note_link(judged, url, is_changed)
+        document = self._document_of(file, url)._replace(
+            links=tuple(links),
+            fragments=tuple(fragments),
+            malformed=tuple(flaws),
+            flaws=tuple(flaws.items()),
+            proof=skimmed.proof,
+        )
+        results.links += len(links) + len(flaws)
+        results.judge_malformed(document)
+        return Visit(200, content_type=SOURCE_TYPE + document.kind, size=skimmed.size, document=document)
+
+    def _note_link(self, judged: Judged, page: str, is_changed: bool) -> None:
+        if judged.reason == OUTSIDE and not is_changed:
+            self._results.unchanged.add(judged.url)
+        elif judged.reason == OUTSIDE or self._is_for_the_engine(judged.url):
+            self.outside_links[judged.url] = None
+            if judged.fragment:
+                self.outside_fragments[judged.names[1]] = None
+        else:
+            self._local[judged.url] = judged
+            if judged.reason and judged.reason not in SKIPPED:
+                self._faults[judged].append(page)
+
+    def _is_for_the_engine(self, url: str) -> bool:
+        """Only the engine follows the user's rewrites, and only its back ends read PDFs."""
+        if self._options.rewrite and self._scope.rewritten(url):
+            return True
+        return self._options.pdf and url.lower().endswith(".pdf")
+
+    def _document_of(self, file: str, url: str) -> Document:
+        syntax = self._site.syntax_of(file)
+        assert syntax is not None
+        if not syntax.is_page:
+            return Document("text", url, "utf-8")
+        publisher = self._site.publisher_of(file)
+        anchors = join_anchors(publisher.anchors_of(file).names)
+        return Document(syntax.name, url, "utf-8", joined_anchors=anchors, title=publisher.title_of(file))
+
+    def _record(self, url: str, visit: Visit) -> Visit:
+        results = self._results
+        results.store.save(url, "GET", visit)
+        self._settle(url, Outcome.of(visit, "GET"))
+        if self._options.verbose:
+            self._emit(Requested(url, "GET", visit.status, visit.fault, 0.0, visit.frames))
+        if visit.fault:
+            results.judge(results.chain(url))
+        elif visit.document and visit.document.kind != "text":
+            self._site.pages += 1
+        return visit
+
+    def _record_targets(self) -> None:
+        """Give an outcome to each file that was linked but not read, and note the anchors of those that lack one."""
+        site, outcomes = self._site, self._results.outcomes
+        for url, judged in self._local.items():
+            if url in outcomes:
+                continue
+            if reason := self._scope.withholds(url, "browser"):
+                self._settle(url, Outcome(reason=reason))
+            elif judged.reason == "not-found":
+                self._settle(url, _MISSING)
+            elif judged.page and (shown := site.url_of(judged.page)) != url:
+                self._settle(url, Outcome(200, location=shown))
+                self._record_unread(judged.page, shown)
+            else:
+                self._record_unread(judged.page, url)
+
+    def _record_unread(self, file: str, url: str) -> None:
+        if url in self._results.outcomes:
+            return
+        syntax = self._site.syntax_of(file) if file else None
+        if syntax and syntax.is_page:
+            document = self._document_of(file, url)
+            self._record(url, Visit(200, content_type=SOURCE_TYPE + document.kind, document=document))
+        else:
+            self._settle(url, _FOUND)
+
+    def _settle(self, url: str, outcome: Outcome) -> None:
+        self._results.tracker.depths[url] = 0
+        self._results.outcomes[url] = outcome
+
+    def _report_faults(self) -> None:
+        """A URL may work from one file and not from another, so each finding is told its own pages."""
+        results, pages_by_fault = self._results, defaultdict(set)
+        for judged, pages in self._faults.items():
+            lacks_an_anchor = judged.reason == "missing-fragment"
+            url = judged.names[-1] if lacks_an_anchor else judged.url
+            if self._scope.excludes(url) or self._scope.excludes(judged.url):
+                continue
+            if not (lacks_an_anchor and self._options.no_fragments):
+                pages_by_fault[url, str(judged.reason)].update(pages)
+            if judged.fragment and not lacks_an_anchor:
+                in_vain = results.fragments_in_vain
+                in_vain[url] = sorted({*in_vain.get(url, ()), judged.fragment})[:_EXAMPLES]
+        for (url, reason), linking in pages_by_fault.items():
+            status = 404 if reason == "not-found" else 200
+            message = describe(reason, status)
+            results.add(Finding(url, verdict_for(reason, True), reason, status, message, pages=sorted(linking)))

@@ -1,0 +1,97 @@
+"""Files that no generator publishes, as the forge shows them."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import check, commit, faults, git, origins, write
+from tests.publishers.conftest import dead_links
+
+
+def test_html_formulas_and_statements():
+    page = (
+        '<h2 align="center">Getting started</h2>\n\n<a id="one" name="two"></a>\n\n'
+        "[a](#getting-started) [b](#one) [c](#two) [d](#gone) $f[x](y)$\n\n$$\nE[X](t)\n$$\n\n"
+        '<div data-checkweb-ignore>\n\n[e](absent.md) <img src="absent.png">\n\n</div>\n\n[f](gone.md)\n'
+    )
+    mdx = "export const first = handlers[0](event)\n\n#### `<Card>` 타입\n\n[a](#card-타입) [b](#lost)\n"
+    assert dead_links({"README.md": page, "a.mdx": mdx}) == ["#gone", "#lost", "gone.md"]
+
+
+def test_a_link_that_climbs_out_must_name_a_page_of_the_forge():
+    fine = "../../../issues/4", "../../../../other", "../../v2/guide/b.md", "../../../releases"
+    dead = "../../../nowhere/b.md", "../../gone.md", "../../guide/b.md"
+    page = "".join(f"[a]({link})\n" for link in (*fine, *dead))
+    assert dead_links({"docs/a.md": page, "guide/b.md": ""}) == list(dead)
+
+
+def test_a_template_is_shown_beside_the_issues():
+    page = "[a](../blob/main/README.md) [b](../blob/main/gone.md) [c](../labels) [d](../README.md)"
+    assert dead_links({"README.md": "", ".github/pull_request_template.md": page}) == ["../blob/main/gone.md"]
+
+
+def test_a_wiki_knows_its_pages_by_name():
+    git("init")
+    git("remote", "add", "origin", "https://github.com/inn/inn.wiki.git")
+    page = "[a](first-steps#rooms) [[First Steps]] [[Start|First Steps#gone]] [b](gone) [[gone too]] `[[code]]`"
+    assert dead_links({"Home.md": page, "a/First-Steps.md": "# Rooms"}) == ["First Steps#gone", "gone", "gone too"]
+
+
+def test_links_to_the_default_branch_are_judged_from_the_files():
+    git("init", "-b", "main")
+    git("remote", "add", "origin", "git@github.com:Inn/inn.git")
+    own = "https://github.com/inn/inn"
+    links = "blob/main/a.md#rooms", "tree/main/docs", "blob/v1/old.md", "blob/main/gone.md", "blob/main/a.md#gone"
+    files = {"README.md": "".join(f"[a]({own}/{link})\n" for link in links), "a.md": "# Rooms", "docs/b.md": ""}
+    assert dead_links(files) == [f"{own}/blob/main/a.md#gone", f"{own}/blob/main/gone.md"]
+    assert check(".", no_external=True).skipped == {"external": 1}
+
+
+def test_what_is_not_checked_out_is_skipped():
+    modules = '[submodule "lib"]\n\tpath = vendor/lib\n\turl = ./lib\n'
+    page = "[a](vendor/lib/LICENSE) [b](b/install.md) [c](b) [d](b/gone.md)"
+    commit({"README.md": page, "a/x.md": "", "b/install.md": "", ".gitmodules": modules})
+    git("sparse-checkout", "set", "a")
+    report = check(".")
+    assert (origins(report), report.skipped) == ([("README.md", 1, "b/gone.md")], {"not-checked-out": 3})
+
+
+@pytest.mark.parametrize("root", [".", "pages/p3.md"])
+def test_a_style_that_mostly_fails_in_a_folder_is_an_unknown_convention(root):
+    pages = {f"pages/p{n}.md": f"[next](/guide/p{n + 1}) [a](gone{n}.md)" for n in range(6)}
+    commit({"README.md": "[a](/gone)", **pages})
+    report = check(root)
+    assert not [written for *_, written in origins(report) if "guide" in written]
+    assert ("pages/p3.md", 1, "gone3.md") in origins(report) and report.skipped["needs-build"]
+    assert (("README.md", 1, "/gone") in origins(report)) == (root == ".")
+
+
+def test_one_moved_file_is_no_convention():
+    assert len(dead_links({f"docs/p{n}.md": "[a](/setup.md)" for n in range(8)})) == 8
+
+
+def test_fixtures_and_other_kinds_of_documents_are_counted():
+    files = {"README.md": "[a](tests/fixtures/a.md)", "tests/fixtures/a.md": "[b](absent.md)", "notes.org": ""}
+    commit(files | {"a.adoc": "xref:gone.adoc[] http://[bad", "b.qmd": "[c](gone.qmd)"})
+    report = check(".")
+    assert [written for *_, written in origins(report)] == ["http://[bad", "gone.qmd"]
+    assert all(word in " ".join(report.notes) for word in ("1 file in folders of test fixtures", ".org", ".adoc"))
+    assert origins(check("tests/fixtures")) == [("tests/fixtures/a.md", 1, "absent.md")]
+
+
+def test_symbolic_links(tmp_path):
+    write(tmp_path, {"secret.md": "[a](leak)", "repo/docs/real.md": "# Top\n[a](b.md)", "repo/docs/b.md": ""})
+    write(tmp_path, {"repo/a.md": "[a](README.md#top) [b](README.md#gone)", "repo/.git/x": ""})
+    Path("repo/README.md").symlink_to("docs/real.md")
+    Path("repo/out.md").symlink_to("../secret.md")
+    assert faults(check("repo")) == {
+        "http://repo.localhost/README.md#gone": "broken missing-fragment",
+        "http://repo.localhost/out.md": "unverified unreadable",
+    }
+
+
+def test_a_table_that_a_tool_wrote_is_counted_and_not_read():
+    table = '<!-- ALL-CONTRIBUTORS-LIST:START - Do not edit -->\n<a href="#content-ann">x</a>\n'
+    commit({"README.md": f"{table}<!-- ALL-CONTRIBUTORS-LIST:END -->\n\n[a](#gone)"})
+    report = check(".")
+    assert (origins(report), report.skipped) == ([("README.md", 5, "#gone")], {"generated-table": 1})
