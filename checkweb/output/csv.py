@@ -12,6 +12,7 @@ from checkweb.report import Inventory, Origin, Report, Source
 
 _FINDING_COLUMNS = "url", "verdict", "reason", "status", "message", "suggestion"
 _SOURCE_COLUMNS = "page", "file", "line", "text", "written", "fix"
+_PAGE_COLUMNS = "title", "edit_url", "region", "quoted_from"
 _ORIGIN_COLUMNS = tuple(f"origin_{name}" for name in Origin._fields)
 _NO_SOURCE, _NO_ORIGIN = Source("", None, None, "", ""), (None,) * len(_ORIGIN_COLUMNS)
 _MOST_IN_A_CELL = 30_000  # characters; a spreadsheet takes 32,767
@@ -23,8 +24,10 @@ def write(report: Report, out: TextIO) -> None:
     writer.writerow(map(_cell, columns))
     writer.writerows(map(_cell, row) for row in rows)
     for gap in shortfalls(report):  # or a short sheet would look like a whole one
-        cells = {"verdict": "not-covered", "type": "not-covered", "reason": gap.reason}
-        cells |= {"message": gap.message, "title": gap.message}
+        if report.inventory:
+            cells = {"type": "not-covered", "title": gap.message}
+        else:
+            cells = {"verdict": "not-covered", "reason": gap.reason, "message": gap.message}
         writer.writerow(_cell(cells.get(name)) for name in columns)
 
 
@@ -39,13 +42,16 @@ def _findings(report: Report) -> Iterator[list[Any]]:
     yield [
         *(*_FINDING_COLUMNS, "known", *_SOURCE_COLUMNS, *_ORIGIN_COLUMNS),
         *("check", "subject", "cause", "element", "pdf_page"),
+        *_PAGE_COLUMNS,
     ]
     of_finding, of_source = attrgetter(*_FINDING_COLUMNS), attrgetter(*_SOURCE_COLUMNS)
+    of_page = attrgetter(*_PAGE_COLUMNS)
     for each in report.findings:
         for source in each.sources if each.pages else [_NO_SOURCE._replace(known=each.known)]:
             yield [
                 *(*of_finding(each), str(source.known).lower(), *of_source(source), *(source.origin or _NO_ORIGIN)),
                 *(each.check, each.subject, each.cause, source.element, source.pdf_page),
+                *of_page(source),
             ]
 
 

@@ -1,19 +1,21 @@
 """The JSON report, schema 1, which is the HTML report's data too. It comes in pieces, so any size can be streamed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
 from itertools import compress, islice
 from json import JSONEncoder
 from operator import attrgetter, ne
 from typing import Any, TextIO
 
 from checkweb.output.shortfalls import result_of_each_site
-from checkweb.report import Finding, Page, Report, Source
+from checkweb.report import Page, Report, Source
 
 Record = dict[str, Any]
 
 SCHEMA = 1
-_FINDING_KEYS = [each.name for each in fields(Finding) if each.name not in ("pages", "sources", "known_pages")]
+_FINDING_KEYS = (
+    "url", "verdict", "reason", "status", "message", "redirects", "suggestion", "known", "cause", "check", "subject",
+    "in_grace", "evidence", "candidates",
+)  # fmt: skip
 _finding_values = attrgetter(*_FINDING_KEYS)
 _encode = JSONEncoder(check_circular=False).encode
 _SOURCES_AT_ONCE = 500  # starting the encoder costs as much as a source does

@@ -4,42 +4,46 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
+from urllib.parse import quote
 
-from checkweb.model.verdict import VERDICTS
+from checkweb.output.sections import sections_of
 from checkweb.output.wording import (
-    HEADINGS,
     Entry,
     by_cause,
     comparisons,
     elsewhere,
     examples_of,
     extent,
+    lead_in,
     open_pages,
     outcome,
     plain,
     remarks,
+    remedy_for,
+    title_of,
     where,
 )
-from checkweb.report import Finding, Report
+from checkweb.report import Finding, Report, Source
 
 _ROOM = 50_000  # characters of findings; a GitHub comment holds 65,536
 _EXAMPLES = 3
+_SAFE_IN_A_LINK = "%/:?#@=&+,;"
 _MAY_BE_MARKUP = re.compile(r"\S*[^\w\s.,;:()'-]\S*")
 
 
 def write(report: Report, out: TextIO) -> None:
     out.write(f"## checkweb\n\n**{_prose(outcome(report))}**\n")
     gaps = (f"Not covered: {' '.join([gap.message, *gap.urls[:_EXAMPLES]])}" for gap in report.gaps)
-    for sentence in *islice(gaps, 20), *(sentence for sentence, _ in comparisons(report)), *remarks(report)[:20]:
+    for sentence in *islice(gaps, 20), *(each.sentence for each in comparisons(report)), *remarks(report)[:20]:
         out.write(f"\n{_prose(sentence)}\n")
     room = _ROOM
-    for verdict in VERDICTS:
-        findings = [each for each in report.findings if each.verdict == verdict and not each.known]
-        if findings:
-            out.write(f"\n### {HEADINGS[verdict]} ({len(findings):,})\n\n")
-        left = len(findings)
-        for entry in by_cause(findings):
+    for section in sections_of(report):
+        out.write(f"\n### {section.heading}\n\n")
+        left = len(section.findings)
+        for entry in by_cause(section.findings):
             text = "".join(_entry(entry))
+            if remedy := remedy_for(entry):
+                text += f"  - {remedy}\n"
             if len(text) > room:
                 out.write(f"- And {left:,} more. The HTML and JSON reports list them all.\n")
                 break
@@ -63,9 +67,17 @@ def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     yield f"{indent}- {_code(finding.subject)}: {_prose(finding.message)}{advice}\n"
     sources = examples_of(finding, examples)
     for source in sources:
-        yield f"{indent}  - on {_code(where(source))}{f' as {_code(source.text)}' if source.text else ''}\n"
+        text = f" as {_code(source.text)}" if source.text else ""
+        yield f"{indent}  - {lead_in(source, finding)} {_page(source)}{text}\n"
     if rest := open_pages(finding) - len({source.page for source in sources}):
         yield f"{indent}  - {elsewhere(finding, rest)}\n"
+
+
+def _page(source: Source) -> str:
+    page = f"{_code(title)} at {_code(where(source))}" if (title := title_of(source)) else _code(where(source))
+    if source.edit_url and not source.region:
+        return f"{page} ([edit]({quote(source.edit_url, safe=_SAFE_IN_A_LINK)}))"
+    return page
 
 
 def _code(text: str) -> str:

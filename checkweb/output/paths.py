@@ -28,6 +28,7 @@ def with_paths(report: Report) -> Report:
         findings=[_finding(each, shown) for each in report.findings],
         gaps=[gap._replace(message=shown(gap.message), urls=list(map(shown, gap.urls))) for gap in report.gaps],
         notes=list(map(shown, report.notes)),
+        fixed=[each._replace(subject=shown(each.subject), pages=list(map(shown, each.pages))) for each in report.fixed],
         since_baseline=changes(report.since_baseline),
         since_last_run=changes(report.since_last_run),
     )
@@ -42,6 +43,7 @@ def _finding(finding: Finding, shown: Callable[[str], str]) -> Finding:
         finding,
         url=shown(finding.url),
         subject=shown(finding.subject),
+        message=shown(finding.message),
         redirects=tuple(map(shown, finding.redirects)),
         advice=advice,
         cause=finding.cause and shown(finding.cause),

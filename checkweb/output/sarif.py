@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from checkweb.model.remedies import REMEDIES
 from checkweb.model.verdict import REASONS
 from checkweb.output.json import write_array
 from checkweb.output.wording import each_origin_once, explanation, open_sources, plain
@@ -17,13 +18,6 @@ from checkweb.report import Report, Source
 from checkweb.version import __version__
 
 _LEVELS = {"broken": "error", "unverified": "note", "warning": "warning"}
-_ADVICE = {
-    "broken": "Correct the link, or restore what it leads to.",
-    "unverified": "checkweb could not find out whether this link works. Open it in a browser.",
-    "warning": "The link may work, but deserves a look.",
-    "spelling": "Correct the word, or add it to the list of --words.",
-    "audit": "Mend the page, or the template that it is made from.",
-}
 _MOST_RESULTS = 25_000  # GitHub refuses a file with more
 
 
@@ -53,9 +47,8 @@ def write(report: Report, out: TextIO) -> None:
 
 
 def _rule(reason: str) -> dict[str, Any]:
-    own, _, sentence, way_out, check = REASONS[reason]
-    advice = way_out or _ADVICE[own if check == "links" else check]
-    texts = {"shortDescription": f"{sentence}.", "fullDescription": f"{sentence}.", "help": advice}
+    sentence = f"{REASONS[reason].sentence}."
+    texts = {"shortDescription": sentence, "fullDescription": sentence, "help": REMEDIES.get(reason, sentence)}
     return {"id": reason} | {name: {"text": text} for name, text in texts.items()}
 
 

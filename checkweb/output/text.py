@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TextIO
 
-from checkweb.model.verdict import REASONS, VERDICTS, at_least
+from checkweb.model.verdict import REASONS, at_least
 from checkweb.output.lines import BLANK, Line, write_lines
+from checkweb.output.sections import Section, sections_of
 from checkweb.output.shortfalls import result_of_each_site
 from checkweb.output.wording import (
-    HEADINGS,
     Entry,
     by_cause,
     comparisons,
@@ -18,9 +18,12 @@ from checkweb.output.wording import (
     elsewhere,
     examples_of,
     extent,
+    lead_in,
     open_pages,
     outcome,
     remarks,
+    remedy_for,
+    title_of,
     where,
 )
 from checkweb.report import Advice, Finding, Origin, Report, Source
@@ -35,25 +38,21 @@ def write(report: Report, out: TextIO, everything: bool = False, colour: bool = 
 
 
 def _lines(report: Report, everything: bool) -> Iterator[Line]:
-    sections: dict[str, list[Finding]] = {name: [] for name in (*VERDICTS, "spelling", "audit")}
-    for finding in report.findings:
-        if everything or not finding.known:
-            sections[finding.verdict if finding.check == "links" else finding.check].append(finding)
-    for name, findings in sections.items():
-        if findings:
-            yield f"bold {COLOURS[findings[0].verdict]}", f"{HEADINGS.get(name, name.title())} ({len(findings):,})"
-            yield from _in_full(findings) if everything else _in_short(findings, report)
-            yield BLANK
+    for section in sections_of(report, with_known=everything):
+        yield f"bold {COLOURS[section.findings[0].verdict]}", section.heading
+        yield from _in_full(section.findings) if everything else _in_short(section, report)
+        yield BLANK
     yield from closing_lines(report, everything)
 
 
-def _in_short(findings: list[Finding], report: Report) -> Iterator[Line]:
-    """What fails the run gets the most room, and then the checks that the user has asked for."""
-    check, fails = findings[0].check, at_least(findings[0].verdict, report.fail_on)
-    if check == "links" and not fails:
-        return _in_brief(findings)
-    room = _LINES_FOR_FAILURES if fails else _LINES_FOR_A_CHECK
-    return _within(room, by_cause(findings), _word if check == "spelling" else _with_examples)
+def _in_short(section: Section, report: Report) -> Iterator[Line]:
+    """What has begun to fail the run gets the most room, and then the checks that the user has asked for."""
+    first = section.findings[0]
+    fails = at_least(first.verdict, report.fail_on)
+    if first.check == "links" and not fails:
+        return _in_brief(section.findings)
+    room = _LINES_FOR_FAILURES if fails and section.age != "seen before" else _LINES_FOR_A_CHECK
+    return _within(room, by_cause(section.findings), _word if section.kind == "spelling" else _with_examples)
 
 
 def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
@@ -61,11 +60,12 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
     for gap in report.gaps:
         yield "bold yellow", f"Not covered: {gap.message}"
         yield from _some("  ", gap.urls, shown)
-    for sentence, changes in comparisons(report):
+    for since, sentence, fixed in comparisons(report):
         yield "", sentence
-        if changes is report.since_last_run:
-            yield from _some("  new: ", changes.new, shown)
-        yield from _some("  fixed: ", changes.fixed, shown)
+        if since == "last_run" and report.since_last_run and report.inventory:  # it has no list of findings above
+            yield from _some("  new: ", report.since_last_run.new, shown)
+        names = [f"{each.subject}  ({each.reason})" if each.reason else each.subject for each in fixed]
+        yield from _some("  fixed: ", names, shown)
     yield from (("", remark) for remark in remarks(report))
     if not (report.is_after_fixing or report.inventory):
         yield from _what_fix_can_do(report)
@@ -119,12 +119,14 @@ def _in_full(findings: list[Finding]) -> Iterator[Line]:
         for finding in entry.findings:
             yield BLANK
             yield from _finding(finding, "    " if entry.cause else "  ", None)
+        yield from _remedy(entry)
 
 
 def _with_examples(entry: Entry) -> Iterator[Line]:
     if not entry.cause:
         yield BLANK
         yield from _finding(entry.findings[0], "  ", _EXAMPLES)
+        yield from _remedy(entry)
         return
     yield from _cause(entry)
     shown = entry.findings if len(entry.findings) <= _EXAMPLES + 1 else entry.findings[:_EXAMPLES]
@@ -132,11 +134,17 @@ def _with_examples(entry: Entry) -> Iterator[Line]:
         yield from _finding(finding, "    ", 1, explain=not index or finding.message != shown[0].message)
     if rest := len(entry.findings) - len(shown):
         yield "dim", f"    and {rest:,} more like these"
+    yield from _remedy(entry)
 
 
 def _cause(entry: Entry) -> Iterator[Line]:
     yield BLANK
     yield "bold", f"  {entry.cause}  ({extent(entry)})"
+
+
+def _remedy(entry: Entry) -> Iterator[Line]:
+    if remedy := remedy_for(entry):
+        yield "green", f"    {remedy.replace('`', '')}"
 
 
 def _finding(finding: Finding, indent: str, examples: int | None, explain: bool = True) -> Iterator[Line]:
@@ -153,11 +161,20 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
     pages = set()
     for source in each_origin_once(finding.sources) if examples is None else examples_of(finding, examples):
         pages.add(source.page)
-        yield "", f"{indent}  on {_source(source, finding)}{'  (known)' * (source.known and not finding.known)}"
+        lead = lead_in(source, finding) if examples else "on"
+        known = "  (known)" if source.known and not finding.known else ""
+        yield "", f"{indent}  {lead} {_source(source, finding)}{known}"
+        if examples and not source.region:
+            yield from _in_a_cms(source, f"{indent}    ")
     if examples and (rest := open_pages(finding) - len(pages)):
         yield "dim", f"{indent}  {elsewhere(finding, rest)}"
     if examples and not finding.known and finding.known_pages:
         yield "dim", f"{indent}  and known on {count(len(finding.known_pages), 'other page')}"
+
+
+def _in_a_cms(source: Source, indent: str) -> Iterator[Line]:
+    if title := title_of(source):
+        yield "dim", f'{indent}in "{title}"' + (f", edit at {source.edit_url}" if source.edit_url else "")
 
 
 def _source(source: Source, finding: Finding) -> str:
@@ -178,8 +195,9 @@ def _word(entry: Entry) -> Iterator[Line]:
         corrections = " or ".join([finding.suggestion] if finding.suggestion else finding.candidates)
         yield COLOURS[finding.verdict], f"  {finding.subject}" + f" -> {corrections}" * bool(corrections)
         rest = open_pages(finding) - 1
+        others = f"  {elsewhere(finding, rest)}" if rest else ""
         for source in examples_of(finding, 1):
-            yield "", f'    on {where(source)}  "{source.text}"' + f"  {elsewhere(finding, rest)}" * bool(rest)
+            yield "", f'    {lead_in(source, finding)} {where(source)}  "{source.text}"{others}'
 
 
 def _in_brief(findings: list[Finding]) -> Iterator[Line]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from checkweb.report import Changes, Finding, Lazy, Origin, Report, Source
+from checkweb.model.remedies import REMEDIES
+from checkweb.model.verdict import REASONS
+from checkweb.report import Finding, Fixed, Lazy, Origin, Report, Source
 
 # Control characters, and those that reorder or break a line. Any of them could disguise or forge output.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -20,11 +21,13 @@ _SKIPPED = {
     "needs-build": "that need a build",
     "unchanged": "on other sites from unchanged files",
     "not-checked-out": "into files that are not checked out",
+    "generated-table": "tables that a tool wrote",
+    "host-function": "that a function of the host answers",
     "acts": "that may change something",
     "views": "more views of kinds that were sampled",
     "trusted": "trusted from an earlier run",
 }
-HEADINGS = {"broken": "Broken", "unverified": "Unverified", "warning": "Warnings"}
+_LOOKED_AT_FOR_AN_EXAMPLE = 5  # sources; each may cost the reading of a page
 
 
 class Entry(NamedTuple):
@@ -66,6 +69,12 @@ def extent(entry: Entry) -> str:
     return subjects + reach * bool(pages)
 
 
+def remedy_for(entry: Entry) -> str | None:
+    """A short report gives it only for the audit, since what to do about a broken link goes without saying."""
+    first = entry.findings[0]
+    return REMEDIES[first.reason] if first.check == "audit" else None
+
+
 def elsewhere(finding: Finding, pages: int) -> str:
     """For the pages beyond the examples."""
     preposition, noun = ("in", "sitemap") if finding.reason == "orphan" else ("on", "page")
@@ -82,6 +91,11 @@ def where(source: Source) -> str:
     return f"{source.file}:{source.line}" if source.file else f"{source.page} line {source.line}"
 
 
+def title_of(source: Source) -> str:
+    """An editor knows a page on the web by its title. A file's name says enough."""
+    return "" if source.file or source.origin else source.title
+
+
 def open_sources(finding: Finding, among: Iterator[Source] | None = None) -> Iterator[Source]:
     """Where a new page has a known finding, only that source is news."""
     return (source for source in among or finding.sources if finding.known or not source.known)
@@ -96,9 +110,30 @@ def each_origin_once(sources: Iterable[Source]) -> Iterator[Source]:
             yield source
 
 
+def lead_in(source: Source, finding: Finding) -> str:
+    """The words before a source's place. An origin names the template's very file, and so needs no more than "on"."""
+    if source.origin or not source.region:
+        return "on"
+    noun = "word" if finding.check == "spelling" else "image" if source.element == "<img>" else "link"
+    return f"one {noun} in the site's {source.region}, shown on"
+
+
 def examples_of(finding: Finding, most: int) -> list[Source]:
+    """Different places to edit. A page that only quotes another is shown only if nothing else is left to show."""
     sources = finding.sources.examples() if isinstance(finding.sources, Lazy) else None
-    return list(islice(each_origin_once(islice(open_sources(finding, sources), 5 * most)), most))
+    places: dict[object, Source] = {}
+    quotes = []
+    looked_at = 0
+    for source in open_sources(finding, sources):
+        if source.quoted_from:
+            quotes.append(source)
+            continue
+        in_a_template = (source.region, source.element, source.text) if source.region else None
+        places.setdefault(source.origin or in_a_template or looked_at, source)
+        looked_at += 1
+        if len(places) == most or looked_at == _LOOKED_AT_FOR_AN_EXAMPLE * most:
+            break
+    return list(places.values()) or quotes[:most]
 
 
 def open_pages(finding: Finding) -> int:
@@ -144,13 +179,34 @@ def outcome(report: Report) -> str:
     return f"{line} Not checked: {', '.join(unchecked)}." if unchecked else line
 
 
-def comparisons(report: Report) -> Iterator[tuple[str, Changes]]:
-    """A sentence for each earlier state that this run was compared with."""
-    if (changes := report.since_baseline) and not report.recording:
+class Comparison(NamedTuple):
+    since: str  # "baseline" or "last_run"
+    sentence: str
+    fixed: list[Fixed]
+
+
+def comparisons(report: Report) -> Iterator[Comparison]:
+    """For each earlier state that this run was compared with. All counts are of findings, and not of their subjects."""
+    if report.since_baseline and not report.recording:
+        fixed = [each for each in report.fixed if each.since == "baseline"]
         known = sum(finding.known for finding in report.findings)
-        yield f"Against the baseline: {len(changes.new):,} new, {known:,} known, {len(changes.fixed):,} fixed.", changes
-    if changes := report.since_last_run:
-        yield f"Since the last run: {len(changes.new):,} newly broken, {len(changes.fixed):,} fixed.", changes
+        counts = f"{len(report.findings) - known:,} new, {known:,} known, {len(fixed):,} fixed"
+        yield Comparison("baseline", f"Against the baseline: {counts}.", fixed)
+    if report.since_last_run:
+        fixed = [each for each in report.fixed if each.since == "last_run"]
+        counts = f"{len(report.since_last_run.new):,} newly broken, {len(fixed):,} fixed"
+        yield Comparison("last_run", f"Since the last run: {counts}.", fixed)
+
+
+def what_it_was(fixed: Fixed) -> str:
+    if fixed.reason:
+        sentence = REASONS[fixed.reason].sentence
+        return f"No longer true: {sentence[0].lower()}{sentence[1:]}."
+    return {
+        "broken": "This link was broken.",
+        "unverified": "This link could not be verified.",
+        "warning": "This link had a warning.",
+    }[fixed.verdict]
 
 
 def remarks(report: Report) -> list[str]:

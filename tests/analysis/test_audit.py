@@ -79,8 +79,12 @@ def test_a_templates_fault_has_one_cause_and_each_place_its_line(site):
     for finding in findings:
         lines.setdefault(finding.cause, []).extend(source.line for source in finding.sources)
     assert lines == {
-        f"The image has no alt text: {site.url}/logo": [1, 1, 1],
-        "The link has no text or label: a.next in nav": [2, 2, 2],
+        f"Images in the same place on several pages have no alt text, as with {site.url}/logo": [1, 1, 1],
+        f"Links in the same place on several pages have no text or label, as with the one to {site.url}/page0": [
+            2,
+            2,
+            2,
+        ],
         'Several pages repeat the id "x"': [2, 3] * 3,
         None: [3],
     }
@@ -99,7 +103,12 @@ def test_titles(site):
         "/moved": "<meta http-equiv=refresh content='0; url=/a'>",
     }
     site.routes |= {"/": "<title>Home</title>" + anchors(*pages), **pages}
-    assert audited(check(site.url, audit=True), site) == [
+    report = check(site.url, audit=True)
+    assert [each.message.rpartition(site.url)[2] for each in report.findings if "same title" in each.message] == [
+        "/b",
+        "/a",
+    ]
+    assert audited(report, site) == [
         ("duplicate-title", "/a"), ("duplicate-title", "/b"), ("missing-title", "/blank"), ("missing-title", "/none"),
     ]  # fmt: skip
 

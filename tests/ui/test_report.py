@@ -9,7 +9,8 @@ from selenium.webdriver import ActionChains, Keys
 
 import checkweb
 from checkweb.report import Finding, Report, SiteResult, Source, Summary
-from tests.conftest import check, write
+from tests.conftest import check, run, write
+from tests.output.test_for_editors import change_since_a_baseline
 from tests.server import anchors, reply
 
 pytestmark = pytest.mark.slow
@@ -81,7 +82,7 @@ def test_new_findings_come_first_and_the_fixed_are_listed(page, site, memory):
     changes = data["since_baseline"] or data["since_last_run"]
     new, fixed = ([url.removeprefix(site.url) for url in changes[key]] for key in ("new", "fixed"))
     rest = sorted({each["url"].removeprefix(site.url) for each in data["findings"]} - set(new))
-    assert (new, fixed) == (["/old/0"] * (memory == "baseline") + ["/zebra"], ["/mended"])
+    assert (new, fixed) == (["/old/0", "/zebra"], ["/mended"])
 
     page.open_everything()
     others = "Known" if memory == "baseline" else "Seen before"
@@ -89,10 +90,10 @@ def test_new_findings_come_first_and_the_fixed_are_listed(page, site, memory):
     assert (titles_under(page, "New"), titles_under(page, others)) == (new, rest)
     if memory == "baseline":
         assert rest == sorted(each["url"].removeprefix(site.url) for each in data["findings"] if each["known"])
-        assert page.texts(".place:has(.badge) a") == ["/page", "/", "/page"]
+        assert page.texts(".place:has(.badge) .lead > a") == ["/page", "/", "/page"]
         assert page.texts(".place .badge") == ["new", "known", "new"]
     page.click("[role=tab]", "Fixed")
-    assert page.texts("li") == fixed
+    assert page.texts("li strong") == fixed
 
 
 def test_filters_choose_findings_on_a_page_too_and_outlast_a_reload(page, site):
@@ -140,6 +141,58 @@ def test_a_misspelt_word_has_its_context_and_its_correction(page, site):
     show(page, check(site.url, spelling=True, audit=True))
     assert page.texts("h2") == ["Spelling 1", "Audit 1"] and page.texts(".title") == ["recieve", "/"]
     assert page.texts(".fix") == ["Receive"] and page.texts("q")[0].startswith("Recieve the letter")
+    assert page.texts("mark") == ["Recieve"]
+    page.fill("search", "audit")
+    assert page.texts(".title") == ["/"] and "Give the page a title." in page.texts(".remedy")[0]
+    page.click("button", "Clear filters")
+    page.choose("check", "spelling")
+    assert page.texts(".title") == ["recieve"]
+
+
+def test_a_search_looks_only_in_what_is_shown(page, tmp_path):
+    links = '<a href="a.pdf">price list</a><a href="b.pdf">list of each price</a>'
+    show(page, check(write(tmp_path / "docs", {"index.html": links})))
+    for words, found in {
+        "localhost": [], "docs": [], "price list": ["a.pdf", "b.pdf"], '"price  list"': ["a.pdf"],
+        "“each price” b.pdf": ["b.pdf"], '"of each': ["b.pdf"],
+    }.items():  # fmt: skip
+        page.fill("search", words)
+        assert page.texts(".finding .title") == found
+
+
+def test_a_report_narrows_to_a_folder(page, site):
+    site["/"] = anchors("/team/", "/team/ann/", "/shop/tea/green", "/story/", "/lost")
+    for path in "/team/", "/team/ann/", "/shop/tea/green", "/story/":
+        site[path] = anchors(f"/lost{path.replace('/', '-')}")
+    show(page, check(site.url))
+    folders = page.run("return [...document.querySelector('[name=folder]').options].map((each) => each.text)")
+    assert folders == ["Any folder", "/shop/ (1)", "/shop/tea/ (1)", "/team/ (2)"]
+    page.choose("folder", "/team/")
+    page.reload()
+    assert page.texts(".finding .title") == ["/lost-team-", "/lost-team-ann-"]
+
+
+def test_the_banner_the_menu_and_the_fixed_tab_agree(page, site):
+    show(page, change_since_a_baseline(site))
+    page.shows(".outcome", "3 new, 1 known, 4 fixed")
+    ages = page.run("return [...document.querySelector('[name=age]').options].map((each) => each.text)")
+    assert ages == ["Any age", "known (1)", "new (3)"]
+    page.click("[role=tab]", "Fixed 4")
+    assert page.texts("li") == [
+        "/aNo longer true: an element has an empty address, so it loads nothing.",
+        "/aNo longer true: the page has no title.",
+        "/goneThis link was broken. It was on /.",
+        "/mendedThis link was broken. It was on /.",
+    ]
+
+
+def test_a_green_report_does_not_outlast_a_check_that_could_not_run(page, site):
+    site["/"] = ""
+    for root in "/", "/lost":
+        run(site.url + root, "-o", "r.html")
+    page.open(Path("r.html").resolve().as_uri())
+    page.shows(".outcome.incomplete", "Not run")
+    page.shows(".notice", "has no page at")
 
 
 def test_on_a_phone_and_on_paper(page, build):
@@ -174,3 +227,13 @@ def test_fifty_thousand_findings_take_only_a_few_screens_of_elements(page):
         assert page.run("return document.querySelectorAll('*').length") < 2000
     page.fill("search", "/49999")
     assert page.texts("[role=status]") == ["1 of 50,000 findings"]
+
+    page.fill("search")
+    page.click(".more")
+    titles = "return [...document.querySelectorAll('.title')].map((each) => each.textContent)"
+    focused = "return document.activeElement.querySelector('.title').textContent"
+    rows = page.run(titles)
+    page.run("Element.prototype.checkVisibility = () => alert('This makes the browser lay out every row.')")
+    for key, row in (Keys.ARROW_DOWN, 101), (Keys.END, 5099), (Keys.ARROW_UP, 5098), (Keys.HOME, 0):
+        page.press(key)
+        assert page.run(focused) == rows[row]

@@ -1,7 +1,7 @@
 """The faulty elements that pages have noted, and which of them come from one template."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,11 +10,17 @@ from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.marks import Spot, spots_in
 from checkweb.model.urls import without_userinfo
-from checkweb.model.verdict import REASONS, describe
+from checkweb.model.verdict import describe
 from checkweb.report import Finding, Lazy, Source
 
 _PAGES_OF_A_TEMPLATE = 3  # that have elements of one shape, though each leads elsewhere
 _LONGEST_SHOWN = 100  # characters, since an image may be written out in its address
+_CAUSES = {
+    "missing-alt": "Images in the same place on several pages have no alt text, as with {subject}",
+    "empty-link": "Links in the same place on several pages have no text or label, as with the one to {subject}",
+    "empty-source": "Elements in the same place on several pages have an empty address, as on {subject}",
+    "duplicate-id": 'Several pages repeat the id "{about}"',
+}
 
 
 class Fault(NamedTuple):
@@ -29,27 +35,30 @@ def find(results: Results, sources: Sources) -> Iterator[Finding]:
         for reason, about, shape in document.proof.faults if document.proof else ():
             subject = f"{page}#{quote(about, errors='replace')}" if reason == "duplicate-id" else about or page
             shapes[Fault(reason, about, subject)][page] = shape
-    kin = {fault: _kin_of(fault, pages) for fault, pages in shapes.items()}
-    pages_of = defaultdict[str, set[str]](set)
-    for fault, cause in kin.items():
-        pages_of[cause].update(shapes[fault])
+    causes = _causes(shapes)
     spots = cache(partial(_spots_on, results, sources))
     for fault, pages in shapes.items():
         finding = Finding(fault.subject, "warning", fault.reason, None, describe(fault.reason, None), check="audit")
-        finding.pages, finding.sources = (
-            sorted(pages),
-            Lazy(partial(_sources_of, finding, fault, spots, results, sources)),
-        )
-        least = _PAGES_OF_A_TEMPLATE if fault.about == fault.subject and len(pages) == 1 else 2
-        finding.cause = kin[fault] if len(pages_of[kin[fault]]) >= least else None
+        finding.pages, finding.cause = sorted(pages), causes.get(fault)
+        finding.sources = Lazy(partial(_sources_of, finding, fault, spots, results, sources))
         yield finding
 
 
-def _kin_of(fault: Fault, shapes: dict[str, str]) -> str:
-    """A template repeats an id, a URL, or at least the shape of an element."""
-    if fault.reason == "duplicate-id":
-        return f'Several pages repeat the id "{fault.about[:_LONGEST_SHOWN]}"'
-    return f"{REASONS[fault.reason].sentence}: {fault.about if len(shapes) > 1 else min(shapes.values())}"
+def _causes(shapes: Mapping[Fault, dict[str, str]]) -> dict[Fault, str]:
+    """A sentence for each fault that seems to come from a template, which repeats an id, a URL or an element."""
+    groups = defaultdict[tuple[str, str], list[Fault]](list)
+    for fault, pages in shapes.items():
+        is_repeated_exactly = fault.reason == "duplicate-id" or len(pages) > 1
+        groups[fault.reason, fault.about if is_repeated_exactly else min(pages.values())].append(fault)
+    causes = {}
+    for faults in groups.values():
+        first = min(faults)
+        has_own_addresses = first.about == first.subject and len(shapes[first]) == 1
+        pages = {page for fault in faults for page in shapes[fault]}
+        if len(pages) >= (_PAGES_OF_A_TEMPLATE if has_own_addresses else 2):
+            sentence = _CAUSES[first.reason].format(about=first.about[:_LONGEST_SHOWN], subject=first.subject)
+            causes |= dict.fromkeys(faults, sentence)
+    return causes
 
 
 def _spots_on(results: Results, sources: Sources, page: str) -> tuple[str, list[Spot]]:

@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.spans import position_of
 from checkweb.model.document import SCRIPTS_RAN
-from checkweb.model.verdict import REASONS
 from checkweb.report import Finding, Lazy, Source
 
 _ANOTHER_NAME = re.compile(r"(/index\.\w+|/)?(?=\?|$)")
@@ -27,13 +26,31 @@ def find(results: Results, sources: Sources) -> Iterator[Finding]:
     for title, pages in by_title.items():
         if title and (len(pages) == 1 or len({_address_of(*page, results) for page in pages.items()}) == 1):
             continue
-        reason, shown = ("duplicate-title", f'"{title[:_LONGEST_SHOWN]}"') if title else ("missing-title", "")
-        for page in pages:
-            finding = results.finding(page, reason, detail=shown)
-            if len(pages) > 1:
-                finding.cause = f"Several pages have the title {shown}" if title else REASONS[reason].sentence
+        for finding in _duplicates(title, pages, results) if title else _untitled(pages, results):
+            page = finding.url
             finding.pages, finding.sources = [page], Lazy(partial(_source_of, finding, title, results, sources))
             yield finding
+
+
+def _untitled(pages: Collection[str], results: Results) -> Iterator[Finding]:
+    for page in pages:
+        finding = results.finding(page, "missing-title")
+        finding.cause = "Several pages have no title" if len(pages) > 1 else None
+        yield finding
+
+
+def _duplicates(title: str, canonicals: Mapping[str, str | None], results: Results) -> Iterator[Finding]:
+    """Each names a different page with its title, which is never just another address of itself."""
+    addresses = {page: _address_of(page, canonicals[page], results) for page in sorted(canonicals)}
+    first = next(iter(addresses))
+    second = next(page for page in addresses if addresses[page] != addresses[first])
+    shown = f'"{title[:_LONGEST_SHOWN]}"'
+    for page, address in addresses.items():
+        other = second if address == addresses[first] else first
+        finding = results.finding(page, "duplicate-title", detail=shown)
+        finding.message += f" It is {other}"
+        finding.cause = f"Several pages have the title {shown}"
+        yield finding
 
 
 def _address_of(page: str, canonical: str | None, results: Results) -> str:

@@ -42,11 +42,9 @@ function tabs(views) {
   return [el("nav", { role: "tablist", onkeydown: move }, buttons), paper, panel];
 }
 
-const searchable = (text) => decoded(text).normalize().toLowerCase();
-
 /**
  * A view has `items`, and the `words(item)` to search in. It counts the distinct `unit(item)`, by a `noun`.
- * Its `filters` map a name to an item's value, and its `orders` map a name to what `render(items, order)` gets.
+ * Its `filters` map a name to an item's value or values, and its `orders` map a name to what `render(items, order)` gets.
  */
 function browse(view) {
   const search = el("input", { type: "search", name: "search", placeholder: "Search", "aria-label": "Search" });
@@ -59,9 +57,7 @@ function browse(view) {
   const inAll = count(distinct(view.items, view.unit), view.noun);
 
   function refresh() {
-    const words = searchable(search.value).split(/\s+/).filter(Boolean);
-    const has = (item, word) => (item.searched ??= searchable(view.words(item).join(" "))).includes(word);
-    const found = view.items.filter((item) => words.every((word) => has(item, word)));
+    const found = matching(view.items, search.value, view.words);
     const passing = (some) => some.reduce((items, filter) => filter.apply(items), found);
     // A menu's counts say what choosing from it would show.
     for (const filter of filters) filter.showCounts(passing(filters.filter((other) => other !== filter)), view.unit);
@@ -93,20 +89,24 @@ function browse(view) {
   return [el(".tools", narrowing, order, el(".tally", status, clear)), results];
 }
 
+const asList = (value) => (Array.isArray(value) ? value : [value]);
+
 /** None where there is nothing to choose between. */
 function filterMenu(name, valueOf, items) {
-  const values = [...new Set(items.map(valueOf)).add(choices.get(name))].filter(Boolean).sort();
-  if (values.length < 2 && !choices.has(name)) return [];
+  const values = [...new Set(items.flatMap(valueOf)).add(choices.get(name))].filter(Boolean).sort();
+  const hasValue = (item, value) => asList(valueOf(item)).includes(value);
+  const narrowsNothing = values.every((value) => items.every((item) => hasValue(item, value)));
+  if (narrowsNothing && !choices.has(name)) return [];
   const options = values.map((value) => el("option", { value }));
   const any = el("option", { value: "" }, `Any ${name}`);
   const menu = el("select", { name, "aria-label": capitalised(name) }, any, options);
   return {
     menu,
-    apply: (some) => (menu.value ? some.filter((item) => valueOf(item) === menu.value) : some),
+    apply: (some) => (menu.value ? some.filter((item) => hasValue(item, menu.value)) : some),
     showCounts(some, unit) {
-      const groups = groupBy(some, valueOf);
-      const countOf = (value) => number(distinct(groups.get(value) ?? [], unit));
-      for (const option of options) option.text = plain(`${option.value} (${countOf(option.value)})`);
+      const units = new Map(values.map((value) => [value, new Set()]));
+      for (const item of some) asList(valueOf(item)).forEach((value) => units.get(value)?.add(unit(item)));
+      for (const option of options) option.text = plain(`${option.value} (${number(units.get(option.value).size)})`);
     },
   };
 }

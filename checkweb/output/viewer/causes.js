@@ -28,11 +28,21 @@ function causeSection(rows, order, isOpen) {
   return headedList(finding.known ? "known" : finding.verdict, [title, total(rows.length)], causes, render);
 }
 
+/** Where a finding stands, in a few words. */
 function extentOf(finding, sources) {
   const [[first], pages] = [sources, countPages(sources)];
   if (finding.reason === "orphan") return `listed in ${count(pages, "sitemap")}`;
-  if (first.isRoot) return "where the crawl began";
-  const page = isBuilt(first) ? nameOfFile(first.origin.file) : nameOfPage(first);
+  if (first.isRoot) return finding.check === "compare" ? "" : "where the crawl began";
+  const own = withoutQuotes(sources);
+  const regions = new Set(own.filter(isInTemplate).map((source) => source.region));
+  const inContent = own.filter((source) => !isInTemplate(source));
+  const template = regions.size > 0 && `in the site's ${[...regions].join(" and ")}`;
+  return joined([template, inContent.length > 0 && extentOfContent(inContent)], " and ");
+}
+
+function extentOfContent(sources) {
+  const [[first], pages] = [sources, countPages(sources)];
+  const page = isBuilt(first) ? nameOfFile(first.origin.file) : titleOf(first);
   const places = sources.length > pages && count(sources.length, "place");
   return joined([places, "on", pages > 1 ? count(pages, "page") : page], " ");
 }
@@ -56,12 +66,12 @@ function findingEntry({ finding, sources }, isOpen) {
   const heading = {
     title: nameOf(finding.subject),
     tags: tagsOf(finding),
-    subtitle: [withPaths(finding.message), finding.suggestion && el("span.hint", ` Use ${nameOf(finding.suggestion)}`)],
+    subtitle: [withNames(finding.message), finding.suggestion && el("span.hint", ` Use ${nameOf(finding.suggestion)}`)],
     extent: extentOf(finding, sources),
     isOpen,
   };
   const places = () => longList(placesToEdit(sources), place, { first: 10, onPaper: 3 });
-  return entry("finding", heading, () => [chain(finding), advice(finding), !sources[0].isRoot && places()]);
+  return entry("finding", heading, () => [chain(finding), advice(finding), remedy(finding), !sources[0].isRoot && places()]);
 }
 
 /** The whole URL, to try it, and where it leads. */
@@ -69,18 +79,4 @@ function chain({ check, url, redirects }) {
   const saysMore = check !== "spelling" && (leadsSomewhere(url) || redirects.length > 0);
   const hops = [url, ...redirects].map((hop) => link(hop, withPaths(decoded(hop))));
   return saysMore && el("p", joined(hops, " redirects to "));
-}
-
-/** A template's link is on every page, and needs one edit. */
-function placesToEdit(sources) {
-  const placeOf = (source) => (source.origin ? [originOf(source), source.origin.column, source.age].join() : source);
-  return sorted([...groupBy(sources, placeOf).values()], ([source]) => [AGES.indexOf(source.age)]);
-}
-
-function place(sources) {
-  const [[source], others] = [sources, countPages(sources) - 1];
-  const pages = ["on ", link(source.page, nameOfPage(source)), others > 0 && ` and ${count(others, "more page")}`];
-  const where = isBuilt(source) ? [`in ${originOf(source)}`, ["shown ", pages]] : [pages, positionOf(source)];
-  const age = source.finding.age === "new" && ageTag(source.age);
-  return el(".place", el("", joined([...where, ...contextOf(source)]), age), edit(source));
 }

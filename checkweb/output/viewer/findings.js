@@ -3,14 +3,14 @@
 const KINDS = { broken: "Broken", unverified: "Unverified", warning: "Warnings", spelling: "Spelling", audit: "Audit" };
 const AGES = ["new", "seen before", undefined, "known"]; // in the order of the reader's concern
 
-const kindOf = (finding) => (finding.check === "links" ? finding.verdict : finding.check);
+const kindOf = (finding) => (finding.check in KINDS ? finding.check : finding.verdict);
 const KIND_RANKS = Object.keys(KINDS);
 const rankOf = (age, finding) => AGES.indexOf(age) * KIND_RANKS.length + KIND_RANKS.indexOf(kindOf(finding));
 
 /** The JSON report's findings. In the data, a finding or a source has only what differs from the one before. */
 function inFull(findings) {
   // Records that have all their keys from the start are several times quicker to copy and to use.
-  const finding = { age: null, isNewlyBroken: null };
+  const finding = { age: null, isNewlyBroken: null, words: null };
   const source = { age: null, finding: null, searched: null };
   const next = (record, news) => ({ ...Object.assign(record, news) });
   for (const news of findings) news.sources = news.sources.map((each) => next(source, each));
@@ -37,13 +37,12 @@ function findingsView(sources, orders, render) {
     items: sources,
     noun: "finding",
     unit: (source) => source.finding,
-    words: ({ finding, origin, ...source }) => [
-      finding.subject, nameOf(finding.subject), finding.verdict, finding.reason, finding.message, finding.status,
-      finding.cause, finding.cause && withNames(finding.cause), finding.suggestion, finding.candidates, finding.redirects,
-      source.page, source.file, source.text, source.element, source.written, source.fix, origin?.file, origin?.written,
-    ],
+    words: wordsOf,
     filters: {
-      age: (source) => source.age,
+      // A new finding may have known places too. It counts as new and not as both, as it does in the banner.
+      age: ({ age, finding }) => (age === finding.age ? age : undefined),
+      folder: foldersAround(sources),
+      check: (source) => source.finding.check,
       verdict: (source) => source.finding.verdict,
       reason: (source) => source.finding.reason,
       ...(sites.length > 1 && { site: (source) => nameOfSiteAround(source.page) }),
@@ -51,6 +50,20 @@ function findingsView(sources, orders, render) {
     orders,
     render,
   });
+}
+
+function wordsOf({ finding, origin, ...source }) {
+  const { subject, suggestion, candidates, redirects, message, cause } = finding;
+  finding.words ??= [
+    ...[subject, suggestion, ...candidates, ...redirects].map((url) => url && nameOf(url)),
+    ...[message, cause].map((sentence) => sentence && withNames(sentence)),
+    ...[finding.verdict, kindOf(finding), finding.reason, finding.status],
+  ];
+  return [
+    finding.words,
+    [nameOfPage(source), titleOf(source), source.region, source.text, source.element, source.written, source.fix],
+    origin && [nameOfFile(origin.file), origin.written],
+  ];
 }
 
 const ageTag = (age) => (age === "new" || age === "known") && badge(age);
@@ -71,18 +84,9 @@ function advice({ suggestion, evidence, candidates }) {
   ];
 }
 
-const nameOfPage = (source) => (source.file ? nameOfFile(source.file) : nameOf(source.page));
-const countPages = (sources) => (sources.length === 1 ? 1 : distinct(sources, (source) => source.page));
-const isBuilt = (source) => source.origin && source.origin.file !== source.file;
-const originOf = ({ origin }) => `${nameOfFile(origin.file)}:${origin.line}`;
-const positionOf = (source) => (source.pdf_page ? `page ${source.pdf_page}` : source.line && `line ${source.line}`);
-const contextOf = (source) => [source.element && el("code", source.element), source.text && el("q", source.text)];
+let remedies = {}; // by reason, with code in backticks
 
-/** What stands in the file, and what to put there. */
-function edit(source) {
-  const { written, fix } = source.origin ?? source;
-  const [before, after] = [el("code.written", written), el("code.fix", fix)];
-  if (fix) return el(".edit", before, el("span", el("span.arrow", "→"), after, copyButton(after)));
-  const saysMore = written && written !== nameOf(source.finding.subject) && !source.element.startsWith(written);
-  return saysMore && el(".edit", before);
+function remedy({ reason }) {
+  const parts = remedies[reason]?.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+  return parts && el("p.remedy", el("strong", "What to do: "), parts);
 }

@@ -3,12 +3,12 @@
 function inventoryView(pages, sources) {
   const byPage = groupBy(sources, (source) => source.page);
   const sourcesOn = (page) => byPage.get(page.url) ?? [];
-  const titleOf = (page) => page.title || nameOf(page.url);
+  const labelOf = (page) => page.title || nameOf(page.url);
 
   function render(page, isOpen) {
     const isIgnored = page.type === "ignored";
     const heading = {
-      title: titleOf(page),
+      title: labelOf(page),
       subtitle: joined([
         page.title && nameOf(page.url),
         ...(isIgnored ? [] : [size(page.bytes), milliseconds(page.seconds)]),
@@ -28,11 +28,11 @@ function inventoryView(pages, sources) {
     items: pages,
     noun: "page",
     unit: (page) => page,
-    words: (page) => [page.title, page.url, nameOf(page.url)],
+    words: (page) => [page.title, nameOf(page.url)],
     filters: { type: (page) => page.type },
     orders: {
       depth: (page) => [page.type === "ignored", page.depth ?? Infinity],
-      title: (page) => [titleOf(page).toLowerCase()],
+      title: (page) => [labelOf(page).toLowerCase()],
       type: (page) => [page.type],
       name: (page) => [page.url],
       slowest: (page) => [-page.seconds],

@@ -1,14 +1,15 @@
 // The whole report: its outcome, what it did not cover, and a tab for each way to read it.
 
 const TIME = { hour: "numeric", minute: "numeric", timeZoneName: "short" };
-const SINCE = { since_baseline: "the baseline", since_last_run: "the last run" };
+const SINCE = { baseline: "the baseline", last_run: "the last run" };
 
 /** The page of `checkweb ui` puts sentences in its own words with `reword`, and may offer a `wayOn`. */
 function showReport(container, { wording, report }, { reword = (sentence) => sentence, wayOn } = {}) {
   report.findings = inFull(report.findings);
   learnSites(report.sites);
+  remedies = wording.remedies;
   const say = (sentence) => reword(withPaths(sentence));
-  const views = viewsOf(report, wording.comparisons, say);
+  const views = viewsOf(report, wording, say);
   const allClear = report.complete ? "Every link that was checked works." : "The part that was checked is sound.";
   const paragraph = (sentence) => el("p", say(sentence));
   const parts = [
@@ -45,26 +46,30 @@ function urlList(urls) {
   return urls.length > 0 && entry("urls", { title: count(urls.length, "URL") }, body);
 }
 
-function viewsOf(report, comparisons, say) {
+function viewsOf(report, { comparisons, fixed }, say) {
   const { findings, pages = [], statistics } = report;
   const sources = sourcesOf(report, "since_baseline" in comparisons);
-  const compared = Object.keys(comparisons).filter((key) => report[key].fixed.length);
-  const fixed = new Set(compared.flatMap((key) => report[key].fixed));
   const views = {};
   function add(name, label, size, build) {
     if (size) views[name] = { label: [label, total(size)], build };
   }
   add("inventory", "All pages", pages.length, () => inventoryView(pages, sources));
   add("findings", "Findings", findings.length, () => causesView(sources));
-  add("pages", "By page", countPages(sources), () => pagesView(sources));
-  add("fixed", "Fixed", fixed.size, () => compared.map((key) => fixedView(SINCE[key], report[key].fixed)));
+  add("pages", "By page", byPageToEdit(sources).length, () => pagesView(sources));
+  const fixedSince = [...groupBy(fixed, (each) => each.since)];
+  add("fixed", "Fixed", fixedSince[0]?.[1].length, () => fixedSince.map(fixedView));
   if (sites.length > 1) add("sites", "Sites", sites.length, () => sitesView(say));
   if (pages.length) views.statistics = { label: "Statistics", build: () => statisticsView(statistics, pages) };
   return views;
 }
 
-function fixedView(since, subjects) {
-  return headedList("passed", [`Fixed since ${since}`, total(subjects.length)], subjects, (subject) => link(subject));
+function fixedView([since, fixed]) {
+  function row({ subject, sentence, pages }) {
+    const [first, ...others] = pages.filter((page) => page !== subject);
+    const where = first && [" It was on ", link(first), others.length > 0 && ` and ${count(others.length, "more page")}`, "."];
+    return [el("strong", link(subject)), el(".muted", sentence, where)];
+  }
+  return headedList("passed", [`Fixed since ${SINCE[since]}`, total(fixed.length)], fixed, row);
 }
 
 function sitesView(say) {
@@ -78,7 +83,7 @@ function sitesView(say) {
     items: sites,
     noun: "site",
     unit: (site) => site,
-    words: (site) => [site.root, site.directory],
+    words: (site) => [nameOfSite(site)],
     filters: { result: (site) => site.result },
     orders: {
       "worst first": (site) => [["failed", "incomplete", "passed"].indexOf(site.result), -site.broken],
