@@ -9,6 +9,7 @@ from pathlib import Path
 
 import checkweb
 from checkweb.cli.arguments import parse_arguments
+from checkweb.model.remedies import REMEDIES
 from checkweb.model.verdict import REASONS
 from checkweb.options import SPECS, Options, flag_of
 from tests.conftest import run
@@ -41,6 +42,10 @@ def test_each_reason_is_explained_under_its_verdict():
         verdicts = re.findall("broken|unverified|warning", section.partition("\n")[0].lower()) or [None]
         documented |= dict.fromkeys(re.findall(r"(?m)^\| `([\w-]+)`", section), (verdicts[0], verdicts[-1]))
     assert documented == {name: reason[:2] for name, reason in REASONS.items()}
+
+
+def test_the_manual_and_the_reports_give_the_same_remedies():
+    assert dict(re.findall(r"(?m)^\| `([\w-]+)` \| .* \| (.*) \|$", page("verdicts.md"))) == REMEDIES
 
 
 def test_the_examples_run(tmp_path):

@@ -16,6 +16,8 @@ REMEDIES = {
     "mistyped-scheme": "Start the link with `https://`.",
     "lost-base-path": "Put the site's base path in front of the link.",
     "outside-docs": "Link to the file's web address in the repository, as on GitHub.",
+    "outside-repository": "Take a `../` out of the link.",
+    "not-published": "Publish the file, or link to its web address in the repository, as on GitHub.",
     "cut-short": "Look at the server or the proxy in front of it.",
     "missing-fragment": (
         "Correct or remove the part of the link after `#`. If a script makes that section, add `--render`."
@@ -51,6 +53,8 @@ REMEDIES = {
     "sign-out": "Nothing needs to be done.",
     "permanent-redirect": "Link to the page's new address.",
     "soft-404": "Correct the link, and have the server send 404.",
+    "says-missing": "Correct or remove the link, and have the server send 404 for this page.",
+    "unwritten-page": "Write the page, or correct the link.",
     "redirect-to-home": "Find the page's new address, or remove the link.",
     "mixed-content": "Load it over https.",
     "certificate-expiring": "Renew the certificate.",
