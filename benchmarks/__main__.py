@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import outside as far
 from benchmarks.blog import blog
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
+from benchmarks.repositories import compare_on
 from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorganised
 from tests.real_servers import nginx
 from tests.server import Server, anchors
@@ -91,12 +92,11 @@ def folder(runs, peers):
     compare("jdk docs, as a folder", contenders, runs)
 
 
-def markdown(runs, peers):
-    tree = markdown_tree(Path(SCRATCH.name, "markdown"))
-    contenders = {"checkweb": checkweb(tree)}
-    if "lychee" in peers:
-        contenders["lychee"] = ["lychee", "--offline", "--include-fragments", "--no-progress", tree]
-    compare("2,000 Markdown files", contenders, runs)
+def repositories(runs, peers):
+    for repository in given.repository:
+        compare_on(repository, runs, "lychee" in peers)
+    if not given.repository:
+        print("\nName each real repository to measure with --repository PATH.")
     project = Path(__file__).parent.parent
     compare("small roots", {"sample": checkweb(project / "sample"), "README": checkweb(project / "README.md")}, runs)
 
@@ -193,13 +193,14 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, cms, outside, folder, markdown, fix, inventory, proofreading, state, pacing, scale]
+QUICK = [sites, cms, outside, folder, repositories, fix, inventory, proofreading, state, pacing, scale]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)} (all but the last three)")
 parser.add_argument("--runs", type=int, default=5, help="for each median (5)")
 parser.add_argument("--no-peers", action="store_true", help="leave out the other checkers on PATH")
+parser.add_argument("--repository", action="append", default=[], metavar="PATH", help="a clone to measure; may repeat")
 given = parser.parse_args()
 if unknown := set(given.suites) - SUITES.keys():
     parser.error(f"there is no suite {unknown.pop()}")

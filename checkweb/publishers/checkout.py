@@ -17,6 +17,8 @@ class Checkout:
 
     def lacks(self, name: str) -> bool:
         """Whether a missing file belongs to a submodule or to a sparse checkout's other part."""
+        if not (self._submodules or self._left_out):
+            return False
         folders = folders_above(f"{name.rstrip('/')}/")
         in_a_submodule = any(each in self._submodules and not self._files.listing(each) for each in folders)
         return in_a_submodule or name.rstrip("/") in self._left_out

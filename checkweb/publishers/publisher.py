@@ -82,6 +82,12 @@ class Publisher:
             self.markups[file] = markup
         return markup
 
+    def learn(self, file: str, markup: Markup, anchors: Anchors | None = None) -> None:
+        """Take what was worked out elsewhere, as in another process."""
+        self.markups[file] = markup
+        if anchors:
+            self._anchors[file] = anchors
+
     def front_matter(self, file: str) -> FrontMatter:
         if file not in self._front_matters:
             self._front_matters[file] = FrontMatter(self.markup_of(file).front_matter)

@@ -21,6 +21,10 @@ from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Flawed, Outside
 OUTSIDE = "outside"
 SKIPPED = ("needs-build", "not-checked-out", "generated-table")
 _SAFE_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[\\]^{|}"
+# Most URLs are written just as the standard would leave them. Telling that is several times as quick as parsing them.
+_PLAIN_URL = re.compile(
+    r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+(?:/(?!\.|cdn-cgi)[\w.~+,@:-]*+)+)(?:#([\w.~+,@:=/-]*))?", re.ASCII
+)
 _NEEDS_ESCAPING = re.compile(r"""[^!#-;=?-_a-~]""")
 
 
@@ -85,7 +89,9 @@ class Repository(Site):
         publisher = self.publisher_of(file)
         target = publisher.resolve(link, file)
         if isinstance(target, Outside):
-            return self._judge_url(target.url)
+            if (judged := self._outside.get(target.url)) is None:
+                judged = self._outside[target.url] = self._judge_url(target.url)
+            return judged
         judged = self._judge_target(target, link.written, publisher)
         if "?" in link.written and judged.reason == "not-found":
             query = "".join(link.written.partition("#")[0].partition("?")[1:])
@@ -157,15 +163,15 @@ class Repository(Site):
         return True if any(answers) else None if None in answers else False
 
     def _judge_url(self, written: str) -> Judged:
-        if (judged := self._outside.get(written)) is None:
+        if plain := _PLAIN_URL.fullmatch(written):
+            url, fragment = plain[1], plain[2] or ""
+        else:
             urls, fragments, malformed = resolve_all([written], self.folder)
-            if malformed:
-                judged = Judged(malformed[0], reason="malformed-url", is_flawed=True)
-            elif urls:
-                url, fragment = next(iter(urls)), fragments[0].partition("#")[2] if fragments else ""
-                judged = self._judge_own_url(url, fragment) or Judged(url, fragment, OUTSIDE)
-            self._outside[written] = judged = judged or Judged()
-        return judged
+            if not urls:
+                return Judged(malformed[0], reason="malformed-url", is_flawed=True) if malformed else Judged()
+            url, fragment = next(iter(urls)), fragments[0].partition("#")[2] if fragments else ""
+        may_be_ours = url.lower().startswith(self._own_starts)
+        return (may_be_ours and self._judge_own_url(url, fragment)) or Judged(url, fragment, OUTSIDE)
 
     def _judge_own_url(self, url: str, fragment: str) -> Judged | None:
         """A link to the default branch on the forge, or to a generator's published site, is judged from the files."""
@@ -180,6 +186,10 @@ class Repository(Site):
                 judged = self._judge_target(target, url, publisher)
                 return None if judged.reason in SKIPPED else judged
         return None
+
+    @cached_property
+    def _own_starts(self) -> tuple[str, ...]:
+        return tuple(start for start, _ in self._own_addresses)
 
     @cached_property
     def _own_addresses(self) -> list[tuple[str, Publisher]]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
-_NOT_IN_A_SLUG = re.compile(r"[^a-zA-Z0-9_ -]")
+_NOT_IN_A_WORD = re.compile(r"[^\w -]|[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛⓪-⓿❶-➓]")  # to Python, such numerals are word characters
 _ATTRIBUTES_AT_END = re.compile(r"\s*\\?\{(?::|/\*|\s*[#.]|\s*[\w-]+=)([^{}]*)\}\s*$")
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)([^\s{}*"']+)|^#([^\s{}*]+)""")
 
@@ -13,12 +13,11 @@ Slug = Callable[[str], str]
 
 def github_slug(heading: str) -> str:
     """Letters, marks, digits, "_" and "-" stay, and each space becomes a "-"."""
-    return _NOT_IN_A_SLUG.sub("" if heading.isascii() else _if_in_a_word, heading.lower()).replace(" ", "-")
+    return _NOT_IN_A_WORD.sub("" if heading.isascii() else _if_a_mark, heading.lower()).replace(" ", "-")
 
 
-def _if_in_a_word(match: re.Match[str]) -> str:
-    category = unicodedata.category(match[0])
-    return match[0] if category[0] in "LM" or category in ("Nd", "Nl", "Pc") else ""
+def _if_a_mark(match: re.Match[str]) -> str:
+    return match[0] if unicodedata.category(match[0]) in ("Mn", "Mc", "Me", "Pc") else ""
 
 
 def ascii_slug(heading: str) -> str:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from checkweb.crawl.results import Results
 from checkweb.documents.markup import Link
 from checkweb.events import Emit, Requested
 from checkweb.model.document import Document, join_anchors
 from checkweb.model.redirects import Outcome
-from checkweb.model.verdict import describe, verdict_for
+from checkweb.model.verdict import REASONS, describe, verdict_for
 from checkweb.model.visit import SOURCE_TYPE, Visit, crashed
 from checkweb.publishers.repository import OUTSIDE, SKIPPED, Judged, Repository
 from checkweb.report import Finding
@@ -30,9 +31,7 @@ class RepositoryCheck:
 
     def run(self) -> Iterator[tuple[str, Visit]]:
         """Yield the visit of each file that is read. Whoever stops early gets what was found so far."""
-        files = self._admitted_files()
-        in_any_order = dict(skim_all(self._site, files, self._options))
-        skimmed = {file: in_any_order[file] for file in files}
+        skimmed = skim_all(self._site, self._admitted_files(), self._options)
         for file, each in skimmed.items():
             try:
                 self._judged[file] = {link: self._site.judge(link, file) for link in each.markup.links}
@@ -46,13 +45,14 @@ class RepositoryCheck:
         finally:
             self._record_targets()
             self._report_faults()
+            self._settle_withheld_links()
 
     def _admitted_files(self) -> list[str]:
         site, files = self._site, dict[str, None]()
         for file in site.to_read:
             url = site.url_of(file)
             if reason := self._scope.admit(url, 0, "anchors", is_root=False, initiator="browser"):
-                self._settle(url, Outcome(reason=reason))
+                self._settle(url, _outcome_for(reason))
             elif self._scope.follows(url):
                 # On the forge, a symbolic link's text is shown where it really is.
                 real = site.files.real_name(file) if site.publisher_of(file) is site.forge else file
@@ -92,7 +92,13 @@ class RepositoryCheck:
                 if judged.fragment and (judged.page != file or judged.reason):
                     fragments[judged.names[1]] = None
                 self._note_link(judged, url, is_changed)
-        document = self._document_of(file, url)._replace(
+        syntax = site.syntax_of(file)
+        document = Document(
+            syntax.name if syntax and syntax.is_page else "text",
+            url,
+            "utf-8",
+            joined_anchors=join_anchors(skimmed.anchors.names),
+            title=skimmed.title,
             links=tuple(links),
             fragments=tuple(fragments),
             malformed=tuple(flaws),
@@ -121,15 +127,6 @@ class RepositoryCheck:
             return True
         return self._options.pdf and url.lower().endswith(".pdf")
 
-    def _document_of(self, file: str, url: str) -> Document:
-        syntax = self._site.syntax_of(file)
-        assert syntax is not None
-        if not syntax.is_page:
-            return Document("text", url, "utf-8")
-        publisher = self._site.publisher_of(file)
-        anchors = join_anchors(publisher.anchors_of(file).names)
-        return Document(syntax.name, url, "utf-8", joined_anchors=anchors, title=publisher.title_of(file))
-
     def _record(self, url: str, visit: Visit) -> Visit:
         results = self._results
         results.store.save(url, "GET", visit)
@@ -149,7 +146,7 @@ class RepositoryCheck:
             if url in outcomes:
                 continue
             if reason := self._scope.withholds(url, "browser"):
-                self._settle(url, Outcome(reason=reason))
+                self._settle(url, _outcome_for(reason))
             elif judged.reason == "not-found":
                 self._settle(url, _MISSING)
             elif judged.page and (shown := site.url_of(judged.page)) != url:
@@ -163,10 +160,26 @@ class RepositoryCheck:
             return
         syntax = self._site.syntax_of(file) if file else None
         if syntax and syntax.is_page:
-            document = self._document_of(file, url)
+            anchors = join_anchors(self._site.publisher_of(file).anchors_of(file).names)
+            document = Document(syntax.name, url, "utf-8", joined_anchors=anchors)
             self._record(url, Visit(200, content_type=SOURCE_TYPE + document.kind, document=document))
         else:
             self._settle(url, _FOUND)
+
+    def _settle_withheld_links(self) -> None:
+        """Offline, no link to another site needs the engine, unless that site is a root too."""
+        options, sites = self._options, self._scope.sites
+        if not options.no_external or options.base_url or options.rewrite or not all(each.repository for each in sites):
+            return
+        self._scope.expose(self._site, "public")  # so that its links to private addresses are warned of
+        for url in list(self.outside_links):
+            if reason := self._scope.withholds(url, "browser"):
+                del self.outside_links[url]
+                self._settle(url, _outcome_for(reason))
+                if reason in REASONS:
+                    self._results.judge(self._results.chain(url))
+        if not self.outside_links:
+            self.outside_fragments.clear()
 
     def _settle(self, url: str, outcome: Outcome) -> None:
         self._results.tracker.depths[url] = 0
@@ -189,3 +202,8 @@ class RepositoryCheck:
             status = 404 if reason == "not-found" else 200
             message = describe(reason, status)
             results.add(Finding(url, verdict_for(reason, True), reason, status, message, pages=sorted(linking)))
+
+
+@cache
+def _outcome_for(reason: str) -> Outcome:
+    return Outcome(reason=reason)

@@ -61,8 +61,7 @@ def _tallies(site: Repository, names: Iterable[str]) -> defaultdict[tuple[str, s
 
 def _generators_style(link: Link) -> str | None:
     """Name a link's style, if generators give it a meaning of their own. A relative path to a file has none."""
-    path = split(link.written)[0]
-    if not path or link.form in ("undefined", "wiki") or is_absolute(link.written):
+    if link.form in ("undefined", "wiki") or is_absolute(link.written) or not (path := split(link.written)[0]):
         return None
     if "{" in path:
         return "with a template"

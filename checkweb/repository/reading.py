@@ -1,7 +1,5 @@
 """Read a repository's files."""
 
-import pickle
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from checkweb.documents.body import Body, Unreadable
@@ -9,6 +7,7 @@ from checkweb.documents.markup import Heading, Link, Markup
 from checkweb.model.document import Proof
 from checkweb.model.visit import Visit, crashed
 from checkweb.options import Options
+from checkweb.publishers.publisher import Anchors
 from checkweb.publishers.repository import Repository
 from checkweb.runtime.forks import cores, map_in_forks
 
@@ -17,31 +16,38 @@ _FILES_FOR_A_FORK = 100
 
 class Skimmed(NamedTuple):
     markup: Markup
+    anchors: Anchors
+    title: str = ""
     size: int = 0
     proof: Proof | None = None
     failure: Visit | None = None  # if it could not be read
 
 
-def skim_all(site: Repository, files: list[str], options: Options) -> Iterator[tuple[str, Skimmed]]:
-    """Skim the files, in any order, and hand each to its publisher, which will need it for routes and anchors."""
+_UNREAD = Skimmed(Markup(has_hidden_anchors=True), Anchors((), is_complete=False))
+
+
+def skim_all(site: Repository, files: list[str], options: Options) -> dict[str, Skimmed]:
+    """Skim the files on all cores. Each publisher is told what its files hold, which it needs to resolve links."""
     processes = options.processes or min(cores(), 1 + len(files) // _FILES_FOR_A_FORK)
-    for file, packed in map_in_forks(lambda file: _packed(skim(site, file, options)), files, processes):
-        skimmed = _unpacked(packed)
-        site.publisher_of(file).markups[file] = skimmed.markup
-        yield file, skimmed
+    skimmed = dict(map_in_forks(lambda file: _skim(site, file, options), files, processes, _packed, _unpacked))
+    for file, each in skimmed.items():
+        site.publisher_of(file).learn(file, each.markup, each.anchors)
+    return {file: skimmed[file] for file in files}
 
 
-def skim(site: Repository, file: str, options: Options) -> Skimmed:
-    syntax = site.syntax_of(file)
+def _skim(site: Repository, file: str, options: Options) -> Skimmed:
+    syntax, publisher = site.syntax_of(file), site.publisher_of(file)
     assert syntax is not None
     try:
         text = site.files.read(file)
+        markup = syntax.skim(text)
+        publisher.learn(file, markup)
         proof = _proof_of(syntax.as_html(text), site.url_of(file), options) if options.proofreads else None
-        return Skimmed(syntax.skim(text), len(text), proof)
+        return Skimmed(markup, publisher.anchors_of(file), publisher.title_of(file), len(text), proof)
     except Unreadable as failure:
-        return Skimmed(Markup(has_hidden_anchors=True), failure=Visit(200, *failure.args))
+        return _UNREAD._replace(failure=Visit(200, *failure.args))
     except Exception as error:  # one file must never end the run
-        return Skimmed(Markup(has_hidden_anchors=True), failure=crashed(error))
+        return _UNREAD._replace(failure=crashed(error))
 
 
 def _proof_of(page: str, url: str, options: Options) -> Proof | None:
@@ -52,12 +58,24 @@ def _proof_of(page: str, url: str, options: Options) -> Proof | None:
 
 def _packed(skimmed: Skimmed) -> tuple[Any, ...]:
     """As plain values, which cross from a fork several times as fast as named tuples."""
-    (links, headings, ids, *rest), size, proof, failure = skimmed
-    rare = pickle.dumps((proof, failure)) if proof or failure else None
-    return list(map(tuple, links)), list(map(tuple, headings)), (set(ids), *rest), size, rare
+    (links, headings, ids, *rest), (anchors, is_complete), title, size, proof, failure = skimmed
+    markup = list(map(tuple, links)), list(map(tuple, headings)), set(ids), *rest
+    return markup, set(anchors), is_complete, title, size, _pickled(proof, failure) if proof or failure else None
 
 
 def _unpacked(packed: tuple[Any, ...]) -> Skimmed:
-    links, headings, rest, size, rare = packed
+    (links, headings, *rest), anchors, is_complete, title, size, pickled = packed
     markup = Markup(list(map(Link._make, links)), list(map(Heading._make, headings)), *rest)
-    return Skimmed(markup, size, *(pickle.loads(rare) if rare else ()))
+    return Skimmed(markup, Anchors(anchors, is_complete), title, size, *(_unpickled(pickled) if pickled else ()))
+
+
+def _pickled(*values: object) -> bytes:
+    import pickle
+
+    return pickle.dumps(values)
+
+
+def _unpickled(data: bytes) -> Any:
+    import pickle
+
+    return pickle.loads(data)

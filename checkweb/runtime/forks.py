@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 from checkweb.runtime import process
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 def cores() -> int:
@@ -28,19 +29,22 @@ def can_fork() -> bool:
         return False
 
 
-def map_in_forks(work: Callable[[T], Any], items: Sequence[T], processes: int) -> Iterator[tuple[T, Any]]:
-    """Yield each item with its result, in any order. A result must be made of plain tuples, lists and strings.
+def map_in_forks(
+    work: Callable[[T], R], items: Sequence[T], processes: int, pack: Callable[[R], Any], unpack: Callable[[Any], R]
+) -> Iterator[tuple[T, R]]:
+    """Yield each item with its result, in any order. This process does a share too, and that of any fork which fails.
 
-    This process does a share too, and also that of any fork which fails.
+    `pack` turns a fork's result into plain tuples, lists, sets and strings, and `unpack` turns it back.
     """
     number = processes if processes > 1 and can_fork() else 1
     shares = [items[start::number] for start in range(number)]
-    forks = [_Fork(work, share) for share in shares[1:]]
+    forks = [_Fork(lambda item: pack(work(item)), share) for share in shares[1:]]
     try:
         for item in shares[0]:
             yield item, work(item)
         for fork, share in zip(forks, shares[1:], strict=True):
-            yield from zip(share, fork.results() or map(work, share), strict=True)
+            packed = fork.results()
+            yield from zip(share, map(unpack, packed) if packed else map(work, share), strict=True)
     finally:
         for fork in forks:
             fork.end()

@@ -1,12 +1,9 @@
 """Settings for a process that is ours alone. The library leaves its caller's process as it is."""
 
-import asyncio
 import gc
 import os
-import socket
 import sys
 from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -22,14 +19,17 @@ def tune_process() -> None:
     process_is_ours = True
     # A crawl makes millions of short-lived objects and few cycles, so the collector need seldom look.
     gc.set_threshold(200_000, 50, 100)
-    # Large pages are parsed in threads. With a heap for each, glibc would keep each heap at its peak.
-    _tell_glibc("mallopt", _M_ARENA_MAX, 1)
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
+
+
+def share_one_heap() -> None:
+    """Large pages are parsed in threads. With a heap for each, glibc would keep each heap at its peak."""
+    _tell_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def keep_freed_memory() -> None:
@@ -74,7 +74,11 @@ def child_environment() -> dict[str, str]:
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """Like asyncio.run, on the fastest event loop there is."""
+    """Like asyncio.run, on the fastest event loop there is. A check of files alone never pays for its import."""
+    import asyncio
+    import socket
+
+    share_one_heap()
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop
@@ -93,6 +97,9 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
 def run_in_thread(main: Coroutine[Any, Any, T]) -> T:
     """`run`, for a thread whose own loop is running. Ctrl-C ends the work too."""
+    import asyncio
+    from concurrent.futures import Future, ThreadPoolExecutor, wait
+
     cancel: Future[Callable[[], object]] = Future()
 
     async def cancellable() -> T:

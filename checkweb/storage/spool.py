@@ -1,7 +1,6 @@
 """Bytes that are written once and seldom read, such as the sources of pages."""
 
 import io
-from tempfile import TemporaryFile
 
 _BUFFER = 24_000  # bytes; larger writes took Linux twice as long for each byte
 
@@ -37,6 +36,8 @@ class Spool:
 
     def _write(self) -> None:
         """Without room on disk, the rest stays in memory."""
+        from tempfile import TemporaryFile
+
         try:
             self._file = self._file or TemporaryFile(buffering=0)  # noqa: SIM115
             self._file.seek(self._written)

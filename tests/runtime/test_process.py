@@ -48,6 +48,7 @@ def test_threads_share_one_heap():
         import ctypes, os, tempfile, threading
         if is_on:
             tune_process()
+            share_one_heap()
         thread = threading.Thread(target=bytearray, args=[10_000])
         thread.start()
         thread.join()

@@ -1,5 +1,6 @@
 import io
 import random
+import tempfile
 
 import pytest
 
@@ -17,9 +18,9 @@ def no_disk(**_):
     raise OSError
 
 
-@pytest.mark.parametrize("open_file", [spool.TemporaryFile, lambda **_: SmallDisk(), no_disk])
+@pytest.mark.parametrize("open_file", [tempfile.TemporaryFile, lambda **_: SmallDisk(), no_disk])
 def test_all_can_be_read_at_any_time_with_or_without_room(open_file, monkeypatch):
-    monkeypatch.setattr(spool, "TemporaryFile", open_file)
+    monkeypatch.setattr(tempfile, "TemporaryFile", open_file)
     chance, kept, added = random.Random(1), spool.Spool(), []
     for _ in range(200):
         data = chance.randbytes(chance.choice([0, 10, 3000, 40_000]))

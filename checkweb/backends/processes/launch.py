@@ -5,7 +5,6 @@ the worker is a fresh interpreter. multiprocessing is of no use for that: it wou
 """
 
 import gc
-import glob
 import os
 import pickle
 import signal
@@ -18,6 +17,7 @@ from typing import Protocol
 
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.worker import serve
+from checkweb.runtime import forks
 from checkweb.runtime import process as runtime
 
 
@@ -27,10 +27,7 @@ class Process(Protocol):
 
 
 def can_fork(setup: Setup) -> bool:
-    if sys.platform != "linux" or not runtime.process_is_ours or setup.options.render:
-        return False
-    # The kernel's list also has the threads of C libraries, whose locks a fork would inherit for ever.
-    return len(glob.glob("/proc/self/task/*")) == 1
+    return forks.can_fork() and not setup.options.render
 
 
 def launch(connection: socket.socket, setup: Setup) -> Process:

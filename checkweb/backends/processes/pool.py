@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import socket
 from itertools import count
 
@@ -11,6 +10,7 @@ from checkweb.backends.processes.channel import Channel
 from checkweb.backends.processes.launch import can_fork, launch
 from checkweb.events import Progress
 from checkweb.model.visit import Request, Visit
+from checkweb.runtime.forks import cores
 from checkweb.runtime.stopwatch import Stopwatch
 
 _MOST_WORKERS = 7  # one engine cannot feed more
@@ -99,7 +99,7 @@ class ProcessPool:
 
     def watch(self, progress: Progress) -> None:
         """Add workers if visits keep this process busy, and much is left to do."""
-        room = 0 if self._setup.options.processes else min(_cores() - 1, _MOST_WORKERS) - len(self._workers)
+        room = 0 if self._setup.options.processes else min(cores() - 1, _MOST_WORKERS) - len(self._workers)
         if room <= 0:
             return
         visits, span = progress.done - self._done_at_last_look, self._since_last_look
@@ -149,9 +149,5 @@ def _processes_at_first(setup: Setup) -> int:
     """Forks are made at once where they are sure to have work. With --spelling, one crawls while the words load."""
     if not can_fork(setup):
         return 1
-    files = sum(len(site.starts) for site in setup.on_disk)
-    return min(_cores(), _MOST_WORKERS, 1 + max(files // _FILES_FOR_A_FORK, setup.options.spelling))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    files = sum(len(site.starts) for site in setup.on_disk if not site.repository)
+    return min(cores(), _MOST_WORKERS, 1 + max(files // _FILES_FOR_A_FORK, setup.options.spelling))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checkweb.documents.markup import Link
 
-_START = re.compile(r"h(?<![a-zA-Z]h)ttps?://(?=[\w-])|w(?<![^\s*_~(|>]w)ww\.(?=[\w-])")
+_STARTS = re.compile(r"http(?<![a-zA-Z]http)s?://(?=[\w-])"), re.compile(r"www\.(?<![^\s*_~(|>]www\.)(?=[\w-])")
 _REST = re.compile(r"[^\s<]*+")
 _REST_IN_A_CELL = re.compile(r"(?>\\\||[^\s<|])*+")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -15,14 +15,15 @@ _OPENERS = {")": "(", "]": "["}
 
 def bare_urls(text: str, start: int, end: int, in_table: bool) -> Iterator[Link]:
     """Those that start between two offsets. One may go on past the end, as /__init__.py does past its text."""
-    while match := _START.search(text, start, end):
-        rest = (_REST_IN_A_CELL if in_table else _REST).match(text, match.start())
-        assert rest is not None
+    for offset in sorted(match.start() for pattern in _STARTS for match in pattern.finditer(text, start, end)):
+        rest = (_REST_IN_A_CELL if in_table else _REST).match(text, offset) if offset >= start else None
+        if rest is None:  # it lies inside the one before
+            continue
         url = trimmed(rest[0].partition("](")[0])
         written = _ESCAPE.sub(r"\1", url).replace("&amp;", "&")
         if url.startswith("www."):
             written = f"http://{written}"
-        yield Link(written, "bare", (match.start(), match.start() + len(url)))
+        yield Link(written, "bare", (offset, offset + len(url)))
         start = rest.end()
 
 

@@ -11,15 +11,15 @@ from typing import Any
 import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
+from checkweb.documents.markdown.skimmer import UNDEFINED_REFERENCE
 from checkweb.documents.markup import Heading, Link, Markup, Span
 
 _PARENTHESES = r"\((?:\\.|[^\s()\\]|\([^\s()]*\))*\)"
 _DESTINATION = rf"[\s>]*+(?:<((?:\\.|[^<>\n])*)>|((?:\\.|[^\s()\\]|{_PARENTHESES})*))"
 _INLINE = re.compile(rf"\]\({_DESTINATION}", re.ASCII)
-_DEFINITION = re.compile(rf"\n[ \t>*+\d.-]*+\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
+_DEFINITION = re.compile(rf"\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _MARKUP_IN_TEXT = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
-_UNDEFINED = re.compile(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
 _IGNORED_LINE = re.compile(r"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_THAT_MATTERS = re.compile(r"=|<[hH][1-6]")
@@ -29,6 +29,7 @@ _BLOCK = 512  # bytes
 
 class Scanner:
     def __init__(self, text: str, parser: pyromark.Markdown) -> None:
+        self._parser = parser
         self._text = text
         self._offsets = None if text.isascii() else _Offsets(text)
         self._links: list[tuple[int, Link]] = []  # each with the offset at which it is shown
@@ -138,6 +139,10 @@ class Scanner:
             self._links.append((start, self._inline_link(written, form, span)))
 
     def _inline_link(self, written: str, form: str, span: Span) -> Link:
+        start, end = span
+        if self._text.endswith(f"]({written})", start, end):
+            text = self._text[start + 1 + (form == "image") : end - len(written) - 3]
+            return Link(written, form, (end - len(written) - 1, end - 1), _plain(text))
         # The last destination is the link's own, since its text may hold an image.
         for match in reversed(list(_INLINE.finditer(self._text, *span))):
             if _unescaped(match[1] or match[2] or "") == written:
@@ -152,17 +157,16 @@ class Scanner:
     @cached_property
     def _definitions(self) -> dict[str, Span]:
         """Where each label's destination stands."""
-        definitions: dict[str, Span] = {}
-        for match in _DEFINITION.finditer("\n" + self._text):  # a search for a line end is far quicker than one for ^
-            start, end = (offset - 1 for offset in match.span(match.lastindex or 0))
-            if self._is_prose(end) and not _is_within(end, self._html):
-                definitions.setdefault(_normal(match[1]), (start, end))
+        definitions = {}
+        for label, definition in self._parser.reference_definitions(self._text).items():
+            if match := _DEFINITION.search(self._text, *self._span(definition["span"])):
+                definitions[_normal(label)] = match.span(match.lastindex or 0)
         return definitions
 
     def _undefined_references(self) -> Iterator[tuple[int, Link]]:
         if "][" not in self._text:
             return
-        for match in _UNDEFINED.finditer(self._text):
+        for match in UNDEFINED_REFERENCE.finditer(self._text):
             ends = match.start(), match.end() - 1
             is_text = all(self._is_prose(end) and not _is_within(end, self._html) for end in ends)
             if is_text and self._edges.isdisjoint(match.span()):

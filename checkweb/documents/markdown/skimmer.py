@@ -33,8 +33,10 @@ _NO_PROSE = re.compile(
 )
 _MAY_BE_A_BARE_URL = re.compile(r'://(?<!<a href="https://)(?<!<a href="http://)')
 _MAY_BE_A_BARE_HOST = re.compile(r"www\.(?<!/www\.)")
-_END_OF_TEXT = re.compile(r"\s|</(?:p|li|td|th)>|\Z")
-_MAY_BE_AN_HTML_BLOCK = re.compile(r"(?m)^[ \t>*+\d.)-]*+<(?:[^\n]|\n(?![ \t\r]*\n))*+")
+_END_OF_A_URL = re.compile(r"""[?!.,:;'")\]]*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br />|\Z)""")
+_MAY_BE_AN_HTML_BLOCK = re.compile(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
+
+UNDEFINED_REFERENCE = re.compile(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
 
 
 class _InDoubt(Exception):
@@ -77,28 +79,43 @@ def _text_of(html: str) -> str:
 
 
 def _in_prose(page: str, text: str, with_bare_urls: bool) -> list[Link]:
-    """Return the bare URLs. A reference without a definition is left to the scanner."""
-    has_urls = with_bare_urls and bool(_MAY_BE_A_BARE_URL.search(page) or _MAY_BE_A_BARE_HOST.search(page))
+    """Return the bare URLs, and the references that have no definition."""
+    has_urls = with_bare_urls and _may_have_bare_urls(page)
     if not (has_urls or "][" in page):
         return []
     prose = _NO_PROSE.sub("<>", page)
-    if "][" in prose:
-        raise _InDoubt
-    if not (has_urls and (_MAY_BE_A_BARE_URL.search(prose) or _MAY_BE_A_BARE_HOST.search(prose))):
+    has_urls = has_urls and _may_have_bare_urls(prose)
+    if not (has_urls or "][" in prose):
         return []
     prose = _AUTHORS_HTML.sub("<>", prose)
-    links = []
-    for link in bare_urls(prose, 0, len(prose), in_table=False):
-        written = prose[slice(*link.span)]
-        is_whole = _END_OF_TEXT.match(prose, link.span[1] + (prose[link.span[1] : link.span[1] + 1] in ".,:)"))
-        if not is_whole or "&" in written.replace("&amp;", "") or written.replace("&amp;", "&") not in text:
-            raise _InDoubt
-        links.append(Link(link.written, "bare"))
-    if links and "<" in text:
-        blocks = "".join(_MAY_BE_AN_HTML_BLOCK.findall(text))
-        if "<pre" in text or any(link.written.partition("://")[2] in blocks for link in links):
+    links = [*_undefined_references(prose, text), *(_bare_urls(prose, text) if has_urls else ())]
+    if links and "<" in text:  # what stands in a block of HTML is no Markdown
+        blocks = "".join(_MAY_BE_AN_HTML_BLOCK.findall(f"\n{text}"))
+        if "<pre" in text or any(link.written.removeprefix("http://") in blocks for link in links):
             raise _InDoubt
     return links
+
+
+def _may_have_bare_urls(html: str) -> bool:
+    return bool(_MAY_BE_A_BARE_URL.search(html) or _MAY_BE_A_BARE_HOST.search(html))
+
+
+def _bare_urls(prose: str, text: str) -> Iterator[Link]:
+    for link in bare_urls(prose, 0, len(prose), in_table=False):
+        start, end = link.span
+        # A tag right behind it may be emphasis that was part of it, as in /__init__.py.
+        if "&" in prose[start:end].replace("&amp;", "") or not _END_OF_A_URL.match(prose, end):
+            raise _InDoubt
+        yield Link(link.written, "bare")
+
+
+def _undefined_references(prose: str, text: str) -> Iterator[Link]:
+    if "][" not in prose:
+        return
+    found = set(UNDEFINED_REFERENCE.findall(prose))
+    if not found.issubset(UNDEFINED_REFERENCE.findall(text)):  # it has an escape or markup in it
+        raise _InDoubt
+    yield from (Link(" ".join(written.split()), "undefined") for written in sorted(found))
 
 
 def _authors_html(page: str) -> Markup:
