@@ -103,8 +103,8 @@ def _top_of_sources(path: Path) -> Path:
 
 
 def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site:
-    from checkweb.project.address import published_address
     from checkweb.project.hosting import rules_for
+    from checkweb.publishers.address import published_address
 
     pages = [file for file in files_in(directory) if type_of_file(file) in HTML_TYPES]
     if not pages:

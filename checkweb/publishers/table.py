@@ -22,6 +22,11 @@ PUBLISHERS = (
     Row(r"(?:config/_default/)?(?:hugo|config)\.(?:toml|ya?ml|json)", "hugo.Hugo"),
     Row(r"_config\.ya?ml", "jekyll.Jekyll"),
     Row(r"book\.toml", "mdbook.MdBook"),
+    Row(
+        r"_quarto\.ya?ml|_bookdown\.yml|_sidebar\.md|docfx\.json|(?:mint|docs)\.json|pelicanconf\.py|retype\.ya?ml"
+        r"|(?:\.eleventy|\.vuepress/config|gatsby-config|(?:eleventy|next|nuxt|svelte|rspress)\.config)\.[cm]?[jt]s",
+        "unknown.Other",
+    ),
 )
 SETTINGS_FOLDERS = (".vitepress/", ".vuepress/", "config/_default/")  # of a project; they may hold its settings
 

@@ -1,7 +1,8 @@
 """A generator whose rules are not known. Only what holds for all of them is checked."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN, MDX
 from checkweb.documents.markdown.notebook import NOTEBOOK
@@ -12,6 +13,9 @@ from checkweb.publishers.slugs import ascii_slug, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target
 
 _TO_MARKDOWN = re.compile(r"(?!/)[^@]*\.mdx?")
+_FOR_THE_FORGE = re.compile(r"\.github/|(?i:readme|contributing|changelog|security|code_of_conduct|license)[^/]*$")
+_APPLICATION = re.compile(r"(?:next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
+_MARKS = {"docs.json": "mintlify"}  # what a settings file with a common name must have
 _PULLS_IN_TEXT = (
     r"\n\s*+(?::::(?: +\S|\w+\.\w)|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))",
     r"\{(?:\{[<%#]|[%!])",
@@ -30,6 +34,10 @@ class Unknown(Publisher):
         self.content = [folder]
         self.syntaxes = {".md": _MARKDOWN, ".markdown": _MARKDOWN, ".mdx": _MDX, ".ipynb": NOTEBOOK}
 
+    def publishes(self, file: str) -> bool:
+        """The files that every repository has at its top are read on the forge, whatever else shows them."""
+        return super().publishes(file) and not _FOR_THE_FORGE.match(file)
+
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         name = join(folder_of(file), path)
         is_certain = link.form != "html" and _TO_MARKDOWN.fullmatch(path) and not name.startswith("../")
@@ -38,3 +46,18 @@ class Unknown(Publisher):
     def other_anchors(self, markup: Markup, file: str) -> Iterable[str]:
         as_in_python_markdown = with_own_ids((heading.text for heading in markup.headings), ascii_slug, "_")
         return [*markup.ids, *as_in_python_markdown]
+
+
+class Other(Unknown):
+    """One of the generators that checkweb recognises, but whose rules it has not learnt."""
+
+    def __init__(self, files: Files, folder: str, settings_file: str) -> None:
+        super().__init__(files, folder, settings_file)
+        if _APPLICATION.fullmatch(settings_file.removeprefix(folder)):
+            self.content = [folder + each for each in ("content/", "pages/", "app/", "src/", "posts/", "_posts/")]
+
+    @classmethod
+    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
+        mark = _MARKS.get(settings_file.removeprefix(folder))
+        if mark is None or mark in files.text(settings_file):
+            yield cls(files, folder, settings_file)

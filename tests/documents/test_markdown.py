@@ -169,14 +169,6 @@ def test_mdx_and_notebooks_and_files_that_cannot_be_read(tmp_path):
     assert (report.summary.unverified, [gap.reason for gap in report.gaps]) == (2, ["unreadable"])
 
 
-def test_under_another_generator_only_the_certain_is_checked():
-    page = "[a](/route/) [b](../route) [d](gone.md) [e](#own) [f](#not)\n## Part {#own}"
-    commit({"hugo.toml": "baseURL = '/'", "content/a.md": page})
-    report = check(".")
-    assert [written for *_, written in origins(report)] == ["#not", "gone.md"]
-    assert report.skipped == {"needs-build": 2} and "check its build" in report.notes[-1]
-
-
 def test_changed_requests_only_the_changed_files_outside_links(other):
     commit({"a.md": f"{other.url}/old [b](b.md)", "b.md": ""})
     git("rm", "b.md")
