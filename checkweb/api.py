@@ -87,6 +87,7 @@ class Crawl:
     def __init__(self, roots: Roots, options: Options | None = None, *, inventory: bool = False) -> None:
         self._options = options or Options()
         self._sites = sites_for([roots] if isinstance(roots, str | os.PathLike) else list(roots), self._options)
+        self._scope = Scope(self._sites, self._options)
         self._inventory = inventory
         self._events: list[Event] = []
         self._checks: list[Check] = []
@@ -107,7 +108,7 @@ class Crawl:
             baseline.load(options.baseline)  # even to replace it: some other file must not be overwritten
         self._prepare_proofreading()
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
-        self._results = Results(Scope(self._sites, options), options, store, baseline, self._emit)
+        self._results = Results(self._scope, options, store, baseline, self._emit)
         self._sources = Sources(self._results)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
@@ -256,9 +257,12 @@ class Crawl:
             report.unsaved = f"Cannot write the state file {self._options.state}: {state.failure}."
         report.notes = [*state.notes(), *report.notes]
 
+    def _since_baseline(self, report: Report, earlier: list[Known]) -> Comparison:
+        return Comparison(self._results, report, earlier)
+
     def _apply_baseline(self, report: Report, path: FilePath) -> None:
         baseline = self._results.baseline
-        comparison = Comparison(self._results, report, baseline.findings())
+        comparison = self._since_baseline(report, baseline.findings())
         report.recording = self._options.update_baseline
         if report.recording and report.complete:
             found = map(Known.of, report.findings)

@@ -13,6 +13,7 @@ from checkweb.http import responses
 from checkweb.http.client import Client, Response
 from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
+from checkweb.model.redirects import GUESSED
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, ROBOTS_HEADER, Headers, Raw, Request, Visit, variant_of
 from checkweb.options import Options
@@ -162,6 +163,7 @@ class Fetcher:
         return Visit(
             status,
             fault,
+            GUESSED if location and responses.may_be_a_guess(request.url, location, headers) else "",
             location=location,
             content_type=media_type(content_type),
             size=response.content_length or weighed if body is None else len(body),

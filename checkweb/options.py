@@ -186,6 +186,12 @@ class Options:
         return bool(self.warc or self.render)
 
 
+# The options that mean nothing to `checkweb compare`.
+NOT_FOR_A_COMPARISON = (
+    "roots", "as_", "changed", "sources", "external_fragments", "spelling", "words", "audit", "pdf", "archive",
+    "max_broken", "state", "resume", "trust_for", "grace", "term", "warc",
+)  # fmt: skip
+
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}
 
 

@@ -67,12 +67,13 @@ def apache(site):
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)  # started as root, Apache serves as nobody
         shutil.copytree(site, f"{folder}/site")
-        modules = ("mpm_event", "authz_core", "dir", "mime", "filter", "deflate")
+        modules = ("mpm_event", "authz_core", "dir", "mime", "filter", "deflate", "alias", "rewrite")
         lines = [f"LoadModule {name}_module {APACHE_MODULES}/mod_{name}.so" for name in modules]
         lines += [f"Listen 127.0.0.1:{port}", f"ServerName 127.0.0.1:{port}", f"DocumentRoot {folder}/site"]
         lines += [f"PidFile {folder}/pid", f"ErrorLog {folder}/errors", "User #65534", "Group #65534"]
         lines += ["TypesConfig /dev/null", "AddType text/html .html", "AddType text/css .css"]
         lines += ["AddOutputFilterByType DEFLATE text/html text/css"]
+        lines += [f"<Directory {folder}/site>", "AllowOverride FileInfo", "</Directory>"]
         Path(folder, "httpd.conf").write_text("\n".join(lines))
         with running([find("apache2"), "-d", folder, "-f", "httpd.conf", "-DFOREGROUND"], port) as url:
             yield url

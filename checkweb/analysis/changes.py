@@ -76,7 +76,7 @@ class Comparison:
     def _unproofread_part(self, known: Known) -> Known | None:
         """A word or a title is judged against the whole site, so only a complete crawl can clear it."""
         results = self._results
-        was_checked = self._is_complete and getattr(results.options, REASONS[known.reason].check)
+        was_checked = self._is_complete and getattr(results.options, REASONS[known.reason].check, False)
         if not was_checked or (
             known.reason == "noindex-in-sitemap" and "sitemap" not in results.scope.readings.values()
         ):

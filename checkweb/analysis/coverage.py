@@ -48,6 +48,9 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     skipped += Counter(excluded=len(results.excluded_malformed), trusted=results.store.trusted)
     skipped += results.skipped + Counter(unchanged=len(results.unchanged - results.outcomes.keys()))
 
+    if _checks_only_a_list(results):
+        del skipped["max-depth"]
+
     gaps = [Gap("root-unloadable", site.problem) for site in results.scope.sites if site.problem]
     gaps += sorted({*results.gaps, *_root_gaps(results), *_sitemap_gaps(results)})
     for reason, urls in sorted(missed.items()):
@@ -66,11 +69,16 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
     is_empty = not any(site.pages or site.repository for site in results.scope.sites)
-    if ran_out and not gaps and is_empty:
+    if ran_out and not gaps and is_empty and not _checks_only_a_list(results):
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     if ran_out and not gaps and (wider := _wider_root(results)):
         results.notes.append(f"Only one page lies below the root. For the pages beside it, run: checkweb {wider}")
     return gaps, skipped
+
+
+def _checks_only_a_list(results: Results) -> bool:
+    """With a list of roots and --max-depth 0, the question is whether each of them works, and not what lies below."""
+    return results.options.max_depth == 0 and bool(results.options.roots or len(results.scope.sites) > 1)
 
 
 def links_that_act(results: Results) -> list[str]:
@@ -111,6 +119,8 @@ def _root_gap(results: Results, site: Site) -> Gap | None:
         return Gap("root-needs-login", f"{site.root} leads to a login or a challenge, at {url}. {way_in}")
     if url != site.first_url and (way_out := _LIFTING_A_BAN.get(results.scope.withholds(url) or "")):
         return Gap("root-redirects", f"{site.root} redirects to {url}, {way_out}")
+    if end.reason is None and _checks_only_a_list(results):
+        return None
     if end.reason in LEFT_OUT or not site.contains(url):
         return Gap("root-redirects", f"{site.root} redirects out of its hierarchy. Run: checkweb {url}")
     if not end.is_page:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from checkweb.cli.help import EPILOG, OVERVIEW, is_common, other_options
 from checkweb.errors import CheckError
-from checkweb.options import INVENTORY, SPECS, Spec, flag_of
+from checkweb.options import INVENTORY, NOT_FOR_A_COMPARISON, SPECS, Spec, flag_of
 from checkweb.version import __version__
 
 _COMMANDS = {
     "check": ("checkweb [options] ROOT...", "Find the broken links of a web site."),
     "fix": ("checkweb fix [options] ROOT...", "Print a patch that repairs broken links in the files that people edit."),
+    "compare": ("checkweb compare [options] OLD NEW", "Check that links to an old site still work on the new one."),
     "links": ("checkweb links [options] [URL]", "Print one page's http(s) links, each once, in page order."),
     "inventory": ("checkweb inventory [options] ROOT...", "Crawl a site and report it page by page."),
     "ui": ("checkweb ui [options] [URL]", "Start a crawl and browse its report, on a page in your browser."),
@@ -30,8 +31,9 @@ _FOR_A_CHECK = (
 _INSTEAD = {
     "ui": "Download the report from its page, or run checkweb without ui.",
     "links": "It only prints one page's links.",
+    "compare": "It only compares the old site's addresses and pages with the new site's.",
 }
-WITHOUT_REPORTS = frozenset(_INSTEAD)  # the commands that write no --output
+WITHOUT_REPORTS = frozenset({"ui", "links"})  # the commands that write no --output
 
 
 class Invocation(NamedTuple):
@@ -42,6 +44,7 @@ class Invocation(NamedTuple):
     port: int
     no_browser: bool
     wishes: dict[str, bool]  # for a fix
+    rules: str | None  # for a comparison
 
 
 class _Parser(argparse.ArgumentParser):
@@ -66,11 +69,12 @@ def parse_arguments(arguments: Sequence[str]) -> Invocation:
     given = vars(build_parser(command).parse_intermixed_args(arguments[named:]))
     roots, config = given.pop("root", []), given.pop("config", None)
     port, no_browser = given.pop("port", 0), given.pop("no_browser", False)
+    rules = given.pop("rules", None)
     wishes = {name: given.pop(name, False) for name in _FOR_A_FIX}
     # A settings file serves every command, but an option that was typed must not be ignored.
     if idle := [name for name in given if _is_idle(name, command) and given[name] != SPECS[name].default]:
         raise CheckError(f"checkweb {command} does not take {flag_of(idle[0])}. {_INSTEAD[command]}")
-    return Invocation(command, roots, given, config, port, no_browser, wishes)
+    return Invocation(command, roots, given, config, port, no_browser, wishes, rules)
 
 
 def outputs_named_in(arguments: Sequence[str]) -> list[str]:
@@ -100,6 +104,9 @@ def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParse
     parser.add_argument("--help-all", action="help", help="explain every option")
     parser.add_argument("--version", action="version", version=f"checkweb {__version__}")
     parser.add_argument("--config", metavar="FILE", help="take settings from this file, in place of checkweb.toml")
+    if command == "compare":
+        formats = "_redirects, .htaccess, *.conf for nginx, vercel.json or *.csv"
+        parser.add_argument("--rules", metavar="FILE", help=f"add redirects for the suggestions to {formats}")
     if command == "ui":
         parser.add_argument("--port", type=int, metavar="N", help="listen on this port of 127.0.0.1 (any free one)")
         parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
@@ -131,4 +138,6 @@ def _specs_of(command: str) -> dict[str, Spec]:
 
 
 def _is_idle(name: str, command: str) -> bool:
+    if command == "compare":
+        return name in NOT_FOR_A_COMPARISON
     return command in _INSTEAD and name in _FOR_A_CHECK

@@ -24,7 +24,7 @@ async def check_and_report(roots: list[str], options: Options, inventory: bool) 
     files = plan_outputs(options, inventory)
     async with Crawl(roots, options, inventory=inventory) as crawl:
         report = await watch(crawl, options)
-        _write_reports(report, options, files)
+        write_reports(report, options, files)
     return report.exit_code
 
 
@@ -65,7 +65,7 @@ def write_files(report: Report, options: Options, files: dict[FilePath, str]) ->
     return failures
 
 
-def _write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
+def write_reports(report: Report, options: Options, files: dict[FilePath, str]) -> None:
     failures = write_files(report, options, files)
     with standard_output() as out:
         write_report(report, options.format, out, everything=options.all, colour=wants_colour(out))

@@ -14,6 +14,7 @@ ROOT is a URL, a sitemap's URL, a built site's folder, a repository, or a file.
   checkweb https://example.org/docs/   check a site, and its outside links
   checkweb . --no-external             check a repository's Markdown, offline
   checkweb fix . --write               repair the links
+  checkweb compare OLD NEW             keep links to the old site alive
   checkweb links URL                   print one page's links
   checkweb inventory ROOT              report a site page by page
   checkweb ui                          crawl and browse on a page in your browser"""

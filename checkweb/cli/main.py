@@ -66,6 +66,10 @@ def _run(arguments: list[str], earlier_reports: EarlierReports) -> int:
         from checkweb.cli.fix import Wishes, fix
 
         return run(fix(roots, options, Wishes(**invocation.wishes)))
+    if invocation.command == "compare":
+        from checkweb.cli.compare import compare
+
+        return run(compare(invocation.roots, options, invocation.rules))
     if invocation.command == "ui":
         from checkweb.ui.server import serve
 

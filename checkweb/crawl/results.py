@@ -12,7 +12,7 @@ from checkweb.events import Emit, Found
 from checkweb.model.actions import has_token, without_tokens
 from checkweb.model.document import Document
 from checkweb.model.hosting import Rule
-from checkweb.model.redirects import Chain, is_sent_home, moved_to, visible_hops
+from checkweb.model.redirects import Chain, has_a_guess, is_sent_home, moved_to, visible_hops
 from checkweb.model.schemes import flaw_of, respelt
 from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of
@@ -103,6 +103,8 @@ class Results:
         elif end.reason is None and len(chain.urls) > 1 and visible_hops(chain, self.outcomes):
             if is_sent_home(link, chain.urls[-1]):
                 self.add(self.finding(link, "redirect-to-home", chain))
+            elif has_a_guess(chain, self.outcomes):
+                self.add(self.finding(link, "guessed-redirect", chain))
             elif moved := moved_to(chain, self.outcomes):
                 self.add(self.finding(link, "permanent-redirect", chain, suggestion=moved))
 

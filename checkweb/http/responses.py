@@ -11,7 +11,7 @@ import aiohttp
 from aiohttp.http_exceptions import ContentEncodingError, HttpProcessingError
 
 from checkweb.http.tls import name_failure
-from checkweb.model.urls import resolve
+from checkweb.model.urls import path_of, resolve
 from checkweb.model.visit import Headers
 
 _BY_ERRNO = {
@@ -112,3 +112,14 @@ def _timestamp(date: str) -> float | None:
         return mktime_tz(parts) if parts else None
     except (ValueError, OverflowError):
         return None
+
+
+def may_be_a_guess(url: str, location: str, headers: Mapping[str, str]) -> bool:
+    """For a post that it does not have, WordPress redirects to any whose name starts with the missing one's.
+
+    It answers in the same way for a post that was given a longer name, so the answer alone does not tell which.
+    """
+    if headers.get("X-Redirect-By") != "WordPress":
+        return False
+    asked, given = (path_of(each).lower().rstrip("/").rpartition("/")[2] for each in (url, location))
+    return bool(asked) and given.startswith(asked) and given.removesuffix(".html") != asked

@@ -14,6 +14,7 @@ from checkweb.model.verdict import REASONS, reason_for
 from checkweb.model.visit import REDIRECTS, Method, Visit, has_anchors
 
 MAX_HOPS = 20
+GUESSED = "guessed"  # the detail of a redirect whose target the server may have guessed
 _ANOTHER_NAME_FOR_HOME = re.compile(
     r"/*((index|default|home|main|start|(log|sign)[-_]?(in|out))(\.\w+)?|[a-z]{2}([-_][a-z]{2,4})?)?/*", re.IGNORECASE
 )
@@ -86,6 +87,10 @@ def moved_to(chain: Chain, outcomes: Mapping[str, Outcome]) -> str | None:
     """Where the permanent redirects at the start of a chain lead."""
     moves = list(takewhile(lambda url: outcomes[url].status in (301, 308), chain.urls))
     return outcomes[moves[-1]].location if moves else None
+
+
+def has_a_guess(chain: Chain, outcomes: Mapping[str, Outcome]) -> bool:
+    return any(outcomes[url].detail == GUESSED for url in chain.urls[:-1])
 
 
 def is_sent_home(link: str, end: str) -> bool:

@@ -65,6 +65,10 @@ REMEDIES = {
     "undefined-reference": "Define the label, or escape the bracket.",
     "orphan": "Link to the page, or take it out of the sitemap.",
     "private-address": "Remove the link, or add `--allow-private`.",
+    "lost-page": "Redirect the old address to the page that has its content. `--rules` writes the redirects.",
+    "wrong-page": "Redirect the old address to the page that has its content.",
+    "lost-anchor": "Give the heading its old anchor too.",
+    "guessed-redirect": "Open the link. If it shows the right post, link to that. If not, correct or remove the link.",
     "misspelling": "Correct the word. If it is right, add it to the file that `--words` names.",
     "missing-title": "Give the page a title. Browser tabs, bookmarks and search results show it.",
     "duplicate-title": (

@@ -17,6 +17,7 @@ class SavedCrawl(Store):
     def __init__(self, path: FilePath) -> None:
         """Raises CheckError."""
         super().__init__(sqlite3.connect(""))  # a temporary copy, which can be upgraded
+        self._room = 0  # no document is held in memory, so each is read from the copy
         try:
             with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True, timeout=0.2)) as file:
                 file.execute("BEGIN").execute("SELECT 1 FROM meta")  # a backup would wait for a lock without end

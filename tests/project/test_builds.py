@@ -62,7 +62,7 @@ RULES = [("/old/*", "/new/:splat"), ("/u/:name", "/new/:name"), ("/stale", "/now
 def test_a_hosts_rules_apply_and_are_checked(tmp_path, files):
     write(
         tmp_path,
-        {"out/index.html": anchors("/old/a#here", "/old/b", "/u/a/", "/x"), "out/new/a.html": "<p id=here>"} | files,
+        {"out/index.html": anchors("/old/a#here", "/old/b", "/u/a", "/x"), "out/new/a.html": "<p id=here>"} | files,
     )
     report = check("out")
     assert set(faults(report)) == {f"http://out.localhost/{name}" for name in ("old/b", "x", "nowhere")}

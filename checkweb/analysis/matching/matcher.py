@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from checkweb.analysis.matching.corpus import Corpus, Page
-from checkweb.analysis.matching.rivals import are_alike, beats
+from checkweb.analysis.matching.rivals import are_alike, beats, differ_in_subject, kinship
 from checkweb.analysis.matching.shingles import boilerplate_of, likeness, shingles_of, words_of
 from checkweb.documents.html.content import content_of
 from checkweb.storage.spool import Spool
@@ -14,6 +14,7 @@ _SAMPLE = 150  # pages of each site, from which its boilerplate is learnt
 _KEYS_IN_ALL = 200_000
 _FEWEST_KEYS, _MOST_KEYS = 16, 400  # for one page
 _MOST_DOUBTS = 3
+_NEARLY_THE_SAME = 0.95  # a likeness
 
 
 class Pages(NamedTuple):
@@ -30,9 +31,13 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, old: Pages, new: Pages, spool: Spool) -> None:
+        self._old_source, self._new_source = old.source_of, new.source_of
         old_sample, new_sample = _sample_of(old), _sample_of(new)
-        self._boilerplate = boilerplate_of([page.shingles for page in old_sample.values()])
-        self._boilerplate |= boilerplate_of([page.shingles for page in new_sample.values()])
+        self._boilerplate: set[int] = set()
+        self._site_names: set[bytes] = set()  # many themes make the site's name the heading of each page
+        for sample in old_sample.values(), new_sample.values():
+            self._boilerplate |= boilerplate_of([page.shingles for page in sample])
+            self._site_names |= boilerplate_of([{page.heading} for page in sample])
         # More keys find a match after heavier editing, and a small site can afford them.
         keys_per_page = _KEYS_IN_ALL // max(len(old.urls), len(new.urls), 1)
         keys_per_page = min(max(keys_per_page, _FEWEST_KEYS), _MOST_KEYS)
@@ -46,8 +51,8 @@ class Matcher:
         alike = [page for page in candidates if are_alike(old, page)]
         for page in alike:
             if all(beats(page, rival, old) for rival in candidates if rival is not page):
-                return Match(page.url) if self._has_the_best_claim(old, page) else Match()
-        copies = [page.url for page in alike if self._has_the_best_claim(old, page)]
+                return Match(page.url) if self._holds(old, page) else Match()
+        copies = [page.url for page in alike if self._holds(old, page)]
         return Match(None, tuple(sorted(copies)) if len(copies) <= _MOST_DOUBTS else ())
 
     def likeness(self, old_url: str, new_url: str) -> float:
@@ -55,6 +60,26 @@ class Matcher:
         if old_url not in self._old or new_url not in self._new:
             return 0.0
         return likeness(self._old.page(old_url).shingles, self._new.page(new_url).shingles)
+
+    def is_as_good(self, old_url: str, new_url: str, match: str | None) -> bool:
+        """Whether a new page serves as well as the old page's match, as another version or a part of it does."""
+        if old_url not in self._old or new_url not in self._new:
+            return False
+        old, new = self._old.page(old_url), self._new.page(new_url)
+        if match is None:
+            return are_alike(old, new)
+        is_as_close = any(kinship(old, new)) and kinship(old, new) >= kinship(old, self._new.page(match))
+        return is_as_close and are_alike(old, new)
+
+    def _holds(self, old: Page, new: Page) -> bool:
+        """Whether the best of an old page's candidates is really that page."""
+        return self._has_the_best_claim(old, new) and self._has_the_same_subject(old, new)
+
+    def _has_the_same_subject(self, old: Page, new: Page) -> bool:
+        if old.heading == new.heading or likeness(old.shingles, new.shingles) >= _NEARLY_THE_SAME:
+            return True
+        old_text, new_text = content_of(self._old_source(old.url)).text, content_of(self._new_source(new.url)).text
+        return not differ_in_subject(old, new, old_text, new_text)
 
     def _has_the_best_claim(self, old: Page, new: Page) -> bool:
         """One old page may have had several addresses, and those are no rivals of each other."""
@@ -64,7 +89,8 @@ class Matcher:
     def _without_boilerplate(self, pages: Pages, sample: dict[str, Page]) -> Iterator[Page]:
         for url in sorted(pages.urls):
             page = sample.pop(url, None) or _read(url, pages)
-            yield Page(url, page.heading, page.shingles - self._boilerplate)
+            heading = b"" if page.heading in self._site_names else page.heading
+            yield Page(url, heading, page.shingles - self._boilerplate)
 
 
 def context_for(wanted: Set[str], urls: Collection[str]) -> set[str]:

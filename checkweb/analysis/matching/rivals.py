@@ -5,23 +5,54 @@ also hold against each *rival*: the text that sets a page apart from its rival m
 """
 
 import re
+from collections import Counter
 from os.path import commonprefix
+from typing import NamedTuple
 
 from checkweb.analysis.matching.corpus import Page
-from checkweb.analysis.matching.shingles import likeness
+from checkweb.analysis.matching.shingles import likeness, words_of
 from checkweb.model.urls import path_of
 
-_ALIKE = 0.45
-_ALIKE_FOR_NAMESAKES = 0.2
+_ALIKE = 0.45, 0.18, 0.08  # the least likeness of pages that have none, one or both of their names in common
 _LEAST_SHARED = 4  # shingles, which is eight words in a row
 _FOUND_AGAIN = 0.3  # of the text that sets a page apart
+_A_CLOSE_CALL = 0.65  # a likeness below this
+_MENTIONS = 3  # of a word, that make it a page's subject
 _ENDING = re.compile(r"(/index)?\.(html?|php|aspx?)$|/$")
 
 
+class Kinship(NamedTuple):
+    """What two pages have in common besides their text. The greater is the closer."""
+
+    has_same_heading: bool
+    same_segments: int  # at the ends of their paths
+    same_parts: float  # if there are any such, the share of all their segments that both have
+
+
 def are_alike(one: Page, other: Page) -> bool:
-    """Pages with the same heading or the same name in their addresses may have been edited more."""
-    least = _ALIKE_FOR_NAMESAKES if any(kinship(one, other)) else _ALIKE
-    return likeness(one.shingles, other.shingles) >= least and len(one.shingles & other.shingles) >= _LEAST_SHARED
+    """Pages with the same heading, or the same name in their addresses, may have been edited more."""
+    has_same_heading, same_segments, _ = kinship(one, other)
+    names = has_same_heading + (same_segments > 0)
+    if len(one.shingles & other.shingles) < _LEAST_SHARED:
+        return False
+    return likeness(one.shingles, other.shingles) >= _ALIKE[names]
+
+
+def differ_in_subject(one: Page, other: Page, one_text: str, other_text: str) -> bool:
+    """Whether a page keeps speaking of something in its heading, and the other hardly does.
+
+    Pages on two models of a product, or two classes of a library, are often copies in which only a name was replaced.
+    """
+    mentions = Counter(words_of(one_text)), Counter(words_of(other_text))
+    headings = set(one.heading.split()), set(other.heading.split())
+    are_namesakes = kinship(one, other).same_segments > 0
+    is_a_close_call = not are_namesakes and likeness(one.shingles, other.shingles) < _A_CLOSE_CALL
+    times = _MENTIONS - 1 if is_a_close_call else _MENTIONS
+    has_own_subject = [
+        any(mentions[this][word] >= times * max(mentions[that][word], 1) for word in headings[this] - headings[that])
+        for this, that in ((0, 1), (1, 0))
+    ]
+    return all(has_own_subject) if are_namesakes else any(has_own_subject)
 
 
 def beats(page: Page, rival: Page, partner: Page) -> bool:
@@ -30,15 +61,16 @@ def beats(page: Page, rival: Page, partner: Page) -> bool:
     if ours >= _FOUND_AGAIN and ours >= 2 * theirs:
         return True
     # A list of posts may have all of a post's text, and a copy has too. Then only the names can tell.
-    return theirs < _FOUND_AGAIN and kinship(page, partner) > kinship(rival, partner)
+    return (theirs < _FOUND_AGAIN or theirs <= ours) and kinship(page, partner) > kinship(rival, partner)
 
 
-def kinship(one: Page, other: Page) -> tuple[bool, int, bool]:
-    """Whether their headings are the same, how many segments their paths end in alike, and whether all else does."""
+def kinship(one: Page, other: Page) -> Kinship:
     has_same_heading = bool(one.heading) and one.heading == other.heading
-    same_segments = len(commonprefix([_segments_from_the_end(one.url), _segments_from_the_end(other.url)]))  # noqa: RUF071
-    has_same_query = one.url.partition("?")[2] == other.url.partition("?")[2]
-    return has_same_heading, same_segments, has_same_query and (has_same_heading or same_segments > 0)
+    ours, theirs = _segments_from_the_end(one.url), _segments_from_the_end(other.url)
+    same_segments = len(commonprefix([ours, theirs]))  # noqa: RUF071
+    if not same_segments:
+        return Kinship(has_same_heading, 0, 0.0)
+    return Kinship(has_same_heading, same_segments, len({*ours} & {*theirs}) / len({*ours, *theirs}))
 
 
 def _found_again(page: Page, rival: Page, partner: Page) -> float:
@@ -49,4 +81,6 @@ def _found_again(page: Page, rival: Page, partner: Page) -> float:
 
 
 def _segments_from_the_end(url: str) -> list[str]:
-    return _ENDING.sub("", path_of(url).lower().replace("_", "-")).split("/")[:0:-1]
+    """A query counts as the last segment, since it is what names a page such as /index.php?id=7."""
+    path, query = path_of(url).lower().replace("_", "-"), url.partition("?")[2]
+    return list(filter(None, reversed([*_ENDING.sub("", path).split("/"), query])))

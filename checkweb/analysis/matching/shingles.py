@@ -6,9 +6,11 @@ import string
 from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import chain
+from typing import TypeVar
 from zlib import crc32
 
 Shingles = Set[int]
+Part = TypeVar("Part")
 
 # Thai, kana and the Han characters are written without spaces, so each of their letters counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -38,8 +40,8 @@ def likeness(one: Shingles, other: Shingles) -> float:
     return len(one & other) / math.sqrt(len(one) * len(other))
 
 
-def boilerplate_of(pages: Sequence[Shingles]) -> set[int]:
-    """The shingles that so many of a site's pages share that they must be its theme's."""
+def boilerplate_of(pages: Sequence[Set[Part]]) -> set[Part]:
+    """The parts, such as shingles, that so many of a site's pages share that they must be its theme's."""
     majority = len(pages) // 2 + 1
     least = max(2, min(majority, _MANY_PAGES), len(pages) // 10)
-    return {shingle for shingle, count in Counter(chain.from_iterable(pages)).items() if count >= least}
+    return {part for part, count in Counter(chain.from_iterable(pages)).items() if count >= least}

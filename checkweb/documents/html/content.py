@@ -13,11 +13,13 @@ _NOT_CONTENT = ["script", "style", "template", "noscript", "svg", "nav", "footer
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _SECTIONS = ("section", "div", "article")
 _LONG_RUN = re.compile(r">([^<>{}]{50,}+)<")
+_SITE_NAME = re.compile(r"\s[-|\u2013\u2014\xb7]\s.*", re.DOTALL)
+_SECTION_NUMBER = re.compile(r"^\s*(\d+\.)+\s")
 _PASSAGE_SIZE = 80  # characters
 
 
 class Content(NamedTuple):
-    heading: str  # its first <h1>, or else its title
+    heading: str  # its <h1>, or else its title, without a section's number or the site's name
     text: str
 
 
@@ -31,8 +33,11 @@ def content_of(source: str) -> Content:
     main = _main_part(tree)
     if main is None:
         return Content("", "")
-    headings = tree.tags("h1") or tree.tags("title")
-    return Content(headings[0].text() if headings else "", main.text(separator=" "))
+    if h1 := main.css_first("h1"):
+        heading = h1.text()
+    else:
+        heading = _SITE_NAME.sub("", "".join(title.text() for title in tree.tags("title")))
+    return Content(_SECTION_NUMBER.sub("", heading), main.text(separator=" "))
 
 
 def headings_of(source: str) -> Iterator[Heading]:

@@ -89,3 +89,16 @@ def test_no_page_is_ever_matched_with_a_stranger(seed):
     old = {f"/a{n}": page(n) for n in dice.sample(range(60), 40)}
     new = {f"/b{n}": page(n) for n in dice.sample(range(60), 40)}
     assert matches(old, new) == {path: f"/b{path[2:]}" for path in old if f"/b{path[2:]}" in new}
+
+
+def test_a_copy_about_something_else_is_no_match():
+    def page(model):
+        return f"The {model}", "".join(f"<p>{model}</p>{prose(n, 1)}" for n in range(6))
+
+    assert matches({"/a": page("gx1")}, {"/b": page("lx2")}) == {}
+
+
+def test_a_heading_that_every_page_has_says_nothing():
+    old = {f"/a{n}": ("Inn", prose(f"a{n}")) for n in range(12)} | {"/x": ("Inn", prose(1, 2) + prose(2, 4))}
+    new = {f"/b{n}": ("Inn", prose(f"b{n}")) for n in range(12)} | {"/y": ("Inn", prose(1, 2) + prose(3, 4))}
+    assert matches(old, new) == {}

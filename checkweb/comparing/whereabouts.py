@@ -1,0 +1,55 @@
+"""Where the content of each old page is on the new site."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from checkweb.analysis.matching.matcher import Match, Matcher, Pages, context_for
+from checkweb.comparing.snapshot import Snapshot
+from checkweb.documents.html.content import passages_of
+from checkweb.storage.spool import Spool
+
+_PASSAGES = 3  # of each page
+
+
+class Whereabouts:
+    """Most pages are still where their addresses lead, and finding a few of their passages there shows that.
+
+    Only the rest need the matcher, which takes longer over a page than the crawl does.
+    """
+
+    def __init__(self, old: Snapshot, new: Snapshot, leads: Iterable[tuple[str, str]], spool: Spool) -> None:
+        """`leads` pairs an old page with a new one to which one of its addresses now leads."""
+        leads = set(leads)
+        self._stayed = _confirmed(leads, old, new)
+        doubtful = (old.pages - self._stayed.keys()) | {page for page, at in leads if self._stayed.get(page) != at}
+        old_pages = doubtful | context_for(doubtful, old.pages) if doubtful else set()
+        taken = {at for page, at in self._stayed.items() if page not in old_pages}
+        new_pages = (new.pages - taken) | {at for page, at in leads if page in doubtful} if doubtful else set()
+        self._matcher = Matcher(Pages(old_pages, old.source), Pages(new_pages, new.source), spool)
+        self.match = cache(self._match)
+
+    def _match(self, page: str) -> Match:
+        return Match(self._stayed[page]) if page in self._stayed else self._matcher.match(page)
+
+    def is_at(self, page: str, new_page: str) -> bool:
+        """Whether the new page has the old one's content, or much of it."""
+        match = self.match(page).url
+        return match == new_page or self._matcher.is_as_good(page, new_page, match)
+
+
+def _confirmed(leads: set[tuple[str, str]], old: Snapshot, new: Snapshot) -> dict[str, str]:
+    """The old pages whose own passages stand on the new page that they lead to."""
+    sightings: dict[tuple[str, str], dict[str, bool]] = {}
+    for page, new_page in sorted(leads):
+        passages = passages_of(old.source(page), _PASSAGES)
+        source = new.source(new_page) if passages else ""
+        sightings[page, new_page] = {passage: passage in source for passage in passages}
+    by_page = {page: passages for (page, _), passages in sightings.items()}
+    pages_with = Counter(passage for passages in by_page.values() for passage in passages)
+    confirmed = {}
+    for (page, new_page), sighted in sightings.items():
+        found = [is_found for passage, is_found in sighted.items() if pages_with[passage] == 1]
+        if sum(found) >= 2:
+            confirmed[page] = new_page
+    return confirmed
