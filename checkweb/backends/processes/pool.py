@@ -19,7 +19,7 @@ _BUSY = 0.8  # of a core
 _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _FILES_FOR_A_FORK = 400  # on disk, where the work is known from the start
 # This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
-# that of an unchanged page, is less work than the engine has with it. So is one whose words the engine counts.
+# that of an unchanged page, is less work than the engine has with it.
 _HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
 
 
@@ -93,8 +93,7 @@ class ProcessPool:
             visit = await chosen.visit(request) or await self._visit_alone(request)
         else:
             visit = await self._visit_here(request)
-        is_parsing = visit.document and not self._setup.options.spelling
-        self._handicap = _HANDICAP_WHILE_PARSING if is_parsing else _HANDICAP_OTHERWISE
+        self._handicap = _HANDICAP_WHILE_PARSING if visit.document else _HANDICAP_OTHERWISE
         return visit
 
     def watch(self, progress: Progress) -> None:
@@ -146,8 +145,8 @@ class ProcessPool:
 
 
 def _processes_at_first(setup: Setup) -> int:
-    """Forks are made at once where they are sure to have work. With --spelling, one crawls while the words load."""
+    """Forks are made at once where they are sure to have work."""
     if not can_fork(setup):
         return 1
     files = sum(len(site.starts) for site in setup.on_disk if not site.repository)
-    return min(cores(), _MOST_WORKERS, 1 + max(files // _FILES_FOR_A_FORK, setup.options.spelling))
+    return min(cores(), _MOST_WORKERS, 1 + files // _FILES_FOR_A_FORK)
