@@ -13,6 +13,7 @@ from aiohttp.http import StreamWriter
 from multidict import CIMultiDictProxy
 from yarl import URL
 
+from checkweb.http.proxies import login_for
 from checkweb.http.tls import expiry_if_near
 from checkweb.model.urls import target_of
 from checkweb.model.visit import Request
@@ -38,10 +39,18 @@ class Response(NamedTuple):
 class Client:
     def __init__(self, connector: TCPConnector, origin: URL, proxy: URL | None, headers: dict[str, str]) -> None:
         self._connector = connector
-        # It tells the connector where to go, and has the headers that every request shares.
-        self._pattern = ClientRequest("GET", origin, headers=headers, proxy=proxy)
         self._is_secure = origin.scheme == "https"
         self._is_forwarded = proxy is not None and not self._is_secure
+        # A proxy reads its login from each request that it forwards, or else from the request for a tunnel.
+        login = login_for(proxy) if proxy else {}
+        # The pattern tells the connector where to go, and has the headers that every request shares.
+        self._pattern = ClientRequest(
+            "GET",
+            origin,
+            headers=headers | login if self._is_forwarded else headers,
+            proxy=proxy and proxy.with_user(None),
+            proxy_headers=None if self._is_forwarded else login,
+        )
 
     async def send(self, request: Request) -> Response:
         """Returns once the response's head has come."""

@@ -1,8 +1,10 @@
 """Which proxy serves an origin: --proxy, or else the usual variables."""
 
 import os
+from base64 import b64encode
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from urllib.parse import unquote_to_bytes
 
 from yarl import URL
 
@@ -30,6 +32,14 @@ class Proxies:
         if address and proxy is None:
             raise NoRoute("proxy-failed", "only http and https proxies work")
         return proxy
+
+
+def login_for(proxy: URL) -> dict[str, str]:
+    """The header for the name and password in its address. Their bytes go as they are, where aiohttp wants Latin-1."""
+    if not (proxy.raw_user or proxy.raw_password):
+        return {}
+    login = unquote_to_bytes(f"{proxy.raw_user or ''}:{proxy.raw_password or ''}")
+    return {"Proxy-Authorization": f"Basic {b64encode(login).decode()}"}
 
 
 def _exempts(entry: str, origin: URL) -> bool:

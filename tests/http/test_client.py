@@ -1,13 +1,16 @@
 """Our client stands on parts of aiohttp that have no documentation. Its own session is the judge."""
 
 import asyncio
+from base64 import b64encode
 
 import pytest
 from aiohttp import ClientSession, TCPConnector
 from yarl import URL
 
+from checkweb import CheckError
 from checkweb.http.client import Client
 from checkweb.model.visit import Request
+from tests.conftest import check
 
 SHARED = {"User-Agent": "agent", "Accept": "*/*"}
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
@@ -94,3 +97,12 @@ def test_a_line_break_in_a_header_is_never_sent():
         await client.aclose()
 
     assert not any(asyncio.run(exchange(send, [OK]))[1])
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+@pytest.mark.parametrize(("typed", "sent"), [("%E2%82%AC", "€".encode()), ("€", "€".encode()), ("a%40%E9", b"a@\xe9")])
+def test_a_proxy_gets_the_very_bytes_of_its_password(site, other, scheme, typed, sent):
+    with pytest.raises(CheckError):  # this proxy has no page, and opens no tunnel
+        check(f"{scheme}://127.0.0.1:{site.port}/", proxy=other.url.replace("//", f"//ann:{typed}@"), max_retries=0)
+    logins = {asked.headers["Proxy-Authorization"] for asked in other.log}
+    assert logins == {"Basic " + b64encode(b"ann:" + sent).decode()} and site.log == []
