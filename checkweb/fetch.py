@@ -72,9 +72,8 @@ class Fetcher:
     async def _find_intermediates(self, route: Route) -> str:
         from checkweb.http.intermediates import missing_intermediates
 
-        async def download(url: str) -> bytes:
-            visit = await self.fetch(Request(url, "GET", "bytes", public_only=route.exposure == "public"))
-            return visit.raw.body if visit.raw else b""
+        async def download(url: str) -> Visit:
+            return await self.fetch(Request(url, "GET", "bytes", public_only=route.exposure == "public"))
 
         assert route.tls and route.url.raw_host and route.url.port
         with suppress(

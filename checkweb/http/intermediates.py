@@ -8,29 +8,39 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 from cryptography.x509.oid import AuthorityInformationAccessOID
 from cryptography.x509.verification import PolicyBuilder, Store, VerificationError
 
 from checkweb.model.addresses import is_address
-from checkweb.model.urls import resolve
+from checkweb.model.urls import WEB_SCHEMES, resolve
+from checkweb.model.visit import Visit
 
-_LONGEST_CHAIN = 3
+_MOST_ADDRESSES = 6  # for one server's whole chain
+_MOST_REDIRECTS = 5
 
-Download = Callable[[str], Awaitable[bytes]]
+Fetch = Callable[[str], Awaitable[Visit]]
 
 
-async def missing_intermediates(host: str, address: str, port: int, trusted: ssl.SSLContext, download: Download) -> str:
+async def missing_intermediates(host: str, address: str, port: int, trusted: ssl.SSLContext, fetch: Fetch) -> str:
     """As PEM, and only if they lead to a trusted root. What is downloaded is never trusted for its own sake."""
     subject = x509.IPAddress(ip_address(host)) if is_address(host) else x509.DNSName(host)
-    with suppress(OSError, ValueError, x509.ExtensionNotFound):
+    with suppress(OSError, ValueError):
         leaf = x509.load_der_x509_certificate(await _certificate_of(host, address, port))
         verifier = PolicyBuilder().store(Store(_roots_of(trusted))).build_server_verifier(subject)
         found: list[x509.Certificate] = []
-        for _ in range(_LONGEST_CHAIN):
-            found += _certificates_in(await download(_issuer_url(found[-1] if found else leaf)))
+        addresses = _issuer_urls(leaf)
+        asked: set[str] = set()
+        while addresses and len(asked) < _MOST_ADDRESSES:
+            if (url := addresses.pop(0)) in asked:
+                continue
+            asked.add(url)
+            issuers = _certificates_in(await _download(url, fetch))
+            found += issuers
             with suppress(VerificationError):
                 return "".join(each.public_bytes(Encoding.PEM).decode() for each in verifier.verify(leaf, found)[1:-1])
+            addresses += (url for issuer in issuers for url in _issuer_urls(issuer))
     return ""
 
 
@@ -53,18 +63,40 @@ def _roots_of(context: ssl.SSLContext) -> list[x509.Certificate]:
     return roots
 
 
-def _issuer_url(certificate: x509.Certificate) -> str:
-    for entry in certificate.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value:
-        is_issuer = entry.access_method == AuthorityInformationAccessOID.CA_ISSUERS
-        if is_issuer and (url := resolve(str(entry.access_location.value), "about:blank")) and url.startswith("http:"):
-            return url.partition("#")[0]
-    raise ValueError
+def _issuer_urls(certificate: x509.Certificate) -> list[str]:
+    """Where its issuer's certificate is published. Browsers follow only the addresses with plain http."""
+    try:
+        entries = certificate.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value
+    except x509.ExtensionNotFound:
+        return []
+    urls = []
+    for entry in entries:
+        with suppress(ValueError):
+            is_issuer = entry.access_method == AuthorityInformationAccessOID.CA_ISSUERS
+            url = resolve(str(entry.access_location.value), "about:blank")
+            if is_issuer and url and url.startswith("http:"):
+                urls.append(url.partition("#")[0])
+    return urls
+
+
+async def _download(url: str, fetch: Fetch) -> bytes:
+    for _ in range(1 + _MOST_REDIRECTS):
+        visit = await fetch(url)
+        if not (visit.location and visit.location.startswith(WEB_SCHEMES)):
+            return visit.raw.body if visit.raw else b""
+        url = visit.location.partition("#")[0]
+    return b""
 
 
 def _certificates_in(data: bytes) -> list[x509.Certificate]:
-    if b"-----BEGIN" in data:
-        return x509.load_pem_x509_certificates(data)
-    try:
+    """Authorities publish a lone certificate or a PKCS #7 bundle, and either as DER or as PEM."""
+    with suppress(ValueError):
         return [x509.load_der_x509_certificate(data)]
-    except ValueError:
-        return pkcs7.load_der_pkcs7_certificates(data)
+    for load in (
+        x509.load_pem_x509_certificates,
+        pkcs7.load_der_pkcs7_certificates,
+        pkcs7.load_pem_pkcs7_certificates,
+    ):
+        with suppress(ValueError, UnsupportedAlgorithm):
+            return load(data)
+    return []

@@ -8,24 +8,28 @@ import pytest
 import trustme
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.serialization import pkcs7
 from cryptography.x509.oid import AuthorityInformationAccessOID
 
 from checkweb.http import tls
 from checkweb.model import addresses
 from tests.conftest import check, faults
-from tests.server import anchors, reply
+from tests.server import anchors, redirect, reply
 
 UNKNOWN = ["unverified certificate-unknown-issuer"]
 
 
-def serve_leaf(serve, issuer, issuer_url):
+def serve_leaf(serve, issuer, *issuer_urls):
     leaf = issuer.issue_cert("127.0.0.1")
     plain = x509.load_pem_x509_certificate(leaf.cert_chain_pems[0].bytes())
-    where = x509.AccessDescription(AuthorityInformationAccessOID.CA_ISSUERS, x509.UniformResourceIdentifier(issuer_url))
+    where = [
+        x509.AccessDescription(AuthorityInformationAccessOID.CA_ISSUERS, x509.UniformResourceIdentifier(url))
+        for url in issuer_urls
+    ]
     certificate = x509.CertificateBuilder(
         plain.issuer, plain.subject, plain.public_key(), 1, plain.not_valid_before_utc, plain.not_valid_after_utc,
         [x509.Extension(each.oid, each.oid.dotted_string == "2.5.29.19", each.value) for each in plain.extensions],
-    ).add_extension(x509.AuthorityInformationAccess([where]), False)  # fmt: skip
+    ).add_extension(x509.AuthorityInformationAccess(where), False)  # fmt: skip
     signed = certificate.sign(serialization.load_pem_private_key(issuer.private_key_pem.bytes(), None), hashes.SHA256())
     Path("leaf.pem").write_bytes(leaf.private_key_pem.bytes() + signed.public_bytes(serialization.Encoding.PEM))
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -54,9 +58,24 @@ def test_an_issuer_is_fetched_and_counts_only_under_a_trusted_root(site, other, 
     assert other.methods("/ca.der") == ["GET"]
 
 
-def test_a_public_server_cannot_point_to_a_private_issuer(site, other, serve, root, monkeypatch):
+@pytest.mark.parametrize("paths", [["/moved"], ["/lost", "/circle", "/page", "/ca.pem"], ["/der.p7c"], ["/pem.p7c"]])
+def test_an_issuer_is_found_however_it_is_published(site, other, serve, root, paths):
+    authority = root.create_child_ca()
+    bundle = [x509.load_pem_x509_certificate(authority.cert_pem.bytes())]
+    other["/moved"], other["/circle"], other["/page"] = redirect("/ca.pem"), redirect("/circle"), "<p>Welcome"
+    other["/ca.pem"] = reply(body=authority.cert_pem.bytes(), type="x/y")
+    for name, encoding in ("der", serialization.Encoding.DER), ("pem", serialization.Encoding.PEM):
+        other[f"/{name}.p7c"] = reply(body=pkcs7.serialize_certificates(bundle, encoding), type="x/y")
+    site["/"] = anchors(serve_leaf(serve, authority, *(other.url + path for path in paths)).url)
+    assert not check(site.url, cacert="root.pem").findings
+
+
+@pytest.mark.parametrize("by_redirect", [False, True])
+def test_a_public_server_cannot_point_to_a_private_issuer(site, other, serve, root, monkeypatch, by_redirect):
     monkeypatch.setattr(addresses, "is_private", lambda address: address != "127.0.0.1")
-    site["/"] = anchors(serve_leaf(serve, root.create_child_ca(), f"http://localhost:{other.port}/ca.der").url)
+    private = f"http://localhost:{other.port}/ca.der"
+    site["/ca.der"] = redirect(private)
+    site["/"] = anchors(serve_leaf(serve, root.create_child_ca(), site.url + "/ca.der" if by_redirect else private).url)
     assert (list(faults(check(site.url, cacert="root.pem")).values()), other.log) == (UNKNOWN, [])
 
 
