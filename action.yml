@@ -2,19 +2,20 @@ name: checkweb
 description: Find the broken links of a site, a build or a repository, and annotate the lines to edit.
 inputs:
   args:
-    description: The roots and the options, as on the command line.
+    description: >-
+      The roots and the options, as on the command line. Put quotes around a value that has blanks.
+      Backslashes, dollar signs and asterisks are passed on as they are.
     default: "."
 runs:
   using: composite
   steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.13"
+        update-environment: false  # the job's later steps keep the Python that they had
     - shell: bash
       env:
         ARGS: ${{ inputs.args }}
-      # xargs splits at blanks and honours quotes, but runs nothing that the text names.
-      run: |
-        python3 -m venv "$RUNNER_TEMP/checkweb"
-        "$RUNNER_TEMP/checkweb/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
-        status=0
-        xargs "$RUNNER_TEMP/checkweb/bin/checkweb" --format github --output "$RUNNER_TEMP/links.md" <<< "$ARGS" || status=1
-        [ ! -f "$RUNNER_TEMP/links.md" ] || cat "$RUNNER_TEMP/links.md" >> "$GITHUB_STEP_SUMMARY"
-        exit "$status"
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: '"$PYTHON" "$GITHUB_ACTION_PATH/action/run.py"'
