@@ -33,9 +33,10 @@ def pieces(report: Report, lean: bool = False) -> Iterator[str]:
     yield "{\n"
     yield from (f"  {_encode(key)}: {_encode(value)},\n" for key, value in _overview(report).items())
     yield '  "findings": ['
-    finding_record, source_record = _recorder(_FINDING_KEYS, lean), _recorder(Source._fields, lean)
+    finding_record, source_record = _recorder((*_FINDING_KEYS, "proven"), lean), _recorder(Source._fields, lean)
     for index, finding in enumerate(report.findings):
-        record, sources = finding_record(_finding_values(finding)), map(source_record, finding.sources)
+        record = finding_record((*_finding_values(finding), finding.get_advice().is_proven))
+        sources = map(source_record, finding.sources)
         record["sources"] = list(islice(sources, _SOURCES_AT_ONCE))
         yield f"{',' * bool(index)}\n    {_in_lines(record)[:-2]}"
         while more := list(islice(sources, _SOURCES_AT_ONCE)):
