@@ -1,6 +1,6 @@
 """The crawl: from the roots, through every link, until each has a verdict.
 
-    seeds ──► tracker ──► _request ──► dispatcher ──► _record ──► tracker, with the answer and its links
+    seeds ──► tracker ──► _request ──► dispatcher ──► _record ──► intake ──► tracker, with the answer and its links
                  └──────► _judge, once a link's redirects have ended
 
 The tracker says what is due, and the engine does it. All of this runs on one event loop, so nothing needs a lock.
@@ -9,16 +9,16 @@ The tracker says what is due, and the engine does it. All of this runs on one ev
 import asyncio
 import time
 from collections.abc import Callable, Coroutine, Iterable, Sequence
-from itertools import count, filterfalse
+from itertools import count
 from typing import Any
 
 from checkweb.backends.selection import BackEnds
 from checkweb.crawl.dispatch import Dispatcher
 from checkweb.crawl.fragments import FragmentChecks
-from checkweb.crawl.notices import notes, notice
+from checkweb.crawl.intake import Intake
+from checkweb.crawl.notices import Swelling, notes, notice
 from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Results
-from checkweb.crawl.scope import Initiator
 from checkweb.crawl.seeds import Seeds
 from checkweb.crawl.tracker import Wanted
 from checkweb.documents import is_page
@@ -51,6 +51,7 @@ class Engine:
         self._rendering = Rendering(back_ends.renderer, self._dispatcher, results.scope, results.options)
         self._seeds = Seeds(results, self._dispatcher, self._rendering, self._start)
         self._fragments = FragmentChecks(results)
+        self._intake, self._swelling = Intake(results), Swelling()
         self._unfinished = 0  # tasks that may yet add links or answers
         self._turned_away = 0
         self._started = time.monotonic()
@@ -66,6 +67,7 @@ class Engine:
         if all(site.problem for site in self._scope.sites):
             raise CheckError("\n".join(str(site.problem) for site in self._scope.sites))
         self._fragments.check()
+        self._intake.conclude()
         self._results.notes += [*self._rendering.notes(), *notes(self._dispatcher.frontier.own_hosts)]
         self._emit(self._progress())
 
@@ -111,15 +113,13 @@ class Engine:
         if again:
             self._dispatcher.submit(url, method, reading)
         elif not is_root and (target := self._scope.rewritten(url)):
-            self._turned_away += 1
-            self._tracker.answer(url, Outcome(location=target))
+            self._turn_away(url, Outcome(location=target))
         elif not is_root and (host := self._seeds.unready_host(url)):
             self._tracker.hold(url, host)
         elif (reason := self._admit(url, depth, reading, is_root)) == "max-depth" and self._scope.may_get_nearer:
             self._tracker.hold(url, _TOO_DEEP)
         elif reason:
-            self._turned_away += 1
-            self._tracker.answer(url, Outcome(reason=reason))
+            self._turn_away(url, Outcome(reason=reason))
         elif not is_root and (stored := self._store.recall(url, may_trust=reading == "nothing")):
             self._learn(url, *stored)
         elif visit := self._rendering.loaded(url):
@@ -128,17 +128,7 @@ class Engine:
             self._dispatcher.submit(url, method, reading)
 
     def _admit(self, url: str, depth: int, reading: Reading, is_root: bool) -> str | None:
-        initiator: Initiator = "browser" if url in self._scope.loaded else "click"
-        return self._scope.admit(url, depth, reading, is_root, initiator)
-
-    def _note_loaded(self, urls: Iterable[str]) -> None:
-        """What a browser loads by itself is requested even if it looks like a link that acts, and so are its hops."""
-        for url in filterfalse(self._scope.loaded.__contains__, urls):
-            hops, end, _ = self._tracker.chain(url)
-            self._scope.loaded.update(hops)
-            if end and end.reason == "acts":
-                self._turned_away -= 1
-                self._tracker.reconsider(hops[-1])
+        return self._scope.admit(url, depth, reading, is_root, self._scope.initiator_of(url))
 
     def _on_visit(self, url: str, method: Method, visit: Visit) -> None:
         if self._rendering.is_on or self._seeds.is_root(url):
@@ -161,42 +151,26 @@ class Engine:
             self._learn(url, method, visit)
 
     def _learn(self, url: str, method: Method, visit: Visit) -> None:
-        depth = self._tracker.open[url]
+        results, document = self._results, visit.document
         self._scope.pass_on_reading(url, visit)
-        if visit.location and url in self._scope.loaded:
-            self._note_loaded([visit.location.partition("#")[0]])
+        self._intake.take(url, visit, self._tracker.open[url] + 1)
         self._tracker.answer(url, Outcome.of(visit, method))
         if visit.certificate_expires:
-            self._results.certificates[origin_of(url)] = visit.certificate_expires
-        if visit.document:
-            self._add_links(url, visit.document, depth + 1)
+            results.certificates[origin_of(url)] = visit.certificate_expires
+        if document:
+            self._count(url, document, 1)
+            results.note_traits(url, document)
+            self._seeds.watch_for_endless_families(url)
+            self._fragments.want(document.fragments)
+            if document.malformed:
+                results.judge_malformed(document)
+            if results.options.max_broken:
+                self._fragments.check()
 
-    def _add_links(self, url: str, document: Document, depth: int) -> None:
-        results = self._results
-        links: Sequence[str] = document.links
-        self._count(url, document, 1)
-        results.note_traits(url, document)
-        self._note_loaded(document.assets + document.embedded)
-        if document.actions or document.unwritten:
-            links = self._without_actions(document)
-        if self._scope.traps.patterns:
-            self._scope.traps.harvest(
-                url, (n for n in links if n not in self._tracker.depths and self._scope.site_of(n))
-            )
-        self._seeds.watch_for_traps(url)
-        self._tracker.add(links, depth)
-        self._fragments.want(document.fragments)
-        if document.malformed:
-            results.judge_malformed(document)
-        if results.options.max_broken:
-            self._fragments.check()
-
-    def _without_actions(self, document: Document) -> list[str]:
-        """The links that a plain GET can check. A wiki answers for a page that nobody has written with its editor."""
-        scope = self._scope
-        actions = {link for link in document.actions if not (scope.is_told_to_follow(link) or scope.is_on_disk(link))}
-        self._results.actions |= actions
-        return [link for link in document.links if link not in actions and link not in document.unwritten]
+    def _turn_away(self, url: str, outcome: Outcome) -> None:
+        self._turned_away += 1
+        self._intake.views.turned_away(url)
+        self._tracker.answer(url, outcome)
 
     def _retract(self, url: str) -> None:
         """Take back an answer that has turned out to be a bad moment's."""
@@ -225,7 +199,7 @@ class Engine:
     def _finish_or_go_on(self) -> None:
         """Every URL has its answer. That may be just what fragments and held URLs were waiting for."""
         self._fragments.check(everything=True)
-        if self._tracker.steps or self._results.is_at_max_broken:
+        if self._tracker.steps or self._results.is_at_max_broken or self._intake.start_round():
             return
         if too_deep := self._tracker.held_by(_TOO_DEEP):
             depths = self._results.true_depths(self._results.starts)
@@ -241,6 +215,9 @@ class Engine:
             if tick % _TICKS_BETWEEN_FRAGMENT_CHECKS == 0:
                 self._fragments.check()
                 self._advance()
+            if self._intake.views.is_round_due and self._waits_only_for_other_hosts():
+                self._intake.start_round()
+                self._advance()
             self._store.flush_if_due()
             self._emit(self._progress())
             if tick % _TICKS_BETWEEN_MEMORY_CHECKS == 0 and is_nearly_full():
@@ -248,8 +225,15 @@ class Engine:
             if self._store.failure or self._results.is_out_of_memory:
                 self._tasks.end()
 
+    def _waits_only_for_other_hosts(self) -> bool:
+        frontier = self._dispatcher.frontier
+        if self._unfinished or self._tracker.steps or any(host.pace.in_flight for host in frontier.own_hosts):
+            return False
+        return not any(self._scope.is_own(origin_of(url)) for url in reversed(self._tracker.open))
+
     def _progress(self) -> Progress:
         done, verdicts = len(self._tracker.outcomes) - self._turned_away, self._results.verdicts
+        now = time.monotonic()
         return Progress(
             done=done,
             known=done + len(self._tracker.open),
@@ -258,6 +242,6 @@ class Engine:
             broken=verdicts["broken"],
             unverified=verdicts["unverified"],
             warning=verdicts["warning"],
-            seconds=time.monotonic() - self._started,
-            notice=notice(self._dispatcher.frontier.own_hosts, time.monotonic()),
+            seconds=now - self._started,
+            notice=notice(self._dispatcher.frontier.own_hosts, now) or self._swelling.notice(self._tracker.open, now),
         )

@@ -14,7 +14,7 @@ from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
 from checkweb.report import Finding, Report, SiteResult, Summary, tally
 
-_EXAMPLES = 10
+_EXAMPLES, _KINDS_NAMED = 10, 3
 _REDIRECTS = ("permanent-redirect", "redirect-to-home", "redirect-chain")
 _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private-address", *GIVEN_UP}) - {
     "other-scheme"
@@ -35,6 +35,8 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
     working = working_urls(results) if any(each.reason in (*MISSING, "malformed-url") for each in findings) else set()
     Suggester(results, sources, working).suggest()
     name_causes([each for each in findings if each.check == "links"], working)
+    for finding in findings:
+        finding.cause = results.causes.get(finding.url, finding.cause)
     gaps, skipped = coverage(results, ran_out)
     notes = sorted([*results.notes, *(site.note for site in results.scope.sites if site.note)])
     if results.skipped["needs-build"]:
@@ -45,6 +47,11 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
             f"Links that may change something were not requested, such as {examples['acts'][0]}. "
             "To request some of them, add --follow REGEX."
         )
+    samples = sorted(results.samples, key=lambda sample: -sample.left_out)
+    if samples:
+        kinds = ", ".join(f"{each.kind} ({each.left_out:,} left out)" for each in samples[:_KINDS_NAMED])
+        more = f" and {len(samples) - _KINDS_NAMED:,} more kinds" if len(samples) > _KINDS_NAMED else ""
+        notes.append(f"Of these views of pages, only a sample was checked: {kinds}{more}. For all, add --exhaustive.")
     if not (ran_out or interrupted or results.store.failure or results.is_out_of_memory):
         notes.append(f"The crawl stopped at --max-broken {options.max_broken}.")
     if graced := sum(finding.in_grace for finding in findings):
@@ -68,6 +75,7 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
         gaps=gaps,
         skipped=dict(sorted(skipped.items())),
         examples_of_skipped=examples,
+        sampled=samples,
         notes=notes,
         fail_on=next(verdict for verdict in VERDICTS if verdict == options.fail_on),
     )

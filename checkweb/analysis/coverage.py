@@ -7,7 +7,6 @@ from shlex import quote
 
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import DEFAULT_MAX_DEPTH, LEFT_OUT, LIMITS
-from checkweb.crawl.traps import shape_of
 from checkweb.model.actions import without_tokens
 from checkweb.model.gates import is_login_url
 from checkweb.model.sites import Site, looks_like_a_page
@@ -38,12 +37,13 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
         if reason is None:
             continue
         if reason == "endless":
-            endless[results.scope.traps.patterns[shape_of(url)]].append(url)
+            endless[results.scope.endless.pattern_for(url)].append(url)
         elif reason in guards or (_hides_links(url, reason) and results.scope.site_of(url)):
             missed[reason].append(url)
         elif reason in LEFT_OUT or reason in LIMITS:
             skipped[reason] += 1
     skipped["acts"] = len(links_that_act(results))
+    skipped["views"] = sum(sample.left_out for sample in results.samples)
     skipped["max-urls"] += len(results.scope.past_max_urls - results.outcomes.keys())
     skipped += Counter(excluded=len(results.excluded_malformed), trusted=results.store.trusted)
     skipped += results.skipped + Counter(unchanged=len(results.unchanged - results.outcomes.keys()))

@@ -2,9 +2,30 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.frontier import Host
+from checkweb.crawl.views.endless import commonest_family
+
+_LOOK_EVERY = 1.0  # seconds
+_MANY_WAITING, _LATEST = 500, 100  # URLs
+
+
+class Swelling:
+    """Watches for a family of URLs that grows faster than it is requested, which the user may want to exclude."""
+
+    def __init__(self) -> None:
+        self._notice, self._waiting, self._looked_at = "", 0, -math.inf
+
+    def notice(self, waiting: dict[str, int], now: float) -> str:
+        """`waiting` has the URLs that are yet to answer, the latest last."""
+        if now >= self._looked_at + _LOOK_EVERY:
+            is_growing = len(waiting) > max(self._waiting, _MANY_WAITING)
+            family = commonest_family(list(islice(reversed(waiting), _LATEST))) if is_growing else None
+            self._notice = f"Growing: {len(waiting):,} URLs wait, the latest mostly like {family}" if family else ""
+            self._waiting, self._looked_at = len(waiting), now
+        return self._notice
 
 
 def notice(hosts: Iterable[Host], now: float) -> str:

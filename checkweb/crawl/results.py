@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from checkweb.crawl.scope import Scope
@@ -19,7 +20,7 @@ from checkweb.model.urls import origin_of
 from checkweb.model.verdict import REASONS, Verdict, describe, verdict_for
 from checkweb.model.visit import Visit
 from checkweb.options import Options
-from checkweb.report import NO_ADVICE, Advice, Finding, Gap
+from checkweb.report import NO_ADVICE, Advice, Finding, Gap, Sample
 from checkweb.storage.baseline import Baseline
 from checkweb.storage.store import Store
 
@@ -64,11 +65,21 @@ class Results:
         self.unwritten: set[str] = set()  # the links to wiki pages that nobody has written
         self.skipped: Counter[str] = Counter()  # the links of a repository that cannot be judged, by reason
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
+        self.samples: list[Sample] = []
+        self.planned_redirects: Container[str] = ()  # the links that a template means to redirect
+        self.causes: dict[str, str] = {}  # a failed link -> the sentence that it shares with the rest of its sample
         self.probes: dict[Site, Probe] = {}
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
         self._emit = emit
         self._newly_broken = 0
+
+    @cached_property
+    def known_faults(self) -> set[str]:
+        """The faulty links that the baseline or the state knows of, and the pages that had them."""
+        earlier = [(known.subject, known.pages) for known in self.baseline.findings()]
+        earlier += (self.store.broken_before or {}).items()
+        return {url for link, pages in earlier for url in (link, *pages)}
 
     def documents(self) -> Iterator[tuple[str, Document]]:
         """This crawl's documents, perhaps without their sources."""
@@ -100,6 +111,8 @@ class Results:
             self.add(self.finding(link, end.reason, chain, suggestion=site.folder + chain.urls[-1].split("/", 3)[3]))
         elif end.reason in REASONS:
             self.add(self.finding(link, end.reason, chain, end.detail))
+        elif link in self.planned_redirects:
+            return
         elif end.reason is None and len(chain.urls) > 1 and visible_hops(chain, self.outcomes):
             if is_sent_home(link, chain.urls[-1]):
                 self.add(self.finding(link, "redirect-to-home", chain))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from checkweb.crawl.traps import Traps
+from checkweb.crawl.views.endless import EndlessFamilies
 from checkweb.model.actions import acts, administration_area_of, has_token, names_a_change, signs_out
 from checkweb.model.addresses import exposure_of, is_loopback, literal_addresses
 from checkweb.model.sites import Site
@@ -38,7 +38,7 @@ class Scope:
         self.robots: dict[str, Callable[[str], bool] | None] = {}  # origin -> whether it allows a URL
         self.readings: dict[str, Reading] = {}  # the URLs that are read otherwise than their place says
         self.loaded: set[str] = set()  # the URLs that a browser loads without a click
-        self.traps = Traps()
+        self.endless = EndlessFamilies(compares_text=not options.exhaustive)
         self.may_get_nearer = True  # a shorter way to a URL may yet be found
         self._options = options
         self._roots = {site.root for site in sites if not site.directory}
@@ -158,6 +158,9 @@ class Scope:
     def is_told_to_follow(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._followed)
 
+    def initiator_of(self, url: str) -> Initiator:
+        return "browser" if url in self.loaded else "click"
+
     def withholds(self, url: str, initiator: Initiator = "click") -> str | None:
         """Why this URL must never be requested, if there is a reason."""
         origin = origin_of(url)
@@ -219,7 +222,7 @@ class Scope:
                 self._queries[address] += 1
                 if self._queries[address] > self._options.max_queries:
                     return "max-queries"
-            if self.traps.stops(url):
+            if self.endless.stops(url):
                 return "endless"
         return None if self.has_room_for(url) else "max-urls"
 

@@ -12,7 +12,7 @@ from checkweb.crawl.rendering import Rendering
 from checkweb.crawl.results import Probe, Results
 from checkweb.crawl.retry import LONGEST_WAIT
 from checkweb.crawl.robots import forbid_all, read_robots
-from checkweb.crawl.traps import FarPage
+from checkweb.crawl.views.endless import FarPage
 from checkweb.http.dns import NoRoute, Resolver
 from checkweb.model.actions import administration_area_of
 from checkweb.model.addresses import exposure_of, literal_addresses
@@ -82,15 +82,15 @@ class Seeds:
             self._start(self._probe(site))
         self._ready(site)
 
-    def watch_for_traps(self, url: str) -> None:
-        for page in () if self._scope.is_on_disk(url) else self._scope.traps.note(url):
+    def watch_for_endless_families(self, url: str) -> None:
+        for page in () if self._scope.is_on_disk(url) else self._scope.endless.numbered.note(url):
             if self._scope.site_of(page.url) and not self._scope.withholds(page.url):
                 self._start(self._look_far(page))
 
     async def _look_far(self, page: FarPage) -> None:
         visit = await self._look_at(page.url)
         if visit.document:
-            self._scope.traps.learn(page, filter(self._scope.site_of, visit.document.links))
+            self._scope.endless.numbered.learn_from_far_page(page, filter(self._scope.site_of, visit.document.links))
 
     def _add(self, links: Iterable[str]) -> None:
         links = list(links)

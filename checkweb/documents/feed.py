@@ -32,7 +32,9 @@ def feed_links(xml: Xml) -> Iterator[tuple[Element, str]]:
     for element in xml.elements:
         name, attributes = element.path[-1], element.attributes
         link = attributes.get(_ATTRIBUTES.get(name, ""), "")
-        if name in _TEXTS or (name == "guid" and attributes.get("isPermaLink") == "true"):
+        # Extensions reuse these names for other things: <slash:comments> is a count.
+        is_of_the_format = element.prefix == xml.elements[-1].prefix or not element.prefix
+        if is_of_the_format and (name in _TEXTS or (name == "guid" and attributes.get("isPermaLink") == "true")):
             link = link or element.text
         if link and attributes.get("rel") != "hub" and (link.startswith(WEB_SCHEMES) or not has_own_bases):
             yield element, link

@@ -9,6 +9,7 @@ from checkweb.documents.spans import Lines, Occurrence, span_of
 
 class Element(NamedTuple):
     path: tuple[str, ...]  # its name and those of the elements around it, without prefixes; the root's is first
+    prefix: str  # of its own name
     attributes: Mapping[str, str]
     text: str  # after its last child
     start: tuple[int, int]  # a line and a column
@@ -52,7 +53,8 @@ class Xml:
 
     def _end(self, name: str) -> None:
         path, attributes, start = self._open.pop()
-        self.elements.append(Element(path, attributes, "".join(self._pieces).strip(), start, self._position()))
+        text = "".join(self._pieces).strip()
+        self.elements.append(Element(path, name.rpartition(":")[0], attributes, text, start, self._position()))
         self._pieces.clear()
 
 

@@ -1,6 +1,6 @@
 """What reading a body yields: its links, its anchors and its source."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from cramjam import lz4
@@ -38,6 +38,14 @@ class Proof(NamedTuple):
     @property
     def text(self) -> str:
         return self.boilerplate + self.prose
+
+
+class PageText(NamedTuple):
+    """What a page says, for comparing it with others."""
+
+    runs: Sequence[str] = ()  # of text outside links
+    labels: Sequence[str] = ()  # of its links
+    nofollow: Container[str] = ()  # the links that it asks robots not to follow
 
 
 class Document(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Container
 from urllib.parse import unquote
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?|lines-\d+(?::\d+)?")
-_PREFIX = "user-content-"
+_PREFIX = "user-content-"  # a forge puts this before the anchors that authors write, and finds them by script
+_COMMAND = re.compile(r"[\w.:-]+=[\w\"{\[/%-]")  # such as #tab=2, which a script reads
 _LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")  # source listings handle these by script
 
 
@@ -15,7 +16,9 @@ def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:
         return True
     decoded = unquote(name)
     lines = _LINE_RANGE.fullmatch(name)
-    return decoded in anchors or decoded.lower() == "top" or bool(lines and lines[1] in anchors)
+    if decoded in anchors or decoded.lower() == "top" or (lines and lines[1] in anchors):
+        return True
+    return _PREFIX + decoded in anchors or _PREFIX + decoded.lower() in anchors or bool(_COMMAND.match(decoded))
 
 
 def is_found_by_a_forge(fragment: str, anchors: Container[str], from_source: bool) -> bool:

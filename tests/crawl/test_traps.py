@@ -7,15 +7,15 @@ from itertools import count
 
 import pytest
 
-from checkweb.crawl import traps
+from checkweb.crawl.views import endless
 from tests.conftest import check, faults
 from tests.server import anchors, redirect, reply
 
 
 @pytest.fixture(autouse=True)
 def _small_sites(monkeypatch):
-    monkeypatch.setattr(traps, "_LOOK_EVERY", 150)
-    monkeypatch.setattr(traps, "_BARREN", 200)
+    monkeypatch.setattr(endless, "_LOOK_EVERY", 150)
+    monkeypatch.setattr(endless, "_BARREN", 200)
 
 
 def serve_pages(site, start, links_of):

@@ -6,6 +6,7 @@ from checkweb.analysis.checks import (
     assets,
     canonicals,
     certificates,
+    missing_pages,
     mixed_content,
     orphans,
     refreshes,
@@ -16,7 +17,7 @@ from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.report import Finding
 
-CHECKS = (canonicals, refreshes, soft404, assets, mixed_content, certificates, orphans, unwritten)
+CHECKS = (canonicals, refreshes, soft404, missing_pages, assets, mixed_content, certificates, orphans, unwritten)
 
 
 Check = Callable[[Results, Sources], Iterable[Finding]]  # one that an option turns on

@@ -1,0 +1,177 @@
+"""Families of pages that never end. Each is read only for as long as it brings links to something else.
+
+URLs that differ only in their numbers have one *shape*, as a calendar's do. When a crawl meets many of a shape, it
+asks for one whose number is far beyond the rest. A real archive has no such page. If the page exists and leads on
+from there, the family is endless.
+
+Other sites name the same page afresh each time, with no number to go by. They show by their *repeats*: pages that
+say just what an earlier page said, and that link further repeats, generation after generation.
+"""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from checkweb.crawl.views.kinds import form_of
+from checkweb.model.document import Document, PageText
+from checkweb.model.sites import looks_like_a_page
+from checkweb.model.urls import origin_of, target_of
+
+_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(\d{1,18})")
+_LOOK_EVERY = 3000  # URLs
+_LEAST_MEMBERS, _MOST_SHAPES, _MOST_NUMBERS = 50, 5, 4
+_BARREN = 4000  # pages in a row
+_DATE = re.compile(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
+
+_COMPARE_EVERY = 200  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
+_REPEATS, _GENERATIONS = 300, 3
+_SERIAL_NUMBER = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
+_WORD = re.compile(r"\w+")
+
+
+class FarPage(NamedTuple):
+    url: str
+    number: int
+    shape: str
+
+
+class EndlessFamilies:
+    def __init__(self, compares_text: bool) -> None:
+        self.numbered, self._repeats = NumberedFamilies(), Repeats() if compares_text else None
+
+    def learn(self, url: str, page: Document, new_links: Iterable[str], text_of: Callable[[str], PageText]) -> None:
+        """Take in a document, with those of its links below the root that the crawl has not met."""
+        if self.numbered.patterns:
+            new_links = list(new_links)
+            self.numbered.harvest(url, new_links)
+        if self._repeats and page.kind in ("html", "rendered") and self._repeats.is_due():
+            self._repeats.compare(url, page.title, text_of(url), list(new_links))
+
+    def stops(self, url: str) -> bool:
+        return self.numbered.stops(url) or (self._repeats is not None and url in self._repeats.dropped)
+
+    def pattern_for(self, url: str) -> str:
+        """For a URL that was stopped, the regular expression that excludes its family."""
+        return (self._repeats and self._repeats.dropped.get(url)) or self.numbered.patterns[shape_of(url)]
+
+
+class Repeats:
+    def __init__(self) -> None:
+        self.dropped: dict[str, str] = {}  # a link -> the regular expression that excludes its family
+        self._pages = 0
+        self._gists: set[int] = set()
+        self._generations: dict[str, int] = {}  # how many repeats in a row led to each link
+        self._run: dict[str, str] = {}  # the latest pages, as long as each was a repeat, by their shapes
+        self._pattern = ""
+
+    def is_due(self) -> bool:
+        self._pages += 1
+        return bool(self._run) or self._pages % _COMPARE_EVERY == 0
+
+    def compare(self, url: str, title: str, text: PageText, new_links: Collection[str]) -> None:
+        shape = _SERIAL_NUMBER.sub("#", url)
+        quoted = set(_WORD.findall(target_of(shape)))  # a page may show its own address
+        words = _WORD.findall(" ".join([title, *text.runs, *text.labels]))
+        gist = hash(tuple(word for word in words if word not in quoted))
+        # Pages that differ in a serial number are left to the far page, since a real archive may look like this.
+        if gist in self._gists and shape not in self._run and all(map(looks_like_a_page, new_links)):
+            self._extend_run(url, shape, new_links)
+        else:
+            self._gists.add(gist)
+            self._run.clear()
+            self._generations.clear()
+            self._pattern = ""
+
+    def _extend_run(self, url: str, shape: str, new_links: Collection[str]) -> None:
+        self._run[shape] = url
+        generation = self._generations.pop(url, 0) + 1
+        if len(self._run) < _REPEATS or generation < _GENERATIONS:
+            self._generations |= dict.fromkeys(new_links, generation)
+            return
+        if not self._pattern:
+            shared = os.path.commonprefix([target_of(each) for each in self._run.values()])  # noqa: RUF071
+            self._pattern = re.escape(origin_of(url) + shared) + ".+"
+        self.dropped |= dict.fromkeys(new_links, self._pattern)
+
+
+class NumberedFamilies:
+    def __init__(self) -> None:
+        self.patterns: dict[str, str] = {}  # an endless shape -> the regular expression that excludes its family
+        self._barren: dict[str, int] = {}  # such a family's pages since one last brought something else
+        self._latest: list[str] = []
+        self._tried: set[str] = set()
+
+    def note(self, url: str) -> list[FarPage]:
+        """Count a URL that has been read. Now and then, this returns pages to ask for."""
+        self._latest.append(url)
+        if len(self._latest) < _LOOK_EVERY:
+            return []
+        members = defaultdict(list)
+        for each in self._latest:
+            members[shape_of(each)].append(each)
+        self._latest = []
+        common = sorted(members.keys() - self._tried, key=lambda shape: -len(members[shape]))[:_MOST_SHAPES]
+        common = [shape for shape in common if len(members[shape]) >= _LEAST_MEMBERS]
+        self._tried.update(common)
+        return [page for shape in common for page in _far_pages(shape, members[shape])]
+
+    def learn_from_far_page(self, page: FarPage, links: Iterable[str]) -> None:
+        """`links` are those of a far page that turned out to exist."""
+        near = [url for url in links if any(abs(n - page.number) <= page.number / 50 for n in _numbers(url))]
+        own = _numbers(page.url)
+        if any(_numbers(url)[: len(own)] > own[: len(_numbers(url))] for url in near):
+            shapes = sorted({page.shape, *map(shape_of, near)})
+            pattern = "|".join(_pattern(shape) for shape in shapes if not _extends_another(shape, shapes))
+            self.patterns = dict.fromkeys(shapes, pattern) | self.patterns
+
+    def stops(self, url: str) -> bool:
+        if not self.patterns or (family := self.patterns.get(shape_of(url))) is None:
+            return False
+        self._barren[family] = self._barren.get(family, 0) + 1
+        return self._barren[family] > _BARREN
+
+    def harvest(self, url: str, new_links: Iterable[str]) -> None:
+        """Learn what a page has brought."""
+        family = self.patterns.get(shape_of(url))
+        if (
+            family
+            and self._barren.get(family, 0) <= _BARREN
+            and any(shape_of(n) not in self.patterns for n in new_links)
+        ):
+            self._barren[family] = 0
+
+
+def commonest_family(urls: Collection[str]) -> str | None:
+    """The form of address that most of these URLs have, if there is one."""
+    [(family, members)] = Counter(origin_of(url) + form_of(url) for url in urls).most_common(1)
+    return family if 2 * members > len(urls) else None
+
+
+def shape_of(url: str) -> str:
+    start = url.index("/", 8)
+    return url[:start] + _NUMBER.sub(lambda match: "#" if match[1] else match[0], url[start:])
+
+
+def _numbers(url: str) -> list[int]:
+    return [int(digits) for digits in _NUMBER.findall(url, url.index("/", 8)) if digits]
+
+
+def _far_pages(shape: str, members: list[str]) -> Iterator[FarPage]:
+    last = max(members, key=_numbers)
+    spans = [match.span() for match in _NUMBER.finditer(last, last.index("/", 8)) if match[1]]
+    columns = zip(*map(_numbers, members), strict=True)
+    for (start, end), column in list(zip(spans, columns, strict=True))[:_MOST_NUMBERS]:
+        is_date = _DATE.fullmatch(str(min(column))) and _DATE.fullmatch(str(max(column)))
+        far = int(f"9{last[start + 1 : end]}") if is_date else 1000 * max(column) + 10**7
+        if len(set(column)) > 1:
+            yield FarPage(f"{last[:start]}{far}{last[end:]}", far, shape)
+
+
+def _extends_another(shape: str, shapes: list[str]) -> bool:
+    return any(shape != other and shape.startswith(other) for other in shapes)
+
+
+def _pattern(shape: str) -> str:
+    return re.escape(shape.removeprefix(origin_of(shape))).replace(r"\#", "[0-9]+")

@@ -1,0 +1,138 @@
+"""The kind of a link: what it has in common with the links that the same template makes on other pages.
+
+    the link                                          example                              its kind
+    is named as an alternate of its page              /?p=7 on /bread/                     /?p=#
+    has a query, and its page's name or address       /w?id=bread&do=log on /w?id=bread    /w?id=*&do=log
+    adds to its page's path                           /bread/print/ on /bread/             /*/print/
+    has a query, and stands on a view                 /w?id=cake&rev=3 on a history        /w?id&rev
+
+Any other link has no kind, and is always requested. That covers what authors write, since a page's text links other
+pages and not its own views, and it covers the next page of a list.
+"""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote_plus
+
+from checkweb.model.urls import path_of, target_of
+
+_NUMBER = re.compile(r"\d+")
+_COMMIT = re.compile(r"/([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?])")  # it selects a version, as a query would
+_PAGE_NUMBER = re.compile(
+    r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
+    re.IGNORECASE,
+)
+_SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp|pl|py)")
+_ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
+_LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
+
+
+class Kind(NamedTuple):
+    pattern: str  # with * for what a link shares with its page, and # for a number
+    is_alternate: bool = False
+    is_on_a_view: bool = False
+
+    @property
+    def has_a_commit(self) -> bool:
+        return "…" in self.pattern
+
+    @property
+    def is_a_plain_path(self) -> bool:
+        """Static sites have such links too, and their files do not fail together."""
+        return not (self.is_alternate or self.is_on_a_view or "?" in self.pattern or self.has_a_commit)
+
+
+class Address:
+    """A page's address, taken apart so that its links can be compared with it."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._path, self._pairs = path_of(url), _pairs_of(url)
+        self._segments = [segment for segment in _ENDING.sub("", self._path).split("/") if segment]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        """What a link about this page may call it, the longest first."""
+        names = [pair.partition("=")[2] for pair in self._pairs] + _COMMIT.findall(self._path)
+        if not _SCRIPT.fullmatch(self._path):
+            names += self._segments[-1:]
+        return sorted({_plain(name) for name in names if name}, key=len, reverse=True)
+
+    def kind_of(self, link: str, is_alternate: bool) -> Kind | None:
+        """The kind of a link on this page, or None unless the link is about this very page."""
+        if is_alternate:
+            return Kind(self._pattern_of(link), is_alternate=True)
+        if selects_a_version(link):
+            is_about_the_page = self.is_extended_by(link) or self._blanked(link) != _plain(target_of(link))
+            return Kind(self._pattern_of(link)) if is_about_the_page and not self.is_continued_by(link) else None
+        return self._kind_of_plain_path(link)
+
+    def is_extended_by(self, link: str) -> bool:
+        """Whether the link is this address with more in its query."""
+        return path_of(link) == self._path and set(self._pairs) < set(_pairs_of(link))
+
+    def is_continued_by(self, link: str) -> bool:
+        """Whether the link differs from this address only by a page number."""
+        return _without_page_number(link) == _without_page_number(self.url)
+
+    def _kind_of_plain_path(self, link: str) -> Kind | None:
+        if not self._segments or self._segments[-1] not in link:
+            return None
+        segments = _ENDING.sub("", path_of(link)).strip("/").split("/")
+        added = [segment for segment in segments if segment not in self._segments]
+        if len(added) != 1 or len(segments) != len(self._segments) + 1 or _LANGUAGE_OR_VERSION.fullmatch(added[0]):
+            return None
+        return None if self.is_continued_by(link) else Kind(self._shared_blanked(path_of(link)))
+
+    def _pattern_of(self, link: str) -> str:
+        path, _, query = self._blanked(link).partition("?")
+        if commit := _COMMIT.search(link):
+            path = _plain(target_of(link[: commit.start(1)])) + "…"
+        elif not _SCRIPT.fullmatch(path):
+            path = self._shared_blanked(path)
+        return _NUMBER.sub("#", f"{path}?{query}" if "?" in link else path)
+
+    def _blanked(self, link: str) -> str:
+        """The link's path and query, with * for this page's names."""
+        text = _plain(target_of(link))
+        for name in filter(text.__contains__, self._names):
+            text = re.sub(rf"(?<=[/=:]){re.escape(name)}(?![^/&;.?])", "*", text)
+        return text
+
+    def _shared_blanked(self, path: str) -> str:
+        shared = {*self._segments, *map(_plain, self._segments), "*"}
+        blanked = "/".join("*" if _ENDING.sub("", segment) in shared else segment for segment in path.split("/"))
+        return re.sub(r"\*(?:/\*)+", "*", blanked)
+
+
+def selects_a_version(url: str) -> bool:
+    """Whether an address asks a program for one of many forms of something: by a query, or by a commit's hash."""
+    return "?" in url or (len(url) > 50 and bool(_COMMIT.search(url)))
+
+
+def keys_of(url: str) -> list[str]:
+    return sorted({pair.partition("=")[0] for pair in _pairs_of(url)})
+
+
+def form_of(url: str) -> str:
+    """Its path without numbers, and the keys of its query. Addresses of one form are served by the same code."""
+    path = path_of(url)
+    if commit := _COMMIT.search(path):
+        path = path[: commit.start(1)] + "…"
+    return _NUMBER.sub("#", f"{path}?{'&'.join(keys_of(url))}" if "?" in url else path)
+
+
+def _pairs_of(url: str) -> list[str]:
+    query = url.partition("?")[2]
+    return re.split("[&;]", query) if query else []
+
+
+def _without_page_number(url: str) -> tuple[str, set[str]]:
+    path, *pairs = re.split("[?&;]", _PAGE_NUMBER.sub("", url))
+    return path.rstrip("/"), set(pairs)
+
+
+def _plain(text: str) -> str:
+    """One spelling for Topic_1, Topic+1 and Topic%201."""
+    return unquote_plus(text).replace(" ", "_")

@@ -1,0 +1,99 @@
+"""Whether the reply to a link that has a kind is a view, or a page with content of its own.
+
+A page is a view only if something marks it as secondary: it is noindex while the root is not, names another canonical
+address, or repeats a title. Even then, text that the crawl has not met makes it a page of its own, as with later
+comments. A history has such text too, so text does not count where the site itself disowns the page.
+"""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from checkweb.crawl.views.kinds import Address, Kind, keys_of
+from checkweb.model.document import Document, PageText
+from checkweb.model.gates import is_login_url
+from checkweb.model.urls import origin_of
+from checkweb.model.visit import HTML_TYPES, Visit
+
+_VARIES = re.compile(r"\b(?=[\w:.,-]*\d)[\w:.,-]{5,}")  # times, prices, hashes and request ids
+_WORD = re.compile(r"\w+")
+_PIXEL_SIZES = range(35, 50)  # bytes, of a GIF of one pixel
+_STACKED = 3  # keys of a query, from which on a heading may merely recombine the names of filters
+
+TextOf = Callable[[str], PageText]  # of a page that the crawl has read
+
+
+class Referrer(NamedTuple):
+    """The page on which a link was first found."""
+
+    address: Address
+    title: str
+    is_noindex: bool
+    depth: int  # of its links
+    degree: int  # 0 for a page, 1 for a view, 2 for a view of a view
+
+
+class Replies:
+    def __init__(self, text_of: TextOf) -> None:
+        self._text_of = text_of
+        self._is_root_noindex: dict[str, bool] = {}  # by origin
+        self._titles: set[int] = set()  # these three are hashes
+        self._runs: set[int] = {hash(())}
+        self._words: set[int] = set()
+
+    def is_secondary(self, url: str, page: Document) -> bool:
+        """Whether a page tells search engines to prefer another. The first page of each origin must be its root."""
+        origin = origin_of(url)
+        if self._is_root_noindex.setdefault(origin, page.is_noindex) < page.is_noindex:
+            return True
+        return "?" in url and page.canonical not in (None, url) and str(page.canonical).startswith(origin + "/")
+
+    def is_view(self, url: str, visit: Visit, kind: Kind, referrer: Referrer) -> bool:
+        """For a reply that works. If it is a redirect, that leads to a URL that the crawl knows already."""
+        page = visit.document
+        if kind.is_alternate:
+            return True
+        if visit.location:
+            target = visit.location.partition("#")[0]
+            return kind.is_on_a_view or target == referrer.address.url or is_login_url(target)
+        if visit.content_type not in HTML_TYPES:
+            is_a_pixel = visit.content_type == "image/gif" and visit.size in _PIXEL_SIZES
+            return is_a_pixel or page is not None or referrer.address.is_extended_by(url)
+        if page is None:  # it is not below the root, so there is no content to miss
+            return not kind.is_a_plain_path
+        return self._is_view_of_a_page(url, page, kind, referrer)
+
+    def _is_view_of_a_page(self, url: str, page: Document, kind: Kind, referrer: Referrer) -> bool:
+        title = hash(_VARIES.sub("", page.title))
+        repeats_a_title = bool(page.title) and (page.title == referrer.title or title in self._titles)
+        self._titles.add(title)
+        names_another = page.canonical == referrer.address.url
+        is_marked = repeats_a_title or names_another or self.is_secondary(url, page)
+        is_stacked = len(keys_of(url)) >= _STACKED and referrer.address.is_extended_by(url)
+        if not (is_marked or is_stacked or page.is_noindex):
+            return False
+        # A lone key, as in ?id=7, names a page and does not select a view of one.
+        is_view_of_a_view = (kind.is_on_a_view or kind.has_a_commit) and len(keys_of(url)) != 1
+        is_hidden_alone = page.is_noindex and not (referrer.is_noindex or kind.is_on_a_view)
+        if (is_marked and is_view_of_a_view) or is_hidden_alone:
+            return True
+        around = self._text_of(referrer.address.url)
+        if url in around.nofollow:
+            return True
+        return (is_marked or is_stacked) and not self._has_new_text(url, around, referrer.title, by_words=is_stacked)
+
+    def _has_new_text(self, url: str, around: PageText, title: str, by_words: bool) -> bool:
+        """`around` is the text of the page that links it, and `title` that page's title, which a view may quote."""
+        self._learn(around.runs, title)
+        self._learn(around.labels, title)
+        has_new_runs, has_new_words = self._learn(self._text_of(url).runs, title)
+        return has_new_words if by_words else has_new_runs
+
+    def _learn(self, runs: Collection[str], title: str) -> tuple[bool, bool]:
+        """Whether any of these runs of text is new, and whether any of their words is."""
+        quoted, before = set(_WORD.findall(title)), (len(self._runs), len(self._words))
+        for run in runs:
+            words = tuple(word for word in _WORD.findall(_VARIES.sub("", run)) if word not in quoted)
+            self._runs.add(hash(words))
+            self._words.update(map(hash, words))
+        return len(self._runs) > before[0], len(self._words) > before[1]
