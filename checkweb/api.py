@@ -7,13 +7,14 @@ import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from checkweb.analysis.assemble import assemble
 from checkweb.analysis.changes import Comparison, is_new
 from checkweb.analysis.checks import Check, run_checks
 from checkweb.analysis.repeats import explain_repeats
 from checkweb.analysis.sources import Sources
+from checkweb.analysis.suggestions.suggester import Suggester
 from checkweb.analysis.tokens import hide_tokens
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
@@ -37,6 +38,9 @@ from checkweb.storage.revalidation import Revalidating
 from checkweb.storage.spool import Spool
 from checkweb.storage.state import State
 from checkweb.storage.store import Store
+
+if TYPE_CHECKING:
+    from checkweb.fixing.plan import Planner
 
 Roots = FilePath | Iterable[FilePath]
 
@@ -81,14 +85,17 @@ class Crawl:
                 ...
             report = await crawl.report()
 
-    The report reads its sources and pages from disk as they are needed, so use them inside the block.
+    The report reads its sources and pages from disk as they are needed, so use them inside the block. With
+    `defers_advice`, that goes for its suggestions too, and those that nobody reads cost nothing.
     """
 
-    def __init__(self, roots: Roots, options: Options | None = None, *, inventory: bool = False) -> None:
+    def __init__(
+        self, roots: Roots, options: Options | None = None, *, inventory: bool = False, defers_advice: bool = False
+    ) -> None:
         self._options = options or Options()
         self._sites = sites_for([roots] if isinstance(roots, str | os.PathLike) else list(roots), self._options)
         self._scope = Scope(self._sites, self._options)
-        self._inventory = inventory
+        self._inventory, self._defers_advice = inventory, defers_advice
         self._events: list[Event] = []
         self._checks: list[Check] = []
         self._observers: list[Observer] = []
@@ -110,6 +117,7 @@ class Crawl:
         store = State(options.state, self._sites, options, self._inventory) if options.state else Store()
         self._results = Results(self._scope, options, store, baseline, self._emit)
         self._sources = Sources(self._results)
+        self._suggester = Suggester(self._results, self._sources)
         self._task = asyncio.create_task(self._run())
         self._task.add_done_callback(lambda _: self._news.set())
         return self
@@ -146,6 +154,12 @@ class Crawl:
         if self._archiving:
             self._archiving.cancel()
 
+    def planner(self) -> "Planner":
+        """For `checkweb fix`, once there is a report."""
+        from checkweb.fixing.plan import Planner
+
+        return Planner(self._results, self._sources, self._suggester)
+
     def _prepare_proofreading(self) -> None:
         if self._options.audit:
             from checkweb.analysis.audit.check import find
@@ -175,9 +189,10 @@ class Crawl:
                 engine.stop()
             await engine.run()
             if self._options.archive and not self._interrupted:
-                from checkweb.analysis.archive import look_up_copies
+                from checkweb.analysis.suggestions.archive import look_up_copies
 
-                self._archiving = asyncio.create_task(look_up_copies(self._results, back_ends.visitor))
+                copies = look_up_copies(self._results, self._suggester.witnesses, back_ends.visitor)
+                self._archiving = asyncio.create_task(copies)
                 await asyncio.wait([self._archiving])
                 if not self._archiving.cancelled():
                     self._archiving.result()
@@ -221,9 +236,12 @@ class Crawl:
         results.saw_everything = ran_out and not cut_short
         run_checks(results, self._sources, self._checks)
         store.keep()
-        self._sources.attach()
+        self._suggester.attach()
         explain_repeats(results, self._sources)
-        report = assemble(results, self._sources, ran_out, interrupted)
+        report = assemble(results, self._suggester, ran_out, interrupted)
+        if not self._defers_advice:
+            for finding in report.findings:
+                finding.get_advice()
         if isinstance(store, State):
             self._close_state(report, store, cut_by_limit=not interrupted and (cut_short or not ran_out))
         if options.baseline:

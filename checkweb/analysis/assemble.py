@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from checkweb.analysis.causes import name_causes
 from checkweb.analysis.coverage import coverage, links_that_act
-from checkweb.analysis.sources import Sources
-from checkweb.analysis.suggestions import MISSING, Suggester, working_urls
+from checkweb.analysis.suggestions.suggester import Suggester
 from checkweb.crawl.results import Results
 from checkweb.crawl.scope import LEFT_OUT, LIMITS
 from checkweb.model.sites import Site
@@ -21,8 +20,8 @@ _NEVER_REQUESTED = frozenset({*LEFT_OUT, *LIMITS, "robots", "sign-out", "private
 }
 
 
-def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: bool) -> Report:
-    """`ran_out` says that the crawl ended because no URL was left to ask. Sources are already attached."""
+def assemble(results: Results, suggester: Suggester, ran_out: bool, interrupted: bool) -> Report:
+    """`ran_out` says that the crawl ended because no URL was left to ask. The suggester is already attached."""
     options = results.options
     starts = set(results.starts)
     # A redirect that no page links is only the root as it was typed: there is no link to mend.
@@ -32,9 +31,7 @@ def assemble(results: Results, sources: Sources, ran_out: bool, interrupted: boo
         if each.pages or (each.url in starts and each.reason not in _REDIRECTS)
     ]
     findings.sort(key=lambda finding: (VERDICTS.index(finding.verdict), finding.subject, finding.reason))
-    working = working_urls(results) if any(each.reason in (*MISSING, "malformed-url") for each in findings) else set()
-    Suggester(results, sources, working).suggest()
-    name_causes([each for each in findings if each.check == "links"], working)
+    name_causes([each for each in findings if each.check == "links"], suggester)
     for finding in findings:
         finding.cause = results.causes.get(finding.url, finding.cause)
     gaps, skipped = coverage(results, ran_out)

@@ -107,14 +107,17 @@ class SourceFile:
     @cached_property
     def links(self) -> list[Written]:
         """In order, and then those of the files that it includes."""
-        text, file = self.text(), self.path.as_posix()
-        lines = Lines(text)
-        own = [
-            Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
+        text = self.text()
+        return [*self.links_in(text).values(), *(each for part in self._included(text) for each in part.links)]
+
+    def links_in(self, text: str) -> dict[int, Written]:
+        """Its own links if it had this text, by their offsets."""
+        file, lines = self.path.as_posix(), Lines(text)
+        return {
+            span[0]: Written(link, label, Origin(file, *lines.position(span[0]), text[slice(*span)]), self)
             for link, span, label, *_ in self._occurrences(text, self._suffix)
             if span and span[1] > span[0]
-        ]
-        return own + [each for part in self._included(text) for each in part.links]
+        }
 
     def _included(self, text: str) -> Iterator["SourceFile"]:
         for name in dict.fromkeys(_INCLUDE.findall(text)) if self.variant and self._depth < _DEEPEST_INCLUDE else ():
@@ -130,6 +133,18 @@ class SourceFile:
         with suppress(OSError), self.path.open("rb") as file:
             return as_text(file.read(limit))
         return ""
+
+    def sections(self, text: str) -> dict[str, str]:
+        """For any version of a Markdown file's text: each heading's anchor, and the text below the heading."""
+        if self._suffix not in _MARKDOWN:
+            return {}
+        from checkweb.documents.markdown.anchors import heading_anchors
+        from checkweb.documents.markdown.scan import Scan
+
+        scan = Scan(text, is_mkdocs="mkdocs" in self.variant)
+        ends = [start for start, _ in scan.heading_spans[1:]] + [len(scan.data)]
+        bodies = (scan.data[start:end].decode() for (_, start), end in zip(scan.heading_spans, ends, strict=False))
+        return dict(zip(heading_anchors(scan.headings, self.variant), bodies, strict=True))
 
     def without_comments(self, text: str) -> str:
         """And without code. For a file that is neither Markdown nor HTML."""

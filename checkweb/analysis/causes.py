@@ -1,75 +1,102 @@
 """Which findings have one cause, and so one fix: a missing folder, a moved prefix, a dead host."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from checkweb.analysis.repairs import prefix_change, tree_of
-from checkweb.model.urls import WEB_SCHEMES, folder_of, folders_down_to, origin_of
+from checkweb.analysis.suggestions.names import tree_of
+from checkweb.analysis.suggestions.suggester import Suggester
+from checkweb.model.urls import WEB_SCHEMES, folder_of, folders_down_to, origin_of, prefix_change
 from checkweb.model.verdict import REASONS
 from checkweb.report import Finding
 
 _NO_PAGE = ("not-found", "gone")
 _MANY_IN_A_FOLDER = 8
+_NEARLY_ALL = 0.8
 
 
 class Cause(NamedTuple):
     sentence: str
     least: int  # findings that must share it
     is_dead_folder: bool = False
+    is_move: bool = False
 
 
-def name_causes(findings: Sequence[Finding], working: Iterable[str]) -> None:
+def name_causes(findings: Sequence[Finding], suggester: Suggester) -> None:
     """Give a sentence to each finding that shares its cause with another."""
-    living = {above for folder in set(map(folder_of, working)) for above in folders_down_to(folder)}
-    candidates = [list(_possible_causes(finding, living)) for finding in findings]
+    if len(findings) < 2:
+        return
+    causes = _Causes(suggester)
+    candidates = [list(causes.possible_for(finding)) for finding in findings]
     sharing = Counter(chain.from_iterable(candidates))
     groups = defaultdict(list)
-    for finding, causes in zip(findings, candidates, strict=True):
-        if cause := next((cause for cause in causes if sharing[cause] >= cause.least), None):
+    for finding, possible in zip(findings, candidates, strict=True):
+        if cause := next((cause for cause in possible if sharing[cause] >= cause.least), None):
             groups[cause].append(finding)
     for cause, group in groups.items():
-        sentence = _sharpened(group) if cause.is_dead_folder else cause.sentence
-        for finding in group if len(group) > 1 else ():
-            finding.cause = sentence
+        if len(group) > 1:
+            sentence = causes.sentence_for(cause, group)
+            for finding in group:
+                finding.cause = sentence
 
 
-def _sharpened(group: list[Finding]) -> str:
-    """For a missing folder: where nearly all of it has gone, or else the deepest folder that its links share."""
-    move, members = Counter(map(_move_of, group)).most_common(1)[0]
-    if move and members >= 0.8 * len(group):
-        return move
-    shared = set.intersection(*(set(folders_down_to(each.url)) for each in group))
-    return f"No link into {max(shared, key=len)} works"
+class _Causes:
+    def __init__(self, suggester: Suggester) -> None:
+        self._suggester = suggester
 
+    def possible_for(self, finding: Finding) -> Iterator[Cause]:
+        """The widest first."""
+        url, reason = finding.url, finding.reason
+        if reason == "no-network":
+            yield Cause("This machine has no network, so links to other sites were not checked", 2)
+        elif reason in ("lost-base-path", "local-file"):
+            yield Cause(REASONS[reason].sentence, 2)
+        elif reason == "missing-fragment":
+            yield Cause(f"Sections are missing from {url.partition('#')[0]}", 3)
+        elif reason in _NO_PAGE:
+            yield from self._for_a_missing_page(finding)
+        elif reason == "permanent-redirect":
+            yield Cause(f"Several pages on {origin_of(url)} have moved, and their links still use the old addresses", 2)
+        elif url.startswith(WEB_SCHEMES) and reason != "malformed-url":
+            origin, fault = origin_of([url, *finding.redirects][-1]), REASONS[reason].sentence
+            yield Cause(f"Several links to {origin} have the same fault: {fault[0].lower()}{fault[1:]}", 2)
+        if finding.verdict == "broken" and (tree := tree_of(url)):
+            yield Cause(f"Several versions or languages have the same fault, at …/{url.removeprefix(tree)}", 2)
 
-def _possible_causes(finding: Finding, living: Collection[str]) -> Iterator[Cause]:
-    """The widest first."""
-    yield from _shared_causes(finding, living)
-    if finding.verdict == "broken" and (tree := tree_of(finding.url)):
-        yield Cause(f"Several versions or languages have the same fault, at …/{finding.url.removeprefix(tree)}", 2)
+    def sentence_for(self, cause: Cause, group: list[Finding]) -> str:
+        """For missing pages: where nearly all of them have gone, or else the deepest folder that they share."""
+        if not (cause.is_dead_folder or cause.is_move):
+            return cause.sentence
+        moves = [self._guessed_move(finding) for finding in group]
+        move, members = Counter(moves).most_common(1)[0]
+        if move and members >= _NEARLY_ALL * len(group):
+            # Moves are guessed from names alone. History may know better, so it is asked about one of them.
+            example = group[moves.index(move)]
+            if _move_to(example.suggestion, example) == move:
+                return move
+        shared = max(set.intersection(*(set(folders_down_to(each.url)) for each in group)), key=len)
+        return f"No link into {shared} works" if cause.is_dead_folder else f"Pages are missing from {shared}"
 
-
-def _shared_causes(finding: Finding, living: Collection[str]) -> Iterator[Cause]:
-    url, reason = finding.url, finding.reason
-    if reason == "no-network":
-        yield Cause("This machine has no network, so links to other sites were not checked", 2)
-    elif reason in ("lost-base-path", "local-file"):
-        yield Cause(REASONS[reason].sentence, 2)
-    elif reason == "missing-fragment":
-        yield Cause(f"Sections are missing from {url.partition('#')[0]}", 3)
-    elif reason in _NO_PAGE:
-        if dead := next((folder for folder in folders_down_to(url) if folder not in living), None):
+    def _for_a_missing_page(self, finding: Finding) -> Iterator[Cause]:
+        if dead := next(
+            (folder for folder in folders_down_to(finding.url) if folder not in self._living_folders), None
+        ):
             yield Cause(dead, 2, is_dead_folder=True)
-        if move := _move_of(finding):
-            yield Cause(move, 3)
-        yield Cause(f"Pages are missing from {folder_of(url)}", _MANY_IN_A_FOLDER)
-    elif url.startswith(WEB_SCHEMES) and reason != "malformed-url":
-        yield Cause(f"{REASONS[reason].sentence}: {origin_of(finding.redirects[-1] if finding.redirects else url)}", 2)
+        if move := self._guessed_move(finding):
+            yield Cause(move, 3, is_move=True)
+        yield Cause(f"Pages are missing from {folder_of(finding.url)}", _MANY_IN_A_FOLDER)
+
+    def _guessed_move(self, finding: Finding) -> str | None:
+        return _move_to(self._suggester.guess(finding), finding)
+
+    @cached_property
+    def _living_folders(self) -> set[str]:
+        return {above for folder in set(map(folder_of, self._suggester.working)) for above in folders_down_to(folder)}
 
 
-def _move_of(finding: Finding) -> str | None:
-    if finding.reason in _NO_PAGE and finding.suggestion and origin_of(finding.url) + "/" in finding.suggestion:
-        return "Links into {} belong in {}".format(*prefix_change(finding.url, finding.suggestion))
-    return None
+def _move_to(target: str | None, finding: Finding) -> str | None:
+    if target is None or not target.startswith(origin_of(finding.url) + "/"):
+        return None
+    return "Links into {} belong in {}".format(*prefix_change(finding.url, target))

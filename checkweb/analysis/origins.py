@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from checkweb.analysis.authored import SourceFile, Written, key_of, source_files, template_files
-from checkweb.analysis.repairs import escaped_like
+from checkweb.analysis.restyle import escaped_like
 from checkweb.model.urls import WEB_SCHEMES, origin_of, path_of, resolve_all
 from checkweb.project.generators import Generator
 from checkweb.report import Origin
@@ -45,7 +45,7 @@ class Tracer:
     def trace(self, page: str, base: str, target: str, links: Sequence[tuple[str, str]]) -> list[Written | None]:
         """For each of a page's links to one target, given in order, each as written and with its text."""
         file, texts = self.source_of(page), [_letters(text) for _, text in links]
-        own = [each for each in file.links if self._leads_to(each, base, target)] if file else []
+        own = [each for each in file.links if self.leads_to(each, base, target)] if file else []
         shared = [self._in_templates(target, written.partition("#")[2]) for written, _ in links]
         if len(own) == len(texts):
             is_one_place = len({each.origin for each in own}) == 1 and not any(shared)
@@ -53,7 +53,7 @@ class Tracer:
                 return list(own)
         if not (own or any(shared)) and (file is None or "index." in file.path.name):
             repeated = (each for text in dict.fromkeys(texts) for each in self._by_text.get(text, ()))
-            own = [each for each in repeated if self._leads_to(each, base, target)]
+            own = [each for each in repeated if self.leads_to(each, base, target)]
         found: list[Written | None] = []
         for index, text in enumerate(texts):
             same = [each for each in own if each.text and _letters(each.text) == text]
@@ -64,6 +64,13 @@ class Tracer:
                 is_in_doubt = same or len(shared[index]) != 1 or any(not each.text for each in own)
                 found.append(None if is_in_doubt else shared[index][0])
         return found
+
+    def links_in(self, path: Path, text: str) -> dict[int, Written]:
+        """The links that a source or a template would have with this text, by their offsets."""
+        file = self._by_path.get(path) or next((each for each in self.templates if each.path == path), None)
+        if file is None:  # it is a part of another source, from whose place its links start
+            file = next((each.file for source in self._files for each in source.links if each.file.path == path), None)
+        return file.links_in(text) if file else {}
 
     def origin(
         self, written: Written, built: str, built_fix: str | None, target: str, suggestion: str | None
@@ -96,7 +103,7 @@ class Tracer:
                 return files[0] if len(files) == 1 else None
         return None
 
-    def _leads_to(self, written: Written, base: str, target: str) -> bool:
+    def leads_to(self, written: Written, base: str, target: str) -> bool:
         """As it stands, from the built page; or as the name of a file, from its source."""
         if any(target in names for names in resolve_all([written.link], base)):
             return True

@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from checkweb.analysis.repairs import escaped_like, rewritten
+from checkweb.analysis.restyle import escaped_like, rewritten
 from checkweb.backends.disk import path_for, source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
@@ -39,6 +39,7 @@ class Place(NamedTuple):
 
 
 Places = dict[str, tuple[Place, ...]]  # by target
+TargetFor = Callable[[Finding, str], str | None]  # where one of a finding's links, as it is written, should lead
 
 
 class Sources:
@@ -46,8 +47,6 @@ class Sources:
         self._results = results
         self._places: dict[str, tuple[str, Places]] = {}  # page -> its base, and its places
         self._shared: dict[object, Places] = {}  # many pages have the same, as from one footer
-        # The fragment that a link needs once it leads to a page, or None if the page has no such section.
-        self.anchor_for: Callable[[str, str], str | None] = lambda page, fragment: fragment
         self._links: dict[tuple[str, str], Link] = {}  # of a repository, by their page and as they were written
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
@@ -62,7 +61,7 @@ class Sources:
             if targets := faulty.intersection(document.links).union(document.malformed):
                 self._locate(page, document, targets)
 
-    def attach(self) -> None:
+    def attach(self, target_for: TargetFor) -> None:
         """Give each finding its pages, unless its check has, and the means to list its sources."""
         findings = [each for each in self._results.findings.values() if not each.sources]
         self._targets = {finding.url for finding in findings}
@@ -74,9 +73,13 @@ class Sources:
         for finding in findings:
             rules = self._results.rules_to.get(finding.url, {})
             finding.pages = finding.pages or sorted([*pages[finding.url], *rules])
-            finding.sources = Lazy(partial(self._sources_of, finding))
+            finding.sources = Lazy(partial(self._sources_of, finding, target_for))
 
-    def _sources_of(self, finding: Finding) -> Iterator[Source]:
+    def without_fixes(self, finding: Finding) -> Iterator[Source]:
+        """A finding's sources for those who work out its advice, which the fixes depend on."""
+        return self._sources_of(finding, lambda finding, written: None)
+
+    def _sources_of(self, finding: Finding, target_for: TargetFor) -> Iterator[Source]:
         rules = self._results.rules_to.get(finding.url, {})
         for page in finding.pages:
             known = page in finding.known_pages
@@ -86,9 +89,9 @@ class Sources:
                 origin = Origin(rule.file, rule.line or 0, rule.column or 0, written) if is_exact else None
                 yield Source(page, rule.file, rule.line, "", written, known=known, origin=origin)
             if page not in rules:
-                yield from self._on_page(finding, page, known)
+                yield from self._on_page(finding, page, known, target_for)
 
-    def _on_page(self, finding: Finding, page: str, known: bool) -> Iterator[Source]:
+    def _on_page(self, finding: Finding, page: str, known: bool, target_for: TargetFor) -> Iterator[Source]:
         base, places = self._places.get(page, ("", {}))
         if finding.url not in places:
             document = self._results.document(page, with_source=True)
@@ -102,24 +105,22 @@ class Sources:
             else [None] * len(here)
         )
         for place, written in zip(here, traced, strict=True):
-            fix, origin = self._fix(finding, page, place.written, base), None
+            target = target_for(finding, place.written)
+            fix, origin = target and self._link_to(target, page, place.written, base), None
             if tracer and written and without_userinfo(written.link) == written.link:  # or it would show a password
-                origin = tracer.origin(written, place.written, fix, finding.url, finding.suggestion)
+                origin = tracer.origin(written, place.written, fix, finding.url, target)
             elif place.line and place.raw and (origin := self.own_origin(page, place.line, place.column, place.raw)):
-                origin = origin._replace(fix=fix and escaped_like(fix, origin))
+                origin = origin._replace(fix=fix and escaped_like(fix, origin, place.element))
             yield Source(
                 page, file, place.line, place.text, place.written, fix, known, origin, place.element, place.pdf_page
             )
 
-    def _fix(self, finding: Finding, page: str, written: str, base: str) -> str | None:
-        suggestion, fragment = finding.suggestion, written.partition("#")[2]
-        if suggestion and fragment and "#" not in suggestion and finding.reason != "permanent-redirect":
-            anchor = self.anchor_for(suggestion, fragment)
-            suggestion = anchor and (suggestion if anchor == fragment else f"{suggestion}#{anchor}")
+    def _link_to(self, target: str, page: str, written: str, base: str) -> str | None:
+        """A link from a page to a target, in the style of one that is written there."""
         site, link = self._results.scope.site_of(page), self._links.get((page, written))
-        if suggestion and link and isinstance(site, Repository) and site.contains(suggestion):
-            return site.respell(link, site.name_of(page), suggestion)
-        return suggestion and rewritten(written, base, suggestion)
+        if link and isinstance(site, Repository) and site.contains(target):
+            return site.respell(link, site.name_of(page), target)
+        return rewritten(written, base, target)
 
     def _find_file(self, page: str) -> str | None:
         site = self._results.scope.site_of(page)

@@ -20,8 +20,9 @@ _COMMANDS = {
 }
 _FOR_A_FIX = {
     "write": "change the files instead",
-    "interactive": "also offer the candidates where none stands out",
+    "interactive": "also offer the suggestions that nothing proves",
     "redirects": "also replace permanent redirects by their ends",
+    "only_words": "correct misspelt words, and leave the links alone",
 }
 
 # These say where a check's results go, or what they are compared with.
@@ -111,7 +112,7 @@ def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParse
         parser.add_argument("--port", type=int, metavar="N", help="listen on this port of 127.0.0.1 (any free one)")
         parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     for name, help in _FOR_A_FIX.items() if command == "fix" else ():
-        parser.add_argument(f"--{name}", action="store_true", help=help)
+        parser.add_argument(flag_of(name), action="store_true", help=help)
     groups = {"common options": parser.add_argument_group("common options")}
     for name, spec in _specs_of(command).items():
         if is_brief and not is_common(name):

@@ -1,5 +1,6 @@
 """`checkweb ROOT` and `checkweb inventory ROOT`: crawl, show the progress, and write the reports."""
 
+import asyncio
 import os
 import sys
 from contextlib import closing, redirect_stdout
@@ -22,18 +23,29 @@ async def check_and_report(roots: list[str], options: Options, inventory: bool) 
     if not inventory:  # a settings file serves both commands
         options = replace(options, term=(), warc=None)
     files = plan_outputs(options, inventory)
-    async with Crawl(roots, options, inventory=inventory) as crawl:
+    async with Crawl(roots, options, inventory=inventory, defers_advice=True) as crawl:
         report = await watch(crawl, options)
         write_reports(report, options, files)
     return report.exit_code
 
 
 async def watch(crawl: Crawl, options: Options) -> Report:
+    """Show a crawl's progress, and return its report. After a signal, that is marked as interrupted."""
+    was_signalled = False
+
+    def stop() -> None:
+        nonlocal was_signalled
+        was_signalled = True
+        crawl.stop()
+
     # Ray prints its troubles to stdout, which is for the report alone.
-    with stopping_on_signals(crawl.stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
+    with stopping_on_signals(stop), closing(Display(options)) as display, redirect_stdout(sys.stderr):
         async for event in crawl:
             display.show(event)
-    return await crawl.report()
+    await asyncio.sleep(0)  # a signal may have come while the loop was busy with the report
+    report = await crawl.report()
+    report.interrupted |= was_signalled
+    return report
 
 
 def plan_outputs(options: Options, inventory: bool) -> dict[FilePath, str]:

@@ -1,7 +1,6 @@
 """`checkweb fix ROOT`: a patch on stdout, or the files changed, and on stderr the report of what is left."""
 
 import sys
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +10,12 @@ from checkweb.api import Crawl
 from checkweb.cli.check import plan_outputs, watch, write_files
 from checkweb.cli.terminal import read_key, standard_output, wants_colour
 from checkweb.errors import CheckError
+from checkweb.fixing.plan import Plan
+from checkweb.fixing.trial import Repair
 from checkweb.options import Options
 from checkweb.output import write_report
 from checkweb.output.wording import count, plain
-from checkweb.project import git
-from checkweb.project.edits import edit_of
+from checkweb.project.patches import patch_of, place_to_apply
 from checkweb.report import Advice, Finding, Origin, Report, tally
 
 
@@ -23,93 +23,108 @@ class Wishes(NamedTuple):
     write: bool = False
     interactive: bool = False
     redirects: bool = False
+    only_words: bool = False
 
 
 async def fix(roots: list[str], options: Options, wishes: Wishes) -> int:
-    options = replace(options, fixing=True, term=(), warc=None)
+    options = replace(options, fixing=True, term=(), warc=None, spelling=options.spelling or wishes.only_words)
     files = plan_outputs(options, inventory=False)
-    async with Crawl(roots, options) as crawl:
+    async with Crawl(roots, options, defers_advice=True) as crawl:
         report = await watch(crawl, options)
-        if wishes.interactive and not report.interrupted:
-            _offer_candidates(report)
-        for finding in report.findings:
+        wanted = [] if report.interrupted else [each for each in report.findings if _is_wanted(each, wishes)]
+        if wishes.interactive:
+            _ask_about(wanted)
+        for finding in report.findings:  # once a file has changed, its places can no longer be found
+            finding.get_advice()
             finding.sources = tuple(finding.sources)
-        fixed, problems = (set(), []) if report.interrupted else _apply(report, options, wishes)
-        left = _without(report, fixed)
-        problems += write_files(left, options, files)
-        words = len(fixed & {fix for each in report.findings if each.check == "spelling" for fix in _fixes(each)})
-        done = f"{'Changed' if wishes.write else 'The patch changes'} {count(len(fixed) - words, 'link')}"
-        done += f" and {count(words, 'word')}" * options.spelling
-        hint = " Add --write to change the files." * (bool(fixed) and not wishes.write)
-        left.notes = [*left.notes, *problems, f"{done} in {count(len({each.file for each in fixed}), 'file')}.{hint}"]
+        plan = crawl.planner().plan(wanted)
+        made = _write(plan) if wishes.write else _print_patch(plan, report)
+        left = _without(report, {repair.origin for repair in made})
+        failures = write_files(left, options, files)
+        left.notes = [*left.notes, *plan.problems, *failures, *_summary(made, wanted, options, wishes)]
         write_report(left, "text", sys.stderr, everything=options.all, colour=wants_colour(sys.stderr))
     return left.exit_code if wishes.write else report.exit_code
 
 
-def _apply(report: Report, options: Options, wishes: Wishes) -> tuple[set[Origin], list[str]]:
-    """Returns what was fixed, and why any file was left alone."""
-    places = [Path(), *map(Path, options.sources), *(Path(site.directory) for site in report.sites if site.directory)]
-    fixed, problems, ignored = set(), [], git.Ignored()
-    for path, origins in sorted(_by_file(report, wishes.redirects).items()):
+def _is_wanted(finding: Finding, wishes: Wishes) -> bool:
+    if wishes.only_words:
+        return finding.check == "spelling"
+    return finding.reason != "permanent-redirect" or wishes.redirects
+
+
+def _write(plan: Plan) -> list[Repair]:
+    """Returns the repairs that were made, and adds to the plan's problems why any file could not be written."""
+    made = []
+    for edit, repairs in plan.edits:
         try:
-            if not any(path.resolve().is_relative_to(place.resolve()) for place in places) or path in ignored:
-                raise CheckError(f"Left {path} alone: git ignores it, or it lies outside the roots and the sources.")
-            edit = edit_of(path, origins)
-            if wishes.write:
-                edit.write()
-            else:
-                with standard_output() as out:
-                    out.buffer.writelines(edit.patch())
-            fixed.update(origins)
+            edit.write()
+            made += repairs
         except CheckError as problem:
-            problems.append(str(problem))
-    return fixed, problems
+            plan.problems.append(str(problem))
+    return made
 
 
-def _by_file(report: Report, redirects: bool) -> dict[Path, list[Origin]]:
-    """A place that two findings would change in different ways is left alone."""
-    findings = (each for each in report.findings if each.reason != "permanent-redirect" or redirects)
-    origins = {origin for finding in findings for origin in _fixes(finding)}
-    wishes, by_file = Counter(origin[:3] for origin in origins), defaultdict(list)
-    for origin in origins:
-        if wishes[origin[:3]] == 1:
-            by_file[Path(origin.file)].append(origin)
-    return by_file
+def _print_patch(plan: Plan, report: Report) -> list[Repair]:
+    edits = [edit for edit, _ in plan.edits]
+    roots = [Path(site.directory) for site in report.sites if site.directory]
+    place = place_to_apply([edit.path for edit in edits], roots)
+    with standard_output() as out:
+        out.buffer.writelines(patch_of(edits, place))
+    if place != Path.cwd().resolve():
+        plan.problems.append(f"Apply the patch in {place}, since git passes over files outside the working folder.")
+    return [repair for _, repairs in plan.edits for repair in repairs]
 
 
-def _fixes(finding: Finding) -> Iterator[Origin]:
-    origins = filter(None, (source.origin for source in finding.sources))
-    return (each for each in origins if each.fix and each.fix != each.written)
+def _summary(made: list[Repair], findings: list[Finding], options: Options, wishes: Wishes) -> Iterator[str]:
+    links = count(sum(repair.target is not None for repair in made), "link")
+    words = count(sum(repair.target is None for repair in made), "word")
+    what = words if wishes.only_words else f"{links} and {words}" if options.spelling else links
+    files = count(len({repair.origin.file for repair in made}), "file")
+    if wishes.write:
+        yield f"Changed {what} in {files}."
+    else:
+        yield f"The patch changes {what} in {files}." + (" Add --write to change the files." if made else "")
+    if not wishes.interactive and (in_doubt := sum(bool(_choices(finding)) for finding in findings)):
+        yield f"Add --interactive to decide on {count(in_doubt, 'suggestion')} that nothing proves."
 
 
-def _offer_candidates(report: Report) -> None:
-    for finding in filter(
-        lambda each: each.candidates and any(source.origin for source in each.sources), report.findings
-    ):
+def _choices(finding: Finding) -> tuple[str, ...]:
+    """What a person may choose from, for a finding that has a place to edit and no proven suggestion."""
+    advice = finding.get_advice()
+    choices = (advice.suggestion,) if advice.suggestion else advice.candidates
+    if advice.is_proven or not choices or not any(source.origin for source in finding.sources):
+        return ()
+    return choices
+
+
+def _ask_about(findings: list[Finding]) -> None:
+    """Let a person prove suggestions, with one key for each finding."""
+    for finding in findings:
+        if not (choices := _choices(finding)):
+            continue
+        advice = finding.get_advice()
         origin = next(filter(None, (source.origin for source in finding.sources)))
-        lines = [f"{origin.file}:{origin.line}  {origin.written}"]
-        candidates = finding.candidates
-        for number, candidate in enumerate(candidates, 1):
-            finding.advice = Advice(candidate, candidates=candidates)  # its sources then have the fixes for this one
-            shown = next(filter(None, (source.origin and source.origin.fix for source in finding.sources)), None)
-            lines.append(f"  {number}  {shown or finding.suggestion}")
-        print(
-            "",
-            *map(plain, lines),
-            "A number, s to skip, or q to stop asking: ",
-            sep="\n",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+        lines = ["", f"{origin.file}:{origin.line}  {origin.written}"]
+        lines += [f"  {number}  {_as_written(choice, finding)}" for number, choice in enumerate(choices, 1)]
+        prompt = "A number, s to skip, or q to stop asking: "
+        print(*map(plain, lines), prompt, sep="\n", end="", file=sys.stderr, flush=True)
         key = read_key()
         print(plain(key), file=sys.stderr)
-        finding.advice = Advice(dict(zip("123", candidates, strict=False)).get(key), candidates=candidates)
+        chosen = dict(zip("123", choices, strict=False)).get(key)
+        finding.advice = Advice(chosen, "you chose it", is_proven=True) if chosen else advice
         if key in ("q", ""):
             return
 
 
+def _as_written(choice: str, finding: Finding) -> str:
+    """How a choice would stand in the first file that has the finding. Sources take their fixes from the advice."""
+    finding.advice = Advice(choice)
+    fixes = (source.origin.fix for source in finding.sources if source.origin)
+    return next(filter(None, fixes), choice)
+
+
 def _without(report: Report, fixed: set[Origin]) -> Report:
+    """The report of what is left once these places are mended."""
     left = []
     for finding in report.findings:
         sources = [source for source in finding.sources if source.origin not in fixed]

@@ -70,6 +70,15 @@ def folders_down_to(url: str) -> list[str]:
     return [folder[: slash.end()] for slash in _SLASH.finditer(folder, 8)]
 
 
+def prefix_change(old: str, new: str) -> tuple[str, str]:
+    """The starts by which two URLs, or two paths, differ. Each is whole segments, and ends in a slash or is empty."""
+    before, after = old.split("/"), new.split("/")
+    kept = 3 if old.startswith(WEB_SCHEMES) else 0  # the parts of an origin
+    while len(before) > kept and len(after) > kept and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    return "/".join([*before, ""]), "/".join([*after, ""])
+
+
 def without_userinfo(link: str) -> str:
     return _USERINFO.sub(r"\1", link) if "@" in link else link
 

@@ -3,10 +3,10 @@
 Without git, or outside a repository, the answers are None.
 """
 
-import io
 import os
 import subprocess
-from collections.abc import Collection, Sequence
+import weakref
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -81,13 +81,31 @@ def _without_filters(top: Path) -> list[str]:
     return options
 
 
-def blobs(top: Path, names: Collection[str]) -> dict[str, bytes]:
-    stream = io.BytesIO(output(top, ["cat-file", "--batch"], "".join(f"{name}\n" for name in names).encode()) or b"")
-    contents = {}
-    while header := stream.readline().split():
-        if header[2:]:  # or it is missing
-            contents[header[0].decode()] = stream.read(int(header[2]) + 1)[:-1]
-    return contents
+class Objects:
+    """The contents of committed files, from one git process that ends when this object does."""
+
+    def __init__(self, top: Path) -> None:
+        """Raises OSError if there is no git."""
+        self._git = subprocess.Popen(
+            _command(top, ["cat-file", "--batch"]),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _NO_REMOTES,
+        )
+        weakref.finalize(self, self._git.communicate)
+
+    def read(self, name: str) -> bytes | None:
+        """None if git lacks the object, as it may in a partial clone."""
+        assert self._git.stdin and self._git.stdout
+        try:
+            os.write(self._git.stdin.fileno(), os.fsencode(name) + b"\n")
+        except OSError:
+            return None
+        size = self._git.stdout.readline().rstrip().rpartition(b" ")[2]
+        if not size.isdigit():
+            return None
+        return self._git.stdout.read(int(size) + 1)[:-1]  # a line end follows the content
 
 
 def paths(top: Path, *arguments: str) -> list[str] | None:
@@ -98,11 +116,11 @@ def paths(top: Path, *arguments: str) -> list[str] | None:
     return [word for word in os.fsdecode(answer).split("\0") if word.strip()]
 
 
-def output(top: Path, arguments: Sequence[str], given: bytes = b"") -> bytes | None:
+def output(top: Path, arguments: Sequence[str]) -> bytes | None:
     """What a command prints. None if it fails."""
     try:
         command, environment = _command(top, arguments), os.environ | _NO_REMOTES
-        return subprocess.run(command, input=given, env=environment, capture_output=True, check=True).stdout
+        return subprocess.run(command, input=b"", env=environment, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         return None
 

@@ -1,94 +1,152 @@
-"""Where git has seen files go, and what they used to say. Paths are below the repository's top."""
+"""Where git has seen files go, and what they used to say. `commits.py` explains paths and ages."""
 
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+import sys
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
-from checkweb.project import git
+from checkweb.project.commits import ON_DISK, TODAY, Commits
+from checkweb.project.moves import Moves
 
-_ALIKE = 0.5  # of their lines, as for git's own renames
-_MOST_LOOSE_FILES = 2000
-_LARGEST = 2_000_000  # bytes
+_BEFORE_THE_LOG = sys.maxsize
+_FILES_OF_A_FOLDER = 12  # that are followed, to learn where the folder went
+
+
+class Reach(NamedTuple):
+    """How much history is looked at."""
+
+    commits: int
+    versions: int  # of one file
+    compared_files: int  # of one commit, to find a file that moved and changed both its name and its content
+
+
+class Stay(NamedTuple):
+    """A time during which one file, or one folder, stood at one path."""
+
+    path: str
+    came: int  # the age of the commit that added it
+    left: int  # the age of the commit that deleted it, or TODAY
+
+    def last_moment_with(self, other: "Stay") -> int | None:
+        """The latest age at which both were there."""
+        moment = max(self.left, other.left)
+        return moment if moment < min(self.came, other.came) else None
+
+
+class Version(NamedTuple):
+    age: int  # of the commit that replaced it, or TODAY
+    path: str
+    content: bytes
 
 
 class History:
-    def __init__(self, top: Path, commits: int) -> None:
-        """It looks back so many commits."""
-        self.top = top
-        self.moves: dict[str, str] = {}  # a path that is gone -> where its file is now
-        self.earlier_paths: defaultdict[str, list[str]] = defaultdict(list)  # of each file, the latest first
-        self._blobs: defaultdict[str, list[str]] = defaultdict(list)  # of each file, the latest first
-        now_at: dict[str, str | None] = dict(self._uncommitted_moves())  # None if that file has been deleted
-        for old, new in now_at.items():
-            self._note_move(old, str(new))
-        for status, blob, old, new in _changes(top, commits):
-            current = now_at.get(new, new)
-            if current and status != "D":
-                self._blobs[current].append(blob)
-            if status in "AR":
-                now_at[new] = None  # before that, the path was another file's
-            if status in "DR":
-                now_at[old] = current if status == "R" else None
-                self._note_move(old, current if status == "R" else "")
-        self.moves = {old: new for old, new in self.moves.items() if new and (top / new).exists()}
+    def __init__(self, top: Path, reach: Reach) -> None:
+        self.top, self._reach = top, reach
+        self._commits = Commits(top, reach.commits)
+        self._moves = Moves(self._commits, reach.compared_files)
+        self.content_at = self._commits.content_at
 
-    def versions(self, paths: Collection[str], most: int) -> dict[str, list[bytes]]:
-        """Each file's committed contents, the latest first."""
-        blobs = {path: list(dict.fromkeys(self._blobs[path] or [self._head.get(path, "")]))[:most] for path in paths}
-        contents = git.blobs(self.top, {blob for each in blobs.values() for blob in each if blob})
-        return {path: [contents[blob] for blob in each if blob in contents] for path, each in blobs.items()}
+    def deleted_paths(self) -> Iterator[str]:
+        """Each path from which a file was deleted or moved."""
+        return (path for path, changes in self._commits.by_path.items() if changes[0].status == "D")
 
-    def _note_move(self, old: str, new: str | None) -> None:
-        self.moves.setdefault(old, new or "")
-        if new:
-            self.earlier_paths[new].append(old)
+    def stays_at(self, path: str) -> list[Stay]:
+        """Those of each file that has had this path, the latest first. A folder has only its last stay."""
+        if path not in self._commits.by_path and (files := self._files_below(path)):
+            is_there = (self.top / path).is_dir()
+            end = min(self._commits.by_path[file][0].age for file in files)
+            return [Stay(path, _BEFORE_THE_LOG, TODAY if is_there else end)]
+        stays = []
+        left: int | None = TODAY if os.path.lexists(self.top / path) else None
+        for change in self._commits.by_path.get(path, ()):
+            if change.status == "D":
+                left = change.age
+            elif change.status == "A" and left is not None:
+                stays.append(Stay(path, change.age, left))
+                left = None
+        if left is not None:
+            stays.append(Stay(path, _BEFORE_THE_LOG, left))
+        return stays
+
+    def stays_of(self, path: str) -> Iterator[Stay]:
+        """Those of the file that has this path today, under each of its names, the latest first."""
+        stay = next(iter(self.stays_at(path)), None)
+        while stay:
+            yield stay
+            stay = self._stay_before(stay)
+
+    def has_moved(self, path: str) -> bool:
+        """Whether the file that has this path today had another before."""
+        return any(stay.path != path for stay in self.stays_of(path))
+
+    def path_today(self, path: str, age: int) -> str | None:
+        """Where the file or folder is now that had this path at this age. None if it has been deleted."""
+        if path not in self._commits.by_path and not (self.top / path).is_dir() and self._files_below(path):
+            return self._folder_today(path, age)
+        for change in reversed(self._commits.by_path.get(path, ())):
+            if change.age > age or change.status == "A":
+                continue
+            is_gone = change.status == "D" or self._moves.is_rewritten(change)
+            if is_gone and (arrival := self._moves.partner(change)):
+                return self.path_today(arrival.path, min(arrival.age, change.age) - 1)
+            if change.status == "D":
+                return None
+        return path if os.path.lexists(self.top / path) else None
+
+    def versions(self, path: str) -> Iterator[Version]:
+        """What a file has held, also under its earlier names, starting with today."""
+        yield Version(TODAY, path, self._commits.content(ON_DISK, path))
+        count = 0
+        for stay in self.stays_of(path):
+            for change in self._commits.by_path.get(stay.path, ()):
+                if stay.left <= change.age < stay.came and change.status != "A":
+                    yield Version(change.age, stay.path, self._commits.content(change.old_blob, stay.path))
+                    count += 1
+                    if count == self._reach.versions:
+                        return
+
+    def time_of_writing(self, path: str, text: str) -> int | None:
+        """When this text was committed to a file, in seconds since 1970. None if that is beyond reach."""
+        for version in self.versions(path):
+            if text.encode() not in version.content:
+                return self._commits.times.get(version.age)
+        *_, first = None, *self.stays_of(path)
+        is_a_clones_start = (
+            (self.top / ".git" / "shallow").exists() and first and first.came == len(self._commits.times)
+        )
+        return self._commits.times.get(first.came) if first and not is_a_clones_start else None
+
+    def _stay_before(self, stay: Stay) -> Stay | None:
+        arrival = next((each for each in self._commits.by_path.get(stay.path, ()) if each.age == stay.came), None)
+        departure = arrival and self._moves.partner(arrival)
+        if not departure:
+            return None
+        earlier = (each for each in self.stays_at(departure.path) if each.left == departure.age)
+        return next((each for each in earlier if each.came > stay.came), None)
+
+    def _folder_today(self, folder: str, age: int) -> str | None:
+        """A folder has moved if most of the files that it had at its end now lie, as they did, in one other."""
+        last_changes = [self._commits.by_path[file][0] for file in self._files_below(folder)]
+        end = min(change.age for change in last_changes)
+        files = [change.path for change in last_changes if change.age == end][:_FILES_OF_A_FOLDER]
+        new_folders: Counter[str] = Counter()
+        for file in files:
+            below, now = file.removeprefix(folder), self.path_today(file, end)
+            if now and now.endswith(below):
+                new_folders[now.removesuffix(below)] += 1
+        return next((name for name, count in new_folders.items() if 2 * count > len(files)), None)
+
+    def _files_below(self, folder: str) -> list[str]:
+        """Those that any commit within reach has touched."""
+        start = bisect_left(self._sorted_paths, f"{folder}/")
+        paths = (self._sorted_paths[index] for index in range(start, len(self._sorted_paths)))
+        return list(takewhile(lambda path: path.startswith(f"{folder}/"), paths))
 
     @cached_property
-    def _head(self) -> dict[str, str]:
-        entries = (entry.partition("\t") for entry in git.paths(self.top, "ls-tree", "-rz", "HEAD") or ())
-        return {path: facts.split()[2] for facts, _, path in entries}
-
-    def _uncommitted_moves(self) -> Iterator[tuple[str, str]]:
-        """git pairs files only once they are added, so this pairs them itself."""
-        listed = git.paths(self.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or []
-        gone = [path for path in self._head if not os.path.lexists(self.top / path)][:_MOST_LOOSE_FILES]
-        new = [path for path in listed if path not in self._head and _is_small(self.top / path)][:_MOST_LOOSE_FILES]
-        if not (gone and new):
-            return
-        lines = {path: _lines_of((self.top / path).read_bytes()) for path in new}
-        having = defaultdict(list)
-        for path in new:
-            for line in lines[path]:
-                having[line].append(path)
-        contents = git.blobs(self.top, {self._head[path] for path in gone})
-        for path in gone:
-            old = _lines_of(contents.get(self._head[path], b""))
-            near = {other for line in old if len(having[line]) < 20 for other in having[line]}
-            scores = sorted(
-                ((len(old & lines[each]) / max(len(old), len(lines[each])), each) for each in near), reverse=True
-            )
-            if scores and scores[0][0] >= _ALIKE and all(score < 0.8 * scores[0][0] for score, _ in scores[1:]):
-                yield path, scores[0][1]
-
-
-def _changes(top: Path, commits: int) -> Iterator[tuple[str, str, str, str]]:
-    """The latest first: a status, the new blob, the old path and the new one."""
-    log = "log", "-z", "--raw", "--no-abbrev", "--format=", "--find-renames", "--first-parent", "-m"
-    words = iter(
-        git.paths(top, *log, *git.PLAIN_DIFF, "--no-show-signature", f"--max-count={commits}", "HEAD", "--") or ()
-    )
-    for facts in words:
-        *_, blob, status = facts.split()
-        old = next(words)
-        yield status[0], blob, old, next(words) if status[0] in "RC" else old
-
-
-def _is_small(file: Path) -> bool:
-    return file.is_file() and os.access(file, os.R_OK) and file.stat().st_size <= _LARGEST
-
-
-def _lines_of(content: bytes) -> set[bytes]:
-    lines: Iterable[bytes] = map(bytes.strip, content.splitlines())
-    return set(filter(None, lines))
+    def _sorted_paths(self) -> list[str]:
+        return sorted(self._commits.by_path)

@@ -199,7 +199,8 @@ class State(Store):
                 each
                 for each in findings
                 if each.check == "links"
-                if each.suggestion and (each.url.partition("#")[0] in self.earlier or each.url in self.suggestions)
+                if each.url.partition("#")[0] in self.earlier or each.url in self.suggestions
+                if each.get_advice().is_proven
             )
             self._write_meta({"suggestions": {each.url: each.suggestion for each in remembered}})
 

@@ -207,13 +207,13 @@ def test_words_that_scripts_write(site, chromium_path):
 def test_fix_changes_prose_and_nothing_that_a_link_rests_on():
     before = (
         "---\r\nkey: recieve\r\n---\r\n# How to recieve\r\n\r\n"
-        "At the café. Recieve *recieve* `recieve` [to recieve](#how-to-recieve),\n"
+        "At the café. Recieve *recieve* `Recieved` [to recieve](#how-to-recieve),\n"
         '[we recieve] {{ recieve }} <b title="recieve">recieve</b>.\n\n'
-        "[[recieve]]\n{% highlight c %}\nrecieve it\n{% endhighlight %}\n\n"
-        "    recieve\n\n[we recieve]: README.md\n\nA seperate one.\n"
+        "[[recieve]]\n{% highlight c %}\nRECIEVE it\n{% endhighlight %}\n\n"
+        "    RECIEVE\n\n[we recieve]: README.md\n\nA seperate one.\n"
     )
     after = before.replace("Recieve *recieve*", "Receive *receive*").replace("recieve](", "receive](")
-    cells = [{"cell_type": kind, "source": ["We\n", "recieve it"]} for kind in ("code", "markdown")]
+    cells = [{"cell_type": "code", "source": ["Recieve"]}, {"cell_type": "markdown", "source": ["We\n", "recieve it"]}]
     notebook = json.dumps({"cells": cells})
     commit({"README.md": before, "n.ipynb": notebook, "words.txt": "Seperate"})
     result = run("fix", ".", "--spelling", "--words", "words.txt", "--no-external", "--write")
@@ -227,7 +227,42 @@ def test_what_is_in_doubt_is_reported_but_not_fixed():
     commit({f"p{number}.md": text for number in range(40)} | {"a.md": "Our xables have a qconnection."})
     report = check(".", spelling=True)
     assert slips(report) == {"xables": ("cables", "tables"), "qconnection": "connection"}
-    assert [source.origin.fix for each in report.findings for source in each.sources] == [None, None]
+    assert not any(each.get_advice().is_proven for each in report.findings)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "We have changed recieve -> receive in all of the files."),
+        ("a.md", 'People often write "recieve" in their letters to us.'),
+        ("a.md", 'He wrote that "we did not recieve the letter" on that day.'),
+        ("a.md", "> We did not recieve the letter on that day."),
+        ("a.md", "Use the `recieve` command, since recieve is the one that waits."),
+        ("a.md", "We use [recieve](https://code.example/recieve) for the mail."),
+        ("a.md", "<!-- checkweb-ignore -->\nWe did not recieve the letter on that day."),
+        ("a.mdx", "We have a form for this.\n\n<Form\n  style={{ a: 1, b: 2 }}\n  recieve\n  open={() => 1}\n/>"),
+        ("index.html", "<div data-checkweb-ignore>\n\n<p>We did not recieve the letter on that day.</div>"),
+    ],
+)
+def test_a_word_that_may_be_meant_is_left_to_a_person(name, text):
+    write(Path(), {name: f"{text}\n\nKeep a seperate copy of it.\n"})
+    findings = check(".", spelling=True, no_external=True).findings
+    fixes = [source.origin.fix for each in findings for source in each.sources if source.origin]
+    assert list(filter(None, fixes)) == ["separate"]
+
+
+def test_a_term_that_is_one_wrong_letter_from_a_word_is_not_proven():
+    text = "The server and the other server of the server room are the server that we have.\n\n"
+    write(Path(), {f"p{number}.md": text for number in range(40)} | {"a.md": "We use semver on the sevrer here."})
+    proven = [each.subject for each in check(".", spelling=True).findings if each.get_advice().is_proven]
+    assert proven == ["sevrer"]
+
+
+@pytest.mark.slow
+def test_words_can_be_corrected_without_the_links():
+    write(Path(), {"a.md": "Keep a seperate copy of [it](B.md).", "b.md": ""})
+    assert "Changed 1 word in 1 file." in run("fix", ".", "--only-words", "--write").stderr
+    assert Path("a.md").read_text() == "Keep a separate copy of [it](B.md)."
 
 
 def test_a_built_page_has_its_words_from_sources_and_templates():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checkweb.analysis.repairs import rewritten
+from checkweb.analysis.restyle import rewritten
 from checkweb.model.urls import resolve, resolve_all, without_userinfo
 
 PIECES = [

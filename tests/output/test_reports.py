@@ -10,7 +10,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 import checkweb
-from checkweb.analysis.repairs import moved_pages
 from checkweb.options import FORMATS
 from checkweb.output import sarif
 from tests.conftest import check, write
@@ -66,16 +65,6 @@ def test_a_fix_is_offered_only_when_one_stands_out(tmp_path, link, fix):
     })  # fmt: skip
     [finding] = check(".").findings
     assert [source.fix for source in finding.sources] == [fix]
-
-
-def test_a_prefix_that_many_links_share_settles_a_tie():
-    working = [f"http://h/v2/{name}" for name in "abcd"] + ["http://h/blog/a"]
-    assert moved_pages([f"http://h/v1/{name}" for name in "abcd"], working)["http://h/v1/a"] == "http://h/v2/a"
-    assert moved_pages(["http://h/v1/a"], working) == {}
-
-
-def test_one_namesake_does_not_explain_a_missing_folder():
-    assert moved_pages([f"http://h/gone/page{n}" for n in range(20)], ["http://h/page3"]) == {}
 
 
 def test_thousands_of_broken_links_from_a_few_causes_read_at_a_glance(tmp_path):

@@ -1,6 +1,5 @@
 """One finding for each misspelt word."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import filterfalse
@@ -10,6 +9,7 @@ from checkweb.analysis.spelling.accepted import accepted_words
 from checkweb.analysis.spelling.concordance import Concordance
 from checkweb.analysis.spelling.context import misspelt_among, reweighed
 from checkweb.analysis.spelling.english import English, known_slips, typos_program
+from checkweb.analysis.spelling.intent import is_in_an_address
 from checkweb.analysis.spelling.places import Places
 from checkweb.analysis.spelling.slips import Judge, Slip, leaders
 from checkweb.crawl.results import Results
@@ -65,9 +65,8 @@ class Spelling:
 
 
 def _is_in_a_url(word: str, pages: list[str], results: Results) -> bool:
-    """Then it is the name of a project or a person."""
-    links = " ".join(link for document in map(results.document, pages) if document for link in document.links)
-    return bool(re.search(rf"{word}(?<![a-z]{word})(?![a-z])", links.lower()))
+    documents = filter(None, map(results.document, pages))
+    return is_in_an_address(word, (link for document in documents for link in document.links))
 
 
 def _finding(word: str, slip: Slip, uses: list[Use], pages: list[str], english: English) -> Finding:
@@ -78,7 +77,7 @@ def _finding(word: str, slip: Slip, uses: list[Use], pages: list[str], english: 
         finding.advice = Advice(candidates=tuple(corrections))
     else:
         evidence = "it is a known slip" if slip.is_listed else "it is one letter from a far commoner word"
-        finding.advice = Advice(corrections[0], evidence, is_proven=True)
+        finding.advice = Advice(corrections[0], evidence, is_proven=not slip.may_be_a_term)
     return finding
 
 
@@ -88,4 +87,4 @@ def _sources_on(
     for page in pages:
         uses = places.uses(finding.subject, page)
         slipped = set(misspelt_among(uses, slip._replace(is_rare=True), dictionary))
-        yield from places.sources(finding, page, slipped, may_fix=not slip.may_be_a_term or bool(finding.candidates))
+        yield from places.sources(finding, page, slipped)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from checkweb.analysis.sources import Sources
+from checkweb.analysis.spelling.intent import is_meant_in_its_place, is_meant_on_its_page
 from checkweb.crawl.results import Results
 from checkweb.documents import HTML
 from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
@@ -32,6 +33,7 @@ class Placed(NamedTuple):
     column: int
     is_a_label: bool  # a link finds its target by this text
     is_whole: bool  # no markup splits it
+    may_be_meant: bool  # where it stands
 
 
 class Places:
@@ -47,8 +49,8 @@ class Places:
     def uses(self, word: str, page: str) -> list[Use]:
         return [each.use for each in self._on_page(page).get(word, ())]
 
-    def sources(self, finding: Finding, page: str, slipped: Container[Use], may_fix: bool) -> Iterator[Source]:
-        """For those of a page's uses that are slips."""
+    def sources(self, finding: Finding, page: str, slipped: Container[Use]) -> Iterator[Source]:
+        """A source for each of a page's uses of a word that is a slip."""
         site, document = self._results.scope.site_of(page), self._results.document(page)
         assert document is not None
         here, tracer = self._on_page(page).get(finding.subject, []), site and self._sources.tracer(site)
@@ -61,10 +63,14 @@ class Places:
         names_an_anchor = finding.subject in document.joined_anchors.lower() and (
             tracer or document.kind not in HTML.kinds
         )
+        correction = finding.suggestion or ""
+        links = [link for link in (*document.links, *document.fragments) if link.partition("#")[0] != page]
+        is_meant = cache(lambda spelt: is_meant_on_its_page(spelt, correction, self.uses(finding.subject, page), links))
         for (use, line, *_), place in zip(here, written, strict=True):
             if use in slipped:
                 fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)
-                origin = place and _origin(*place, finding.suggestion if may_fix else None, bool(names_an_anchor))
+                may_fix = place and correction and not (place[1].may_be_meant or is_meant(use.written))
+                origin = place and _origin(*place, correction if may_fix else None, bool(names_an_anchor))
                 context = without_passwords(use.context)[:_LONGEST_CONTEXT]
                 yield Source(page, file, line, context, use.written, fix, known, origin)
 
@@ -123,12 +129,13 @@ def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
         label += source[at : at + _LONGEST_LABEL].partition("]")[0]
         is_a_label = " ".join(label.casefold().split()) in labels
         is_whole = use.offset is not None and source.startswith(use.written, use.offset)
-        placed[use.written.lower()].append(Placed(use, line, column, is_a_label, is_whole))
+        may_be_meant = is_whole and is_meant_in_its_place(source, at, use.written)
+        placed[use.written.lower()].append(Placed(use, line, column, is_a_label, is_whole, may_be_meant))
     return placed
 
 
 def _origin(file: str, placed: Placed, correction: str | None, names_an_anchor: bool) -> Origin | None:
-    use, line, column, is_a_label, is_whole = placed
+    use, line, column, is_a_label, is_whole, _ = placed
     breaks_a_link = is_a_label or (use.in_heading and names_an_anchor)
     may_end_a_string = "'" in (correction or "") and not file.endswith((*_KINDS, ".htm", ".ipynb", ".rst", ".adoc"))
     fix = with_capitals_of(use.written, correction) if correction and not (breaks_a_link or may_end_a_string) else None

@@ -26,6 +26,8 @@ _LEAST_WEIGHT_IF_LONGER = 1
 _IN_BOOKS_FOR_ONE_USE = 30_000_000  # a common word is a likely correction even if a small site has not used it
 _USES_OF_A_TERM = 10  # such a word is the site's own, and can be a correction too
 _LIKE_AN_ABBREVIATION = 5  # letters
+_UNLIKE_A_TERM = 9  # letters
+_EASY = 5  # the ease of dropping, swapping or doubling a letter, even the first
 _PLAIN = 10_000_000  # uses in books
 
 
@@ -89,8 +91,15 @@ class Judge:
         is_dwarfed = site.uses[best] >= _TIMES_AS_FREQUENT * uses
         is_rare = uses < _USES_OF_A_TERM or is_dwarfed if is_listed else uses == 1 or (uses <= _RARE and is_dwarfed)
         is_usual = site.uses[best] >= _RARE and best in site.in_lower_case
-        may_be_a_term = not is_listed and (len(word) < _LIKE_AN_ABBREVIATION or word[1:] == best or not is_rare)
+        may_be_a_term = not is_listed and (not is_rare or _is_like_a_term(word, best))
         return Slip(weights, is_listed, is_rare, is_usual, may_be_a_term)
+
+
+def _is_like_a_term(word: str, correction: str) -> bool:
+    """Short terms are often a letter from a word, as semver and systemd are, but seldom by a slip that is easy."""
+    if len(word) < _LIKE_AN_ABBREVIATION or word[1:] == correction:
+        return True
+    return len(word) < _UNLIKE_A_TERM and _ease(word, correction) < _EASY
 
 
 def _ease(slip: str, word: str) -> float:

@@ -79,10 +79,11 @@ def with_ancestors(element: LexborNode | None) -> Iterator[LexborNode]:
 
 def _own_kind(element: LexborNode) -> Kind:
     attributes = element.attributes
-    if element.tag in UNREAD or is_marked_foreign(element):
+    if element.tag in UNREAD or is_marked_foreign(element) or "data-checkweb-ignore" in attributes:
         return "neither"
     if element.tag in _WHOLE_PAGE:
         return "prose"
     if element.tag in CODE or not _CODE_CLASSES.isdisjoint((attributes.get("class") or "").split()):
         return "code"
-    return "neither" if attributes.get("translate") == "no" or attributes.get("spellcheck") == "false" else "prose"
+    is_exempt = attributes.get("translate") == "no" or attributes.get("spellcheck") == "false"
+    return "neither" if is_exempt else "prose"

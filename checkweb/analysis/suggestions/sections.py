@@ -1,0 +1,166 @@
+"""What a section has become from one version of its page to the next."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from itertools import count
+from typing import NamedTuple
+
+from checkweb.analysis.suggestions.slips import letters_of, words_of
+from checkweb.model.likeness import Phrases, likeness, phrases_of
+
+Sections = Mapping[str, str]  # each anchor in order, with the text below its heading
+
+_HEADING = re.compile(
+    r"""<(?:h[1-6]|section)\b[^<>]*?\sid=["']?([^"'\s>]+)[^<>]*>(?:.{0,300}?</h[1-6]>)?""", re.I | re.S
+)
+# How much of its text a section must keep: to be known by that alone, in its old place, and there under a like name.
+_ALIKE, _ALIKE_IN_ITS_PLACE, _ALIKE_WITH_ITS_NAME = 0.6, 0.35, 0.15
+_COMMON = 3  # sections; a phrase that so many have is their template's
+
+
+def sections_in_html(source: str) -> Sections:
+    parts = _HEADING.split(source)
+    return {anchor: re.sub(r"<[^<>]*>", " ", body) for anchor, body in zip(parts[1::2], parts[2::2], strict=True)}
+
+
+class Fate(NamedTuple):
+    """What became of a section that a page once had."""
+
+    anchor: str | None  # today's, or None if it has left the page
+    text: str  # its last text, if it has left
+    version: int  # the last one that had it, counted back from today's, which is 0
+
+
+class Lineage:
+    """The versions of one page, which are read only as far back as a question needs."""
+
+    def __init__(self, versions: Iterator[Sections]) -> None:
+        """`versions` start with today's, and go back."""
+        self._unread, self._versions = versions, list[Sections]()
+        self._step = cache(lambda index: _Step(self._versions[index], self._versions[index - 1]))
+
+    def fate_of(self, anchor: str) -> Fate | None:
+        """Follow an anchor from the latest version that had it. None if no version did."""
+        start = self._latest_with(anchor)
+        if not start:
+            return None
+        for index in range(start, 0, -1):
+            successor = self._step(index).successor(anchor)
+            if successor is None:
+                return Fate(None, self._versions[index][anchor], index)
+            anchor = successor
+        return Fate(anchor, "", start)
+
+    def _latest_with(self, anchor: str) -> int | None:
+        for index in count():
+            if index == len(self._versions):
+                if (version := next(self._unread, None)) is None:
+                    break
+                self._versions.append(version)
+            if anchor in self._versions[index]:
+                return index
+        return None
+
+
+class _Step:
+    """Two versions of a page, of which the second replaced the first."""
+
+    def __init__(self, before: Sections, after: Sections) -> None:
+        self._before, self._after = before, after
+
+    def successor(self, anchor: str) -> str | None:
+        """Only a section that is new can be one that has gone, under another name."""
+        if anchor in self._after:
+            return anchor
+        if len(respelt := self._new_by_letters.get(letters_of(anchor), [])) == 1:
+            return respelt[0]
+        alike = [name for name, score in self._scores_of(anchor).items() if score >= _ALIKE]
+        if len(alike) == 1:
+            return alike[0]
+        replacement = self._replacements.get(anchor)
+        return replacement if replacement and self._is_renamed_in_place(anchor, replacement) else None
+
+    def _is_renamed_in_place(self, old: str, new: str) -> bool:
+        before, after = self._own_phrases(self._before[old]), self._own_phrases(self._after[new])
+        if not (before or after):  # a heading with no text of its own is known by the section that follows it
+            following = self._next_before.get(old)
+            if following is None or self._before[old].split() != self._after[new].split():
+                return False
+            return following == self._next_after.get(new) and following in self._after
+        old_words, new_words = set(words_of(old)), set(words_of(new))
+        has_a_like_name = 2 * len(old_words & new_words) >= max(len(old_words), len(new_words))
+        return likeness(before, after) >= (_ALIKE_WITH_ITS_NAME if has_a_like_name else _ALIKE_IN_ITS_PLACE)
+
+    def _scores_of(self, anchor: str) -> dict[str, float]:
+        """How like a section that has gone each new one is, of those that have any of its own phrases."""
+        phrases = self._own_phrases(self._before[anchor])
+        near = {name for phrase in phrases for name in self._new_by_phrase.get(phrase, ())}
+        return {name: likeness(phrases, self._own_phrases(self._after[name])) for name in near}
+
+    def _own_phrases(self, text: str) -> Phrases:
+        return phrases_of(text) - self._template
+
+    @cached_property
+    def _template(self) -> Phrases:
+        """The phrases that say nothing of which section a text is."""
+        common: set[tuple[str, str]] = set()
+        for sections in self._before, self._after:
+            uses = Counter(phrase for text in sections.values() for phrase in phrases_of(text))
+            common.update(phrase for phrase, times in uses.items() if times >= _COMMON)
+        return frozenset(common)
+
+    @cached_property
+    def _new(self) -> list[str]:
+        return [anchor for anchor in self._after if anchor not in self._before]
+
+    @cached_property
+    def _new_by_letters(self) -> dict[str, list[str]]:
+        anchors = defaultdict(list)
+        for anchor in self._new:
+            anchors[letters_of(anchor)].append(anchor)
+        return anchors
+
+    @cached_property
+    def _new_by_phrase(self) -> dict[tuple[str, str], list[str]]:
+        anchors = defaultdict(list)
+        for anchor in self._new:
+            for phrase in self._own_phrases(self._after[anchor]):
+                anchors[phrase].append(anchor)
+        return anchors
+
+    @cached_property
+    def _replacements(self) -> dict[str, str]:
+        """Where a run of sections has gone and as many new ones stand in its place, the new one for each."""
+        gone, new = _runs(self._before, self._after), _runs(self._after, self._before)
+        pairs: dict[str, str] = {}
+        for place, run in gone.items():
+            if len(run) == len(new.get(place, ())):
+                pairs.update(zip(run, new[place], strict=True))
+        return pairs
+
+    @cached_property
+    def _next_before(self) -> dict[str, str]:
+        return dict(zip(self._before, list(self._before)[1:], strict=False))
+
+    @cached_property
+    def _next_after(self) -> dict[str, str]:
+        return dict(zip(self._after, list(self._after)[1:], strict=False))
+
+
+def _runs(sections: Sections, others: Sections) -> dict[str | None, list[str]]:
+    """The anchors that only the first version has, by the last anchor before them that both have."""
+    runs: defaultdict[str | None, list[str]] = defaultdict(list)
+    place = None
+    for anchor in sections:
+        if anchor in others:
+            place = anchor
+        else:
+            runs[place].append(anchor)
+    return runs
+
+
+def is_alike(one: str, other: str) -> bool:
+    """Whether two sections' texts have enough in common, given that they have one anchor."""
+    return likeness(phrases_of(one), phrases_of(other)) >= _ALIKE_IN_ITS_PLACE
