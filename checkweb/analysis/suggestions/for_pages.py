@@ -9,13 +9,14 @@ from checkweb.analysis.sources import Sources
 from checkweb.analysis.suggestions.for_sections import SectionAdviser
 from checkweb.analysis.suggestions.leads import MISSING, MOST_CANDIDATES, likely, possible, proven
 from checkweb.analysis.suggestions.names import Names
-from checkweb.analysis.suggestions.retyping import MAY_BE_MISTYPED, retyped
+from checkweb.analysis.suggestions.retyping import MAY_BE_MISTYPED, from_other_starts, retyped
 from checkweb.analysis.suggestions.witnesses import Witnesses
 from checkweb.crawl.results import Results
 from checkweb.model.urls import WEB_SCHEMES
 from checkweb.report import NO_ADVICE, Advice, Finding
 
 _SOURCES, _LINKING_PAGES = 3, 10  # whose links' texts are compared
+_MOST_LINKS = 50  # of one finding, which must all agree
 _NEARLY_THE_SAME = "its name is nearly the same"
 
 
@@ -40,7 +41,10 @@ class PageAdviser:
             advice = advice or self._from_the_state(finding.url)
         advice = advice or self.retype(finding)
         if finding.reason in MISSING:
-            advice = advice or self._from_a_slip(finding) or self._from_a_namesake(finding)
+            advice = advice or self._from_a_slip(finding)
+        advice = advice or self._from_another_start(finding)
+        if finding.reason in MISSING:
+            advice = advice or self._from_a_namesake(finding)
         return self._with_query(advice, finding.url) if advice else NO_ADVICE
 
     def guess(self, finding: Finding) -> str | None:
@@ -84,6 +88,20 @@ class PageAdviser:
         address = self._address_of(finding.url)
         pages = self._names.respelt(address) or self._names.mistyped(address)
         return proven([page for page in pages if self._has_the_sections(page, finding)], _NEARLY_THE_SAME)
+
+    def _from_another_start(self, finding: Finding) -> Advice | None:
+        """A relative path may be right in all but its steps up, as when it was written from the top of the project."""
+        is_flawed = finding.reason == "outside-repository"
+        if not (is_flawed or self._names.has_a_namesake(self._address_of(finding.url))):
+            return None
+        meant = set()
+        for source in islice(self._sources.without_fixes(finding), _MOST_LINKS):
+            pages = from_other_starts(source.written, source.page, self._working)
+            if len(pages) != 1 or self._names.leaves_its_tree(source.page, pages[0]):
+                return None
+            meant.add(pages[0])
+        pages = [page for page in meant if self._has_the_sections(page, finding)]
+        return proven(pages, "the path is right, but starts from another folder") if len(meant) == 1 else None
 
     def _from_a_namesake(self, finding: Finding) -> Advice | None:
         address = self._address_of(finding.url)

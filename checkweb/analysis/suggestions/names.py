@@ -38,17 +38,21 @@ class Names:
         return [other for other in self._by_name.get(_name(url), ()) if _spelling(other) == _spelling(url)]
 
     def mistyped(self, url: str) -> list[str]:
-        """The files of the same folder and kind whose name has a slip's difference."""
+        """The pages whose address has a slip's difference in one name, which is the page's own or a folder's."""
         if "?" in url:
             return []
         folder, stem, ending = _parts(url)
         spellings = self._spellings_in((folder, ending))
         names = spellings.respelt(stem) or spellings.mistyped(stem)
-        return [self._by_folder[folder, ending][name] for name in names]
+        beside_it = [self._by_folder[folder, ending][name] for name in names]
+        return beside_it or [other for other in self._namesakes(url)[:_MOST_NAMESAKES] if _is_one_slip_from(url, other)]
 
     def namesakes(self, url: str) -> list[str]:
         """The pages in other folders that have its name, if that tells anything."""
         return self._namesakes(url) if _is_telling(_name(url)) else []
+
+    def has_a_namesake(self, url: str) -> bool:
+        return _name(url) in self._by_name
 
     def likeliest_namesake(self, url: str) -> str | None:
         """The only namesake, or the one to which the same change of folders leads as for many other missing pages."""
@@ -132,6 +136,15 @@ class Names:
     @cached_property
     def _living_trees(self) -> set[str]:
         return _trees_of(self._working)
+
+
+def _is_one_slip_from(url: str, other: str) -> bool:
+    segments, others = url.split("/"), other.split("/")
+    different = [pair for pair in zip(segments, others, strict=False) if pair[0] != pair[1]]
+    if len(segments) != len(others) or len(different) != 1:
+        return False
+    typed, meant = different[0]
+    return bool(Spellings([meant]).mistyped(typed))
 
 
 def _trees_of(urls: Iterable[str]) -> set[str]:

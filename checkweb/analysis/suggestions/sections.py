@@ -76,11 +76,26 @@ class _Step:
             return anchor
         if len(respelt := self._new_by_letters.get(letters_of(anchor), [])) == 1:
             return respelt[0]
-        alike = [name for name, score in self._scores_of(anchor).items() if score >= _ALIKE]
-        if len(alike) == 1:
+        if len(renumbered := self._renumbered(anchor)) == 1:
+            return renumbered[0]
+        phrases, near = self._own_phrases(self._before[anchor]), self._sharing_text_with(anchor)
+        if len(alike := [name for name in near if likeness(phrases, near[name]) >= _ALIKE]) == 1:
             return alike[0]
+        # A section may grow or shrink a lot as it is renamed, if its new name is like the old.
+        overlapping = [name for name in near if 2 * len(phrases & near[name]) > min(len(phrases), len(near[name]))]
+        if len(namesakes := [name for name in overlapping if _have_like_names(anchor, name)]) == 1:
+            return namesakes[0]
         replacement = self._replacements.get(anchor)
         return replacement if replacement and self._is_renamed_in_place(anchor, replacement) else None
+
+    def _renumbered(self, anchor: str) -> list[str]:
+        """The new sections whose heading differs only in the number at its start, and whose text is not another."""
+        before = self._own_phrases(self._before[anchor])
+        names = self._new_by_title.get(_title_of(anchor), []) if _title_of(anchor) else []
+        texts = {name: self._own_phrases(self._after[name]) for name in names[:_COMMON]}
+        return [
+            name for name in texts if before == texts[name] or likeness(before, texts[name]) >= _ALIKE_WITH_ITS_NAME
+        ]
 
     def _is_renamed_in_place(self, old: str, new: str) -> bool:
         before, after = self._own_phrases(self._before[old]), self._own_phrases(self._after[new])
@@ -89,15 +104,13 @@ class _Step:
             if following is None or self._before[old].split() != self._after[new].split():
                 return False
             return following == self._next_after.get(new) and following in self._after
-        old_words, new_words = set(words_of(old)), set(words_of(new))
-        has_a_like_name = 2 * len(old_words & new_words) >= max(len(old_words), len(new_words))
-        return likeness(before, after) >= (_ALIKE_WITH_ITS_NAME if has_a_like_name else _ALIKE_IN_ITS_PLACE)
+        return likeness(before, after) >= (_ALIKE_WITH_ITS_NAME if _have_like_names(old, new) else _ALIKE_IN_ITS_PLACE)
 
-    def _scores_of(self, anchor: str) -> dict[str, float]:
-        """How like a section that has gone each new one is, of those that have any of its own phrases."""
+    def _sharing_text_with(self, anchor: str) -> dict[str, Phrases]:
+        """The new sections that have any of the phrases of one that has gone, each with its own phrases."""
         phrases = self._own_phrases(self._before[anchor])
         near = {name for phrase in phrases for name in self._new_by_phrase.get(phrase, ())}
-        return {name: likeness(phrases, self._own_phrases(self._after[name])) for name in near}
+        return {name: self._own_phrases(self._after[name]) for name in near}
 
     def _own_phrases(self, text: str) -> Phrases:
         return phrases_of(text) - self._template
@@ -120,6 +133,13 @@ class _Step:
         anchors = defaultdict(list)
         for anchor in self._new:
             anchors[letters_of(anchor)].append(anchor)
+        return anchors
+
+    @cached_property
+    def _new_by_title(self) -> dict[str, list[str]]:
+        anchors = defaultdict(list)
+        for anchor in self._new:
+            anchors[_title_of(anchor)].append(anchor)
         return anchors
 
     @cached_property
@@ -147,6 +167,16 @@ class _Step:
     @cached_property
     def _next_after(self) -> dict[str, str]:
         return dict(zip(self._after, list(self._after)[1:], strict=False))
+
+
+def _title_of(anchor: str) -> str:
+    """An anchor's letters, without the number that its heading may start with."""
+    return letters_of(anchor).lstrip("0123456789.")
+
+
+def _have_like_names(one: str, other: str) -> bool:
+    first, second = set(words_of(one)), set(words_of(other))
+    return 2 * len(first & second) >= max(len(first), len(second))
 
 
 def _runs(sections: Sections, others: Sections) -> dict[str | None, list[str]]:

@@ -79,6 +79,8 @@ def test_a_state_knows_what_has_gone(site):
         ("plan", "plan-b", False),
         ("step-1", "step-12", False),
         ("form", "farm", False),
+        ("gettimeout", "settimeout", False),
+        ("tracerprovicer", "tracerprovider", True),
     ],
 )
 def test_a_letter_more_or_less_is_a_slip_unless_it_makes_another_word(typed, name, is_a_slip):
@@ -93,14 +95,33 @@ def test_a_letter_more_or_less_is_a_slip_unless_it_makes_another_word(typed, nam
         ("hot-relaod.md#tool", "hot-reload.md#tools", True),
         ("hot-reload.md#never-enable-sharing", None, False),
         ("hot-reload.md#enable-file-sharing", "hot-reload.md#enable-sharing", False),
-        ("old/shop.md", "far/shop.md", False),
+        ("old/shop.md", "guide/shop.md", False),
+        ("guides/shop.md", "guide/shop.md", True),
+        ("guide\\shop.md", "guide/shop.md", True),
         ("www.inn.example/shop", "https://www.inn.example/shop", True),
     ],
 )
 def test_only_a_slip_proves_a_suggestion_without_history(link, fix, is_proven):
-    write(Path(), {"a.md": f"[x]({link})", "hot-reload.md": "# Tools\n# Enable sharing", "far/shop.md": ""})
+    write(Path(), {"a.md": f"[x]({link})", "hot-reload.md": "# Tools\n# Enable sharing", "guide/shop.md": ""})
     [finding] = check(".").findings
     assert (finding.sources[0].fix, finding.get_advice().is_proven) == (fix, is_proven)
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "fix"),
+    [
+        ("docs/guide/a.md", "api/calls.md", "../api/calls.md"),
+        ("docs/api/a.md", "./api/calls.md", "./calls.md"),
+        ("docs/guide/a.md", "../../api/calls.md", "../api/calls.md"),
+        ("docs/api/deep/a.md", "calls.md", None),
+        ("docs/chinese/index.md", "api/calls.md", None),
+        ("docs/zh/a.md", "api/calls.md", None),
+    ],
+)
+def test_a_path_from_the_wrong_folder_is_a_slip_unless_it_leaves_a_translation(page, link, fix):
+    write(Path(), {page: f"[x]({link})", "docs/api/calls.md": "", "docs/index.md": ""})
+    [finding] = check(".").findings
+    assert (finding.sources[0].fix if finding.get_advice().is_proven else None) == fix
 
 
 def test_a_prefix_that_many_links_share_settles_a_tie():
