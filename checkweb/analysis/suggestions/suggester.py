@@ -18,6 +18,7 @@ from checkweb.report import NO_ADVICE, Advice, Finding
 if TYPE_CHECKING:
     from checkweb.analysis.suggestions.for_pages import PageAdviser
     from checkweb.analysis.suggestions.for_sections import SectionAdviser
+    from checkweb.analysis.suggestions.other_publishers import OtherPublishers
 
 _MAY_HAVE_MOVED = (*MISSING, "outside-base-path", "outside-repository")
 _MAY_BE_MISTYPED = ("malformed-url", "no-such-host")
@@ -64,11 +65,23 @@ class Suggester:
         return working - {finding.url for finding in self._results.findings.values() if finding.reason in MISSING}
 
     def _advise(self, finding: Finding) -> Advice:
+        advice = self._weigh_the_evidence(finding)
+        if advice.is_proven and self._other_publishers.may_serve(finding, advice.suggestion or ""):
+            return advice._replace(is_proven=False)
+        return advice
+
+    def _weigh_the_evidence(self, finding: Finding) -> Advice:
         if finding.reason == "missing-fragment":
             return self._sections.advise(finding)
         if finding.reason in _MAY_BE_MISTYPED:
             return self._pages.retype(finding) or NO_ADVICE
         return self._pages.advise(finding)
+
+    @cached_property
+    def _other_publishers(self) -> "OtherPublishers":
+        from checkweb.analysis.suggestions.other_publishers import OtherPublishers
+
+        return OtherPublishers(self._results, self._sources)
 
     @cached_property
     def _sections(self) -> "SectionAdviser":

@@ -124,6 +124,17 @@ def test_a_path_from_the_wrong_folder_is_a_slip_unless_it_leaves_a_translation(p
     assert (finding.sources[0].fix if finding.get_advice().is_proven else None) == fix
 
 
+@pytest.mark.parametrize("sign", [{"docs/_sidebar.md": ""}, {"astro.config.mjs": ""}, "---\ntitle: A\n---\n"])
+@pytest.mark.parametrize(
+    ("link", "is_proven"),
+    [("b", False), ("b.html", False), ("guide/b.md", False), ("b.md#What-s-new", False), ("B.md", True)],
+)
+def test_what_an_unknown_generator_may_serve_is_not_proven(sign, link, is_proven):
+    front_matter, files = (sign, {}) if isinstance(sign, str) else ("", sign)
+    write(Path(), {"docs/guide/a.md": f"{front_matter}[x]({link})", "docs/guide/b.md": "# What's new", **files})
+    assert any(finding.get_advice().is_proven for finding in check(".").findings) == is_proven
+
+
 def test_a_prefix_that_many_links_share_settles_a_tie():
     working = [f"http://h/new/{name}" for name in "abcd"] + ["http://h/blog/a"]
     many, one = Names([f"http://h/old/{name}" for name in "abcd"], working), Names(["http://h/old/a"], working)
