@@ -80,7 +80,7 @@ class Survey(Crawl):
         soft_404s = {finding.url for finding in results.findings.values() if finding.reason == "soft-404"}
         self.snapshot = Snapshot(self.site, results.outcomes, results.store, soft_404s)
         results.findings.clear()
-        report = assemble(results, self._sources, engine.finished, self._interrupted and not engine.finished)
+        report = assemble(results, self._suggester, engine.finished, self._interrupted and not engine.finished)
         report.skipped = Counter({reason: report.skipped[reason] for reason in LIMITS if reason in report.skipped})
         if not self._wants_sitemap:  # then it is no fault that the site has none
             report.notes = [note for note in report.notes if note == self.site.note or "sitemap" not in note]

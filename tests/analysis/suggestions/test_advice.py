@@ -124,7 +124,7 @@ def test_a_path_from_the_wrong_folder_is_a_slip_unless_it_leaves_a_translation(p
     assert (finding.sources[0].fix if finding.get_advice().is_proven else None) == fix
 
 
-@pytest.mark.parametrize("sign", [{"docs/_sidebar.md": ""}, {"astro.config.mjs": ""}, "---\ntitle: A\n---\n"])
+@pytest.mark.parametrize("sign", [{"docs/.nojekyll": ""}, {"next.config.js": ""}, "---\ntitle: A\n---\n"])
 @pytest.mark.parametrize(
     ("link", "is_proven"),
     [("b", False), ("b.html", False), ("guide/b.md", False), ("b.md#What-s-new", False), ("B.md", True)],
