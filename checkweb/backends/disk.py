@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from checkweb.documents import reader_for, type_of_file
 from checkweb.documents.body import PLAIN_TEXT, decode
+from checkweb.model.hosting import Rules
 from checkweb.model.sites import Site
 from checkweb.model.urls import origin_of, path_of, resolve
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
@@ -58,43 +59,67 @@ class Disk:
     def __init__(self, site: Site, options: Options) -> None:
         assert site.directory is not None
         self._site, self._size_limit, self._with_pdf = site, options.size_limit, options.pdf
+        self._host, self._rules = site.host, Rules(site.host.rules)
         self._directory = os.path.realpath(site.directory)
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._real_directory = lru_cache(maxsize=4096)(os.path.realpath)
 
     async def fetch(self, request: Request) -> Visit:
         await asyncio.sleep(0)  # files never make us wait, so give the rest of the program its turn
-        site, url = self._site, request.url
         try:
-            file = self._find(url) if site.contains(url) else None
-            if site.rules and (visit := self._by_rule(url, has_file=file is not None)):
-                return visit
-            if not site.contains(url):
-                has_target = self._find(site.folder + url.removeprefix(origin_of(url) + "/")) is not None
-                return Visit(fault="lost-base-path" if has_target else "outside-base-path")
-            if file is None:
-                return Visit(404)
-            if file.endswith("/") or not file:
-                return Visit(200, content_type="inode/directory")
-            address = url_of(site.folder, file, is_served=not site.repository)
-            if address != url and request.reading != "bytes":
-                return Visit(200, location=address)
-            return self._read(request, file)
+            return self._answer(request)
         except OSError as error:
             return Visit(fault="unreadable", detail=error.strerror or "")
 
-    def _by_rule(self, url: str, has_file: bool) -> Visit | None:
-        for rule in self._site.rules:
-            if (rule.forced or not has_file) and (target := rule.target_for(path_of(url))) is not None:
-                try:
-                    location = resolve(target, url)
-                except ValueError:
-                    return Visit(rule.status, "redirect-to-nowhere")
-                if rule.status not in (200, *REDIRECTS):
-                    return Visit(rule.status)
-                if location != url or not has_file:
-                    return Visit(rule.status, None if location else "other-scheme", location=location)
-        return None
+    def served_at(self, url: str) -> str:
+        """Where the host's own redirects take a URL. A page's relative links start from there."""
+        if not self._host.clean_urls and self._host.trailing_slash is None:
+            return url
+        _, mark, query = url.partition("?")
+        served = origin_of(url) + self._host.normal_path(path_of(url)) + mark + query
+        return served if self._site.contains(served) else url
+
+    def _answer(self, request: Request) -> Visit:
+        site, url = self._site, self.served_at(request.url)
+        file = self._file_at(url)
+        for rule, target in self._rules.matching(url) if self._host.rules else ():
+            if file is not None and not rule.forced:
+                continue
+            try:
+                location = resolve(target, url)
+            except ValueError:
+                return Visit(rule.status, "redirect-to-nowhere")
+            if rule.status not in (200, *REDIRECTS):
+                return Visit(rule.status)
+            if rule.status == 200 and location and (shown := self._file_at(location)) is not None:
+                file = shown  # no other rule applies to a rewrite's target
+                break
+            if location != url or file is None:
+                return Visit(rule.status, None if location else "other-scheme", location=location)
+        if file is None:
+            return self._without_a_file(url)
+        if file.endswith("/") or not file:
+            return Visit(200, content_type="inode/directory")
+        address = url_of(site.folder, file, is_served=not site.repository)
+        if address != request.url and request.reading != "bytes":
+            return Visit(200, location=address)
+        return self._read(request, file)
+
+    def _without_a_file(self, url: str) -> Visit:
+        if path_of(url).startswith(self._host.functions):
+            return Visit(fault="host-function")
+        if self._site.contains(url):
+            return Visit(404)
+        has_target = self._find(self._site.folder + url.removeprefix(origin_of(url) + "/")) is not None
+        return Visit(fault="lost-base-path" if has_target else "outside-base-path")
+
+    def _file_at(self, url: str) -> str | None:
+        if not self._site.contains(url):
+            return None
+        file, address = self._find(url), url.partition("#")[0].partition("?")[0]
+        if file is None and self._host.serves_slashed_names and address.endswith("/") and address != self._site.folder:
+            return self._find(address[:-1])
+        return file
 
     def _find(self, url: str) -> str | None:
         """Names come from listings, so letter case matters on every system."""
@@ -107,7 +132,7 @@ class Disk:
             parent += f"{step}/"
         entries = self._entries(parent)
         if name:
-            for candidate in (name,) if repository else (name, f"{name}.html"):
+            for candidate in (name, f"{name}.html") if self._host.serves_bare_names and not repository else (name,):
                 if entries.get(candidate) == "file":
                     return parent + candidate
             if entries.get(name) != "directory":

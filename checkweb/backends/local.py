@@ -38,7 +38,8 @@ class LocalVisitor:
         try:
             for site, disk in self._disks.items():
                 if site.is_on_disk(url):
-                    return await self._parser.parse(url, await disk.fetch(request), reading, self._keeps_files)
+                    visit = await disk.fetch(request)
+                    return await self._parser.parse(disk.served_at(url), visit, reading, self._keeps_files)
             self._fetcher = self._fetcher or self._new_fetcher()
             return await self._parser.parse(url, await self._fetcher.fetch(request), reading)
         except Exception as error:  # one URL must never end the run

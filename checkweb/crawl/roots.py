@@ -103,7 +103,7 @@ def _top_of_sources(path: Path) -> Path:
 
 
 def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site:
-    from checkweb.project.hosting import rules_for
+    from checkweb.project.hosting import host_for
     from checkweb.publishers.address import published_address
 
     pages = [file for file in files_in(directory) if type_of_file(file) in HTML_TYPES]
@@ -117,7 +117,7 @@ def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site
     named = [file.relative_to(directory).as_posix() for file in only]
     site.starts = [url_of(site.folder, file) for file in named or pages]
     site.reads_only_starts, site.answers_for_origin = bool(only), options.no_external
-    site.rules, site.note = rules_for(directory), note
+    site.host, site.note = host_for(directory), note
     if not (note or only or options.as_ or options.base_url) and (directory / "README.md").exists():
         site.note = f"Took {directory} for a built site. For its Markdown, add --as repository."
     return site

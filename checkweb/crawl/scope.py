@@ -24,7 +24,7 @@ _NO_SETTINGS = HostSettings()
 _MOST_SITEMAPS = 50_000  # as many as one index may list; it ends a chain of indexes
 
 # Why a URL was not requested, where that is no finding: it is left out on purpose, or a guard has caught it.
-LEFT_OUT = ("excluded", "banned", "external", "other-scheme", "acts")
+LEFT_OUT = ("excluded", "banned", "external", "other-scheme", "acts", "host-function")
 LIMITS = ("max-urls", "max-depth", "max-queries", "max-repeats", "endless")
 
 # What makes a request: a person's click on a link, a script that runs by itself, or the browser as it loads a page.

@@ -99,7 +99,7 @@ class Seeds:
 
     def _add_rule_targets(self, site: Site) -> None:
         """A rule that leads nowhere is a finding, whether or not a page uses it."""
-        for rule in site.rules:
+        for rule in site.host.rules:
             is_checked = rule.is_fixed and rule.status in REDIRECTS and not site.reads_only_starts
             for url in resolve_all([rule.target], site.folder).urls if is_checked else ():
                 page = site.folder + rule.file.rpartition("/")[2]

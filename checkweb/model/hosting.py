@@ -41,9 +41,6 @@ class Rule(NamedTuple):
         names = [name for name, _ in self.placeholders] + [condition.placeholder for condition in self.query]
         return not any(name and name in self.target for name in names)
 
-    def target_for(self, path: str) -> str | None:
-        return next((target for _, target in Rules([self]).matching(f"https://host{path}")), None)
-
 
 class Rules:
     """Rules in the order in which they apply, indexed so that a URL is tried only against those that may match it."""

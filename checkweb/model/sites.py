@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -10,7 +9,7 @@ from urllib.parse import quote, unquote
 from ada_url import URL
 
 from checkweb.errors import CheckError
-from checkweb.model.hosting import Rule
+from checkweb.model.hosting import Host
 from checkweb.model.urls import WEB_SCHEMES, folder_of, host_of, origin_of, path_of
 from checkweb.model.visit import Exposure
 
@@ -57,7 +56,7 @@ class Site:
         self.reads_only_starts = False  # of the other files, it takes only the anchors
         self.answers_for_origin = False  # even for URLs out of its hierarchy
         self.repository: RepositoryFacts | None = None
-        self.rules: Sequence[Rule] = ()
+        self.host = Host()
         self.note: str | None = None  # what it was taken for
 
     @property

@@ -154,6 +154,15 @@ def relaunch(old, tmp_path, names):
     return len(sources)
 
 
+@pytest.mark.parametrize("name", ["_redirects", "vercel.json"])
+def test_a_build_passes_with_its_rules(other, tmp_path, name):
+    count = relaunch(other, tmp_path, ["plain", *ODD])
+    report = compare(other.url, "new")
+    assert sum(bool(each.suggestion) for each in report.findings) == count
+    list(RulesFile(f"new/{name}").add(report.findings))
+    assert found(compare(other.url, "new")) == {}
+
+
 @contextmanager
 def in_nginx(folder):
     with nginx(f"root {folder}; include {folder}/moved.conf;") as url:

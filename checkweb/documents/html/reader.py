@@ -91,7 +91,9 @@ def read(body: Body) -> Stages[Document]:
             shell=shell and not forwards_to,
             forwards_to=forwards_to,
         )
-    found = resolve_all(written, base, encoding, anchors if base == url else ())
+    # A host shows its error page at any address. So that has a <base>, and cannot help where #section then leads.
+    answers_own_fragments = base == url or url.endswith("/404.html")
+    found = resolve_all(written, base, encoding, anchors if answers_own_fragments else ())
     assets = resolve_all(by_role["asset"], base, encoding).urls
     frames = resolve_all(by_role["frame"], base, encoding).urls if "frame" in by_role else {}
 

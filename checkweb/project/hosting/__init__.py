@@ -12,10 +12,9 @@ from checkweb.project.hosting import netlify, vercel
 
 _TARGET = re.compile(r"""(?:\bto|"destination"|"dest")\s*[=:]\s*["']([^"'\n]*)["']""")
 _ON_NETLIFY_OR_CLOUDFLARE = "/.netlify/", "/cdn-cgi/"
-_FRAMEWORKS = "_next", "_app"  # Next.js and SvelteKit tell Vercel by themselves that /about is about.html
 
 
-def host_of(build: Path) -> Host:
+def host_for(build: Path) -> Host:
     """Raises CheckError. A build that may go to either of two hosts gets the benefit of both."""
     host = Host()
     redirects = build / "_redirects"
@@ -24,8 +23,6 @@ def host_of(build: Path) -> Host:
         host = _read(vercel_json, vercel.host_in)
         functions = ("/_vercel/", "/api/") if (vercel_json.parent / "api").is_dir() else ("/_vercel/",)
         host = host._replace(functions=functions)
-        if any((build / folder).is_dir() for folder in _FRAMEWORKS):
-            host = host._replace(serves_bare_names=True)
     if redirects.is_file() or netlify_toml or (build / "_headers").is_file():
         rules = [
             *(_read(redirects, netlify.host_in_redirects).rules if redirects.is_file() else ()),
@@ -34,10 +31,6 @@ def host_of(build: Path) -> Host:
         ]
         host = Host(rules, serves_slashed_names=True, functions=host.functions + _ON_NETLIFY_OR_CLOUDFLARE)
     return host
-
-
-def rules_for(build: Path) -> list[Rule]:
-    return list(host_of(build).rules)
 
 
 def _beside(build: Path, name: str) -> Path | None:

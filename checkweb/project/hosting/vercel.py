@@ -24,7 +24,7 @@ def host_in(text: str) -> Host:
     clean_urls = bool(settings.get("cleanUrls"))
     return Host(
         [*_routes(settings.get("routes", [])), *_redirects_and_rewrites(settings)],
-        serves_bare_names=clean_urls,
+        serves_bare_names=settings.get("cleanUrls") is not False,  # a framework may turn it on outside this file
         serves_slashed_names=clean_urls,
         clean_urls=clean_urls,
         trailing_slash=settings.get("trailingSlash"),
