@@ -19,6 +19,8 @@ PUBLISHERS = (
     Row(r"mkdocs(?:[.-][\w.-]+)?\.ya?ml", "mkdocs.MkDocs"),
     Row(r"conf\.py", "sphinx.Sphinx"),
     Row(r"docusaurus\.config\.[cm]?[jt]s", "docusaurus.Docusaurus"),
+    Row(r"\.vitepress/config(?:/index)?\.[cm]?[jt]s", "vitepress.VitePress"),
+    Row(r"astro\.config\.[cm]?[jt]s", "starlight.Starlight"),
     Row(r"(?:config/_default/)?(?:hugo|config)\.(?:toml|ya?ml|json)", "hugo.Hugo"),
     Row(r"_config\.ya?ml", "jekyll.Jekyll"),
     Row(r"book\.toml", "mdbook.MdBook"),
@@ -28,7 +30,7 @@ PUBLISHERS = (
         "unknown.Other",
     ),
 )
-SETTINGS_FOLDERS = (".vitepress/", ".vuepress/", "config/_default/")  # of a project; they may hold its settings
+SETTINGS_FOLDERS = (".vitepress/", ".vitepress/config/", ".vuepress/", "config/_default/")  # they may hold settings
 
 _SETTINGS = re.compile("(?:^|/)(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
 

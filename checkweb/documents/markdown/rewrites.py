@@ -126,8 +126,15 @@ def without_statements(text: str) -> str:
     return blanking(_STATEMENT)(f"\n\n{text}")[2:]
 
 
+def _in_place_of_a_tag(tag: re.Match[str]) -> str:
+    """Spaces would become part of a heading's anchor, so there it turns into a plain tag of HTML."""
+    line = tag.string[max(0, tag.start() - 300) : tag.start()].rpartition("\n")[2]
+    is_in_a_heading = line.lstrip().startswith("#") and "\n" not in tag[0] and len(tag[0]) > 2
+    return "<i".ljust(len(tag[0]) - 1) + ">" if is_in_a_heading else blank(tag[0])
+
+
 without_jsx_comments = blanking(_JSX_COMMENT)
-without_jsx_tags = blanking(_JSX_TAG)  # so that Markdown goes on inside them
+without_jsx_tags = replacing(_JSX_TAG, _in_place_of_a_tag)  # so that Markdown goes on inside them
 
 
 def jsx_links(text: str) -> Iterator[Link]:

@@ -1,0 +1,38 @@
+"""Patterns for the names of files."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_MOST_CHOICES = 200
+
+
+def matcher(lines: Sequence[str]) -> Callable[[str], bool]:
+    """For the lines of a .gitignore. Like git, it passes over those that are not valid."""
+    if not lines:
+        return lambda name: False
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in lines:
+        with suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns).match_file
+
+
+def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """For the globs of JavaScript's tools, which start at their folder and may have choices such as {md,mdx}."""
+    return matcher([re.sub(r"^(!?)(?:\./)?", r"\1/", each) for glob in globs for each in _expanded(glob)])
+
+
+def _expanded(glob: str) -> Iterator[str]:
+    waiting = [glob]
+    for _ in range(_MOST_CHOICES):
+        if not waiting:
+            return
+        if choice := _CHOICE.search(glob := waiting.pop()):
+            waiting += (glob[: choice.start()] + each + glob[choice.end() :] for each in choice[1].split(","))
+        else:
+            yield glob

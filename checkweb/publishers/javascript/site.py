@@ -1,0 +1,258 @@
+"""The publisher that Docusaurus, VitePress and Starlight derive from."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from checkweb.documents.markup import Link, Syntax
+from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, without_ending
+from checkweb.publishers.javascript.modules import Modules
+from checkweb.publishers.javascript.syntax import Menu
+from checkweb.publishers.javascript.values import Plugin, Quoted, Setting
+from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Outside, Target, is_absolute, split
+
+if TYPE_CHECKING:
+    from checkweb.publishers.javascript.additions import Additions
+    from checkweb.publishers.javascript.components import Components
+
+MenuEntry = Callable[[str], Target]  # says where the string of an entry leads
+_LINKING_COMPONENTS = ("Link", "LinkCard", "LinkButton", "VPLink", "VPButton")
+
+
+class JavaScriptSite(Publisher):
+    """A subclass fills in these, beside what every publisher has.
+
+    plugins          those that may add pages
+    redirects        from addresses without a slash at their end, to addresses or URLs
+    has_own_routes   code that cannot be followed gives the pages their addresses
+    has_own_links    such code may rewrite links
+    has_own_slugs    such code names the headings
+    has_own_base     the base path is computed
+    """
+
+    has_own_routes = has_own_links = has_own_slugs = has_own_base = False
+
+    def __init__(self, files: Files, folder: str, settings_file: str) -> None:
+        super().__init__(files, folder, settings_file)
+        self.modules = Modules(files)
+        self.settings = self.modules.settings_in(settings_file)
+        self.plugins: list[Plugin] = []
+        self.redirects: dict[str, str] = {}
+        self._menus: dict[str, Menu] = {}
+        self._entries: dict[tuple[str, int], list[MenuEntry]] = {}  # by file and offset
+
+    def publish_at(self, site: Setting, base: Setting) -> None:
+        """Of the values that a computed base may have, the longest is the one that links would spell out."""
+        origin = re.match(r"https?://(?!localhost\b)[^/]+", site.text())
+        path = max((text for text in base.texts() if not is_absolute(text)), key=len, default="").strip("./")
+        self.site_url = (origin[0] if origin and base.is_known else "") + (f"/{path}/" if path else "/")
+        self.has_own_base = not base.is_known
+
+    def real_folder(self, folder: str) -> str:
+        """Sites often link their folder of pages to one that lies elsewhere in the repository."""
+        real = self.files.real_name(folder[:-1]) if folder else None
+        return f"{real}/" if real else folder
+
+    # Menus.
+
+    def add_to_menu(self, entry: Setting, leads_to: MenuEntry) -> None:
+        """Only a string that stands in a file as it is can be reported there."""
+        if isinstance(written := entry.value, Quoted):
+            place = written.file, written.span[0]
+            if place not in self._entries:
+                self._menus.setdefault(written.file, Menu()).links.append(Link(str(written), "menu", written.span))
+            self._entries.setdefault(place, []).append(leads_to)
+
+    def publishes(self, file: str) -> bool:
+        return file in self._menus or self.is_source(file)
+
+    def is_source(self, file: str) -> bool:
+        return super().publishes(file)
+
+    def syntax_of(self, file: str) -> Syntax | None:
+        return self._menus.get(file) or super().syntax_of(file)
+
+    # Links.
+
+    def resolve(self, link: Link, file: str) -> Target:
+        if link.form == "menu":
+            if is_absolute(link.written):
+                return NEEDS_BUILD if link.written.startswith("pathname:") else Outside(link.written)
+            targets = [leads_to(link.written) for leads_to in self._entries.get((file, link.span[0]), ())]
+            return next((each for each in targets if not isinstance(each, Dead)), targets[0] if targets else WORKS)
+        target = super().resolve(link, file)
+        if isinstance(target, Dead) and self._may_be_rewritten(link, file):
+            return NEEDS_BUILD
+        return target
+
+    def _may_be_rewritten(self, link: Link, file: str) -> bool:
+        """A component may do anything with its properties, and a plug-in may send a file's link to the forge."""
+        if link.form == "html":
+            pattern = rf"""<([A-Z][\w.]*)\s[^<>]*["']{re.escape(link.written)}["']"""
+            return any(name not in _LINKING_COMPONENTS for name in re.findall(pattern, self.files.text(file)))
+        if not self.has_own_links:
+            return False
+        path = split(link.written)[0]
+        folders = ("", self.folder, *self.content) if path.startswith("/") else (folder_of(file),)
+        names = (join(folder, path).rstrip("/") + ending for folder in folders for ending in ("", ".md", ".mdx"))
+        return bool(re.search(r"[{%$@]", path)) or any(map(self.files.kind_of, names))
+
+    def fails(self, target: Target) -> bool:
+        """Whether it is dead, or its anchor is not known to be there."""
+        if isinstance(target, File) and target.fragment:
+            return not self.has_anchor(target.name, target.fragment)
+        return isinstance(target, Dead)
+
+    def to_a_file(self, name: str, fragment: str = "") -> Target:
+        """For what the bundler imports, which need not be published."""
+        if self.files.is_file(name):
+            return File(name, fragment)
+        return NEEDS_BUILD if self.may_be_written(name) or "node_modules/" in name else Dead(name, fragment)
+
+    def at_address(self, address: str, fragment: str) -> Target:
+        """A redirect of the generator's own is a page that sends the browser on, and may lose the fragment."""
+        target = super().at_address(address, fragment)
+        if not isinstance(target, Dead):
+            return target
+        if (further := self.redirect_from(address)) is None:
+            return Dead(self.sources_for(address)[0], fragment)
+        found = self.file_at(split(further)[0]) if further.startswith("/") else None
+        return File(found) if found else NEEDS_BUILD
+
+    def redirect_from(self, address: str) -> str | None:
+        return self.redirects.get(address.rstrip("/"))
+
+    def sources_for(self, address: str) -> list[str]:
+        """The names that a source for this address would most likely have, the likeliest first."""
+        path = address.strip("/").removesuffix(".html")
+        if looks_like_a_file(path):
+            return [folder + path for folder in (*self.assets, *self.content[:1])]
+        return page_names(self.content[0], path)
+
+    # What only a build can tell.
+
+    def may_generate(self, address: str) -> bool:
+        if address.rstrip("/") in ("/404", "/404.html") or re.fullmatch(r"/sitemap[\w-]*\.xml", address):
+            return True
+        path = address.strip("/").removesuffix(".html")
+        may_have_moved = self.has_own_routes or (self.has_own_base and not self._known_folder_of(path))
+        if (may_have_moved and self._has_a_namesake(path)) or self._has_a_markdown_twin(address):
+            return True
+        return self.may_add_page(path) or self.may_be_written(*self.sources_for(address))
+
+    def may_add_page(self, address: str) -> bool:
+        path = address.strip("/")
+        return self.additions.may_include(path.removeprefix(self._known_folder_of(path)))
+
+    def _known_folder_of(self, path: str) -> str:
+        return next((folder for folder in folders_above(path) if folder in self._folders), "")
+
+    def _has_a_markdown_twin(self, address: str) -> bool:
+        """Plug-ins for language models publish each page's text beside it."""
+        has_plugin = address.endswith(".md") and self.additions.has("llm|copy-page|markdown|page-actions")
+        return has_plugin and self.file_at(without_ending(address)) is not None
+
+    def may_be_written(self, *names: str) -> bool:
+        """A walk of the sources enters neither what git ignores nor a symbolic link."""
+        if any(self.files.real_name(folder_of(name)) != folder_of(name) for name in names):
+            return True
+        return self.additions.is_ignored_by_git(names)
+
+    def _has_a_namesake(self, path: str) -> bool:
+        """Code that moves pages still takes their names from their files, their front matter or the settings."""
+        return _letters(path.rpartition("/")[2].removesuffix(".md")) in self._names
+
+    @cached_property
+    def _names(self) -> str:
+        front_matters = (self.markup_of(file).front_matter for file in self.sources)
+        texts = *self.files.below(self.folder), *self.sources, *front_matters, self.files.text(self.settings_file)
+        return "\n".join(map(_letters, texts))
+
+    def addresses(self) -> Iterable[str]:
+        """Those of all its pages."""
+        return filter(None, map(self.address_of, self.sources))
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        """The folders of the site that hold pages or assets."""
+        assets = (file.removeprefix(folder) for folder in self.assets for file in self.files.below(folder))
+        paths = {folder_of(path) for path in (*(address.strip("/") for address in self.addresses()), *assets)}
+        return {folder for path in paths for folder in folders_above(path)}
+
+    @cached_property
+    def additions(self) -> "Additions":
+        from checkweb.publishers.javascript.additions import Additions
+
+        return Additions(self.files, self.folder, self.plugins, self.words_on_additions())
+
+    def words_on_additions(self) -> str:
+        """More text that may mention what a build adds."""
+        return ""
+
+    # Anchors.
+
+    def has_anchor(self, file: str, fragment: str) -> bool | None:
+        if self.syntax_of(file) is None:
+            is_an_asset = file.startswith(tuple(self.assets)) or ending_of(file) not in _PAGES_THAT_ARE_NOT_READ
+            return True if is_an_asset else None
+        found = super().has_anchor(file, fragment)
+        if found is not False:
+            return found
+        name = unquote(fragment)
+        if self.address_of(file) is None or re.match(r"user-content-fn|footnote|fn(?:ref)?\d|tab-|.*=", name):
+            return None  # a part of unknown pages, a footnote, a tab, or a parameter for a script
+        if self.has_own_slugs and _letters(name) in map(_letters, self.anchors_of(file).names):
+            return None
+        pages = file, *filter(None, self.parts_of(file))
+        return None if any(self._components.may_add_anchor(page, name) for page in pages) else False
+
+    @cached_property
+    def _components(self) -> "Components":
+        from checkweb.publishers.javascript.components import Components
+
+        return Components(self.files, self.folder)
+
+    def note_markdown_plugins(self, plugins: Iterable[Plugin]) -> None:
+        """A package's name tells what it does, and so does the code of a plug-in of the project's own."""
+        for plugin in plugins:
+            words = plugin.name if plugin.name and not plugin.name.startswith((".", "<")) else plugin.item.words()
+            is_unknown = not words.strip() or words.startswith('"')
+            links = re.search(r"(?i)(?<!auto)(?<!external-)link|\.url\b|href|relative", words)
+            self.has_own_links |= is_unknown or bool(links)
+            self.has_own_slugs |= is_unknown or bool(re.search(r"(?i)slug|heading-?id|header-?id", words))
+
+
+_PAGES_THAT_ARE_NOT_READ = (".js", ".jsx", ".ts", ".tsx", ".astro", ".html", ".mdoc")
+
+
+def looks_like_a_file(path: str) -> bool:
+    """A page's name may have a dot too, as "v1.2" has."""
+    return bool(re.fullmatch(r"\.[a-z][a-z0-9]{1,4}", ending_of(path))) and ending_of(path) not in (".md", ".mdx")
+
+
+def page_names(folder: str, path: str) -> list[str]:
+    if ending_of(path) in (".md", ".mdx"):
+        return [folder + path]
+    return [f"{folder}{path or 'index'}{ending}" for ending in (".md", ".mdx", "/index.md", "/index.mdx")]
+
+
+def listed(menu: Setting, *keys: str) -> Iterator[Setting]:
+    """The entries that a menu surely has, at any depth. `keys` are those under which an entry lists further ones."""
+    waiting, seen = [menu], set()
+    while waiting:
+        entry = waiting.pop()
+        if not entry.is_known or id(entry.value) in seen:
+            continue
+        seen.add(id(entry.value))
+        if isinstance(entry.value, list):
+            waiting += entry.items()
+        elif entry:
+            yield entry
+            waiting += (entry[key] for key in keys)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).lower()

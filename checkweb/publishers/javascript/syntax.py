@@ -1,0 +1,55 @@
+"""The links that are not written in Markdown: in imports, in front matter, and in the menus of the settings."""
+
+import re
+from collections.abc import Iterator
+
+from checkweb.documents.markdown.dialect import Dialect
+from checkweb.documents.markup import Link, Markup, Syntax, finder
+
+IMPORTED_PAGES = finder("include", r"""import (?<![^\n]import )[^'";]{1,200}["'](?P<link>[^"'\n!]+\.mdx?)["']""")
+_SECTION_WITH_LINKS = re.compile(r"\n(?:hero|features|prev|next):[ \r]*(?:\n[ \r-][^\n]*|\n(?=\n))++")
+_LINK = re.compile(r"""\n[ -]++(link|src|file): +["']?([^\s"'>|&*][^\s"']*)["']?[ \r]*(?=\n|\Z)""")
+_FORMS = {"link": "button", "src": "html", "file": "image"}
+
+
+class WithButtons(Syntax):
+    """Markdown whose front matter may describe a front page's buttons and picture, and the neighbouring pages."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.name, self._dialect = dialect.name, dialect
+
+    def scan(self, text: str) -> Markup:
+        return _with_buttons(self._dialect.scan(text), text)
+
+    def skim(self, text: str) -> Markup:
+        return _with_buttons(self._dialect.skim(text), text)
+
+    def as_html(self, text: str) -> str:
+        return self._dialect.as_html(text)
+
+
+def _with_buttons(markup: Markup, text: str) -> Markup:
+    return markup._replace(links=[*_buttons(text, len(markup.front_matter) - 3), *markup.links])
+
+
+def _buttons(text: str, end: int) -> Iterator[Link]:
+    for section in _SECTION_WITH_LINKS.finditer(text, 0, max(0, end)):
+        for match in _LINK.finditer(text, *section.span()):
+            yield Link(match[2], _FORMS[match[1]], match.span(2))
+
+
+class Menu(Syntax):
+    """A module that holds some of a site's menus. Only the whole settings tell which of its strings are links."""
+
+    name = "menu"
+    is_page = False
+
+    def __init__(self) -> None:
+        self.links: list[Link] = []
+
+    def scan(self, text: str) -> Markup:
+        return Markup(sorted((link for link in self.links if text[slice(*link.span)] == link.written), key=_start))
+
+
+def _start(link: Link) -> int:
+    return link.span[0]

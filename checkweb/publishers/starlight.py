@@ -1,0 +1,183 @@
+"""Starlight, on Astro. Links name addresses, which the build leaves as they are. Only images name files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Self
+
+from checkweb.documents.markdown.dialect import MARKDOWN, MDX
+from checkweb.documents.markup import Link, Markup
+from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
+from checkweb.publishers.javascript.site import JavaScriptSite, listed
+from checkweb.publishers.javascript.syntax import IMPORTED_PAGES, WithButtons
+from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
+from checkweb.publishers.slugs import github_slug, numbered
+from checkweb.publishers.targets import NEEDS_BUILD, Target, is_absolute, split
+
+_PACKAGE = "@astrojs/starlight"
+_SYNTAXES = {
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn"), WithButtons(MARKDOWN)),
+    ".mdx": WithButtons(MDX.but(finders=(*MDX.finders, IMPORTED_PAGES))),
+}
+_ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts", *_SYNTAXES)
+_PARAMETER = re.compile(r"\[(\.\.\.)?[^\]/]+\]")
+
+
+class Starlight(JavaScriptSite):
+    name = "Starlight"
+
+    def __init__(self, files: Files, folder: str, settings_file: str) -> None:
+        super().__init__(files, folder, settings_file)
+        settings, integrations = self.settings, plugins_in(self.settings["integrations"])
+        self._own = own = next((each.options for each in integrations if each.name == _PACKAGE), Setting(Computed()))
+        self._source = settings["srcDir"].folder(folder, "src")
+        self._docs, self._pages = self.real_folder(f"{self._source}content/docs/"), f"{self._source}pages/"
+        self.content, self.assets = [self._docs, self._pages], [settings["publicDir"].folder(folder, "public")]
+        self.templates = [settings_file, *(self._source + each for each in ("components/", "layouts/", "pages/"))]
+        self.syntaxes = _SYNTAXES
+        self.publish_at(settings["site"], settings["base"])
+        self.plugins = [each for each in integrations if each.name != _PACKAGE] + plugins_in(own["plugins"])
+        self.note_markdown_plugins(
+            plugins_in(*(settings["markdown"][key] for key in ("remarkPlugins", "rehypePlugins")))
+        )
+        self.has_own_links |= any(re.search("relative|obsidian|base-path", each.name) for each in self.plugins)
+        self.has_own_routes = not settings["srcDir"].is_known or self._has_own_loader()
+        for old, new in settings["redirects"].entries().items():
+            self.redirects[f"/{old.strip('/')}"] = new.text() or new["destination"].text() or "?"
+        is_bare = settings["trailingSlash"].text() == "never" or settings["build"]["format"].text() == "file"
+        self._slash = "" if is_bare else "/"
+        default = own["defaultLocale"].text("root")
+        self._default_language = "" if default == "root" else f"/{default}"
+        self._add_sidebar(own["sidebar"])
+
+    @classmethod
+    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
+        has_the_package = f'"{_PACKAGE}"' in files.text(f"{folder}package.json")
+        if _PACKAGE in files.text(settings_file) or (has_the_package and files.is_folder(f"{folder}src/content/docs/")):
+            yield cls(files, folder, settings_file)
+
+    def _has_own_loader(self) -> bool:
+        names = (
+            f"{self._source}content{joint}config.{ending}" for joint in "./" for ending in ("ts", "js", "mjs", "mts")
+        )
+        text = "".join(map(self.files.text, names))
+        return "generateId" in text or ("loader" in text and "docsLoader()" not in text)
+
+    def _add_sidebar(self, sidebar: Setting) -> None:
+        for entry in listed(sidebar, "items"):
+            for written in entry, entry["slug"], entry["link"]:
+                self.add_to_menu(written, self._sidebar_entry)
+
+    def _sidebar_entry(self, written: str) -> Target:
+        path, fragment = split(written)
+        return self.at_address(f"{self._default_language}/{join('', path)}", fragment)
+
+    def is_source(self, file: str) -> bool:
+        """A name that starts with "_" makes no page, but pages may import it."""
+        return super().is_source(file) and "/." not in "/" + self.below_content(file)
+
+    def address_of(self, file: str) -> str | None:
+        if not file.startswith(tuple(self.content)) or ending_of(file) not in (*_SYNTAXES, ".mdoc"):
+            return None
+        path = without_ending(self.below_content(file))
+        if file.startswith(self._pages):
+            return None if "/_" in f"/{path}" else self._address_for(path)
+        front_matter = self.front_matter(file)
+        if path.rpartition("/")[2].startswith("_") or front_matter.flag("draft"):
+            return None
+        return self._address_for(front_matter.text("slug") or "/".join(map(github_slug, path.split("/"))))
+
+    def _address_for(self, slug: str) -> str:
+        path = f"/{unicodedata.normalize('NFC', slug).strip('/')}".removesuffix("/index").rstrip("/")
+        return path + self._slash or "/"
+
+    def file_at(self, address: str) -> str | None:
+        """A page that a language lacks is shown in the default language."""
+        if found := super().file_at(address) or self._unread_pages.get(address.rstrip("/")):
+            return found
+        first, _, rest = address[1:].partition("/")
+        if self._is_a_language(first):
+            original = f"{self._default_language}/{rest}"
+        else:
+            original = self._default_language + address if "root" in self._languages else address
+        found = super().file_at(original)
+        return found if found and found.startswith(self._docs) else None
+
+    @cached_property
+    def _languages(self) -> set[str]:
+        return set(self._own["locales"].entries())
+
+    def _is_a_language(self, segment: str) -> bool:
+        if self._own["locales"].is_wholly_known:
+            return segment in self._languages
+        return segment in self._languages or bool(re.fullmatch(r"[a-z]{2}(?:-[A-Za-z]{2,4})?", segment))
+
+    @cached_property
+    def _unread_pages(self) -> dict[str, str]:
+        """Astro's own pages and those in Markdoc, by their addresses without a slash at the end."""
+        pages = {}
+        for file in self.files.below(self._pages):
+            path = "/" + without_ending(file.removeprefix(self._pages))
+            if ending_of(file) in _ROUTE_ENDINGS and "/_" not in path:
+                pages[path.removesuffix("/index")] = file
+        for file in self.files.below(self._docs):
+            if file.endswith(".mdoc"):
+                own = re.search(r"""(?m)^slug: *["']?([^\s"']+)""", self.files.text(file))
+                pages[(self._address_for(own[1]) if own else self.address_of(file) or "").rstrip("/")] = file
+        return pages
+
+    def may_generate(self, address: str) -> bool:
+        if any(route.fullmatch(address.rstrip("/")) for route in self._dynamic_routes):
+            return True
+        if self.additions.has("blog") and re.search(r"/(?:tags|authors)/|/\d+/?$|/rss\.xml", address):
+            return True
+        return address.startswith(("/_astro/", "/pagefind/")) or super().may_generate(address)
+
+    @cached_property
+    def _dynamic_routes(self) -> list[re.Pattern[str]]:
+        """Those such as /blog/[name]. One that has nothing but parameters is no better known than a plug-in."""
+        routes = (route for route in (*self._unread_pages, *self.redirects) if _PARAMETER.search(route))
+        return [_pattern_for(route) for route in routes if _PARAMETER.sub("", route).strip("/")]
+
+    def words_on_additions(self) -> str:
+        """A page that may have any address mentions those that it makes, or takes them from some other folder."""
+        catch_alls = [
+            file for route, file in self._unread_pages.items() if route and not _PARAMETER.sub("", route).strip("/")
+        ]
+        redirects = self.settings["redirects"]
+        texts = [*map(self.files.text, catch_alls), "" if redirects.is_wholly_known else redirects.words()]
+        return "\n".join(texts)
+
+    def resolve(self, link: Link, file: str) -> Target:
+        if link.form == "include":
+            return self.to_a_file(join(folder_of(file), link.written)) if link.written[0] == "." else NEEDS_BUILD
+        is_local = link.form != "menu" and not is_absolute(link.written)
+        if is_local and self.address_of(file) is None and self.page_showing(file) == file:
+            return NEEDS_BUILD  # a draft, or a part that no page is seen to import
+        return super().resolve(link, file)
+
+    def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
+        if link.form != "image":
+            return self.as_a_browser(path, fragment, file)
+        if path.startswith(("~", "@", "$", "src/", "/src/")):
+            return NEEDS_BUILD  # an alias of the bundler's, or a path from the project's folder
+        if path.startswith("/"):
+            return self.as_a_browser(path, fragment, file)
+        return self.to_a_file(join(folder_of(file), path), fragment)
+
+    def other_anchors(self, markup: Markup, file: str) -> Iterable[str]:
+        """Astro joins hyphens outside code into a dash, which slugs drop. Before version 6 it cut off a last hyphen."""
+        texts = [heading.text for heading in markup.headings]
+        dashed = [re.sub("---?", "", text) for text in texts if "--" in text]
+        slugs = [*numbered(map(github_slug, texts)), *map(github_slug, dashed)]
+        return [*markup.ids, "_top", *slugs, *(slug[:-1] for slug in slugs if slug.endswith("-"))]
+
+
+def _pattern_for(route: str) -> re.Pattern[str]:
+    pattern, position = "", 0
+    for parameter in _PARAMETER.finditer(route):
+        before = re.escape(route[position : parameter.start()])
+        pattern += f"{before}?.*" if parameter[1] and before.endswith("/") else f"{before}[^/]+"
+        position = parameter.end()
+    return re.compile(pattern + re.escape(route[position:]))
