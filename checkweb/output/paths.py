@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from checkweb.model.urls import origin_of
-from checkweb.report import Advice, Changes, Finding, Report
+from checkweb.report import Advice, Changes, Finding, Inventory, Report
 
 
 def with_paths(report: Report) -> Report:
@@ -29,9 +29,16 @@ def with_paths(report: Report) -> Report:
         gaps=[gap._replace(message=shown(gap.message), urls=list(map(shown, gap.urls))) for gap in report.gaps],
         notes=list(map(shown, report.notes)),
         fixed=[each._replace(subject=shown(each.subject), pages=list(map(shown, each.pages))) for each in report.fixed],
+        inventory=report.inventory and _inventory(report.inventory, shown),
         since_baseline=changes(report.since_baseline),
         since_last_run=changes(report.since_last_run),
     )
+
+
+def _inventory(inventory: Inventory, shown: Callable[[str], str]) -> Inventory:
+    slowest = [(shown(url), seconds) for url, seconds in inventory.statistics.slowest]
+    pages = (page._replace(url=shown(page.url)) for page in inventory.pages)
+    return Inventory(pages, inventory.statistics._replace(slowest=slowest))
 
 
 def _finding(finding: Finding, shown: Callable[[str], str]) -> Finding:

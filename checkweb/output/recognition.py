@@ -35,7 +35,3 @@ def format_of_report(path: FilePath) -> str | None:
             return format
     last_line = end.rstrip(b"\n").rpartition(b"\n")[2]
     return "text" if re.match(_LAST_LINE, last_line) else None
-
-
-def is_report(path: FilePath) -> bool:
-    return format_of_report(path) is not None

@@ -185,7 +185,8 @@ def _source(source: Source, finding: Finding) -> str:
         (page, _, old), (new_page, _, new) = source.written.partition("#"), source.fix.partition("#")
         change = f"#{old} to #{new}" if page == new_page else f"{source.written} to {source.fix}"
         return f"{where(source)}{text}  change {change}"
-    says_more = source.written != finding.subject and not source.element.startswith(source.written)
+    is_a_tag = finding.check == "audit" and source.written.startswith("<")  # which only marks the place
+    says_more = source.written not in ("", finding.subject) and not is_a_tag
     return where(source) + text + f"  written as {source.written}" * says_more
 
 

@@ -79,6 +79,7 @@ function edit(source) {
   const { written, fix } = source.origin ?? source;
   const [before, after] = [el("code.written", written), el("code.fix", fix)];
   if (fix) return el(".edit", before, el("span", el("span.arrow", "→"), after, copyButton(after)));
-  const saysMore = written && written !== nameOf(source.finding.subject) && !source.element.startsWith(written);
+  const isATag = source.finding.check === "audit" && written.startsWith("<"); // which only marks the place
+  const saysMore = written && written !== nameOf(source.finding.subject) && !isATag;
   return saysMore && el(".edit", before);
 }
