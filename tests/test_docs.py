@@ -7,15 +7,21 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import checkweb
 from checkweb.cli.arguments import parse_arguments
 from checkweb.model.remedies import REMEDIES
 from checkweb.model.verdict import REASONS
 from checkweb.options import SPECS, Options, flag_of
-from tests.conftest import run
+from tests.conftest import COMMAND, run
 
 PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+# Their console blocks need nothing but the sample site.
+PAGES_WITH_SESSIONS = [
+    "backends.md", "ci.md", "inventory.md", "options.md", "proofreading.md", "reports.md", "state.md",
+]  # fmt: skip
 
 
 def page(name):
@@ -61,10 +67,32 @@ def test_the_examples_run(tmp_path):
         Options(**parse_arguments(arguments).options)
         if "sample" in arguments:
             assert run(*arguments).returncode in (0, 1)
-    for example in blocks(PROJECT / "docs/library.md", "python"):
-        assert (
-            b"Brewing.html" in subprocess.run([sys.executable, "-c", example], capture_output=True, check=True).stdout
-        )
+    first, second = (
+        subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, check=True).stdout
+        for example in blocks(PROJECT / "docs/library.md", "python")
+    )
+    assert [first] == blocks(PROJECT / "docs/library.md", "text") and "Brewing.html" in second
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PAGES_WITH_SESSIONS)
+def test_each_command_prints_what_the_manual_shows(request, tmp_path, name):
+    """Times may differ, and "..." stands for what the manual leaves out."""
+    shutil.copytree(PROJECT / "sample", tmp_path / "sample")
+    session = "".join(blocks(PROJECT / "docs" / name, "console"))
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session)
+    assert steps
+    if "--render" in session:
+        request.getfixturevalue("chromium_path")
+    for command, shown in steps:
+        script = f'checkweb() {{ {shlex.join(COMMAND)} "$@"; }}; {command} 2>&1'
+        printed = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, text=True).stdout
+        pattern = ".*".join(map(re.escape, re.split(r"\.\.\.\n?", without_times(shown))))
+        assert re.fullmatch(pattern, without_times(printed), re.DOTALL), printed
+
+
+def without_times(text):
+    return re.sub(r"[\d.]+ s\.|(?<=^textual.{10}).{6}", "", text, flags=re.MULTILINE)
 
 
 def test_links_between_pages_lead_somewhere():
