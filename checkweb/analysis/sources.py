@@ -189,9 +189,12 @@ class Sources:
             yield from locate(source, document, targets)
             return
         file = site.name_of(page)
-        for link in site.links_in(file):
-            for name in site.judge(link, file).names:
-                if name in targets:
+        links = [(link, site.judge(link, file)) for link in site.links_in(file)]
+        # One link to a file may work while another does not, as when only one of them has the page's real address.
+        unpublished = {judged.url for _, judged in links if judged.reason == "not-published"}
+        for link, judged in links:
+            for name in judged.names:
+                if name in targets and (name not in unpublished or judged.reason == "not-published"):
                     self._links[page, link.written] = link
                     yield name, Occurrence(link.written, link.span, link.text)
 
