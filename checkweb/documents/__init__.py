@@ -71,12 +71,12 @@ SYNTAXES = {
     **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown.dialect.MARKDOWN"),
     ".mdx": "markdown.dialect.MDX",
     ".ipynb": "markdown.notebook.NOTEBOOK",
+    ".rst": "rst.syntax.RESTRUCTURED_TEXT",
 }
 # Documents that no syntax reads. A report counts them, so that they do not pass unseen.
 UNREAD_KINDS = {
     ".adoc": "AsciiDoc",
     ".asciidoc": "AsciiDoc",
-    ".rst": "reStructuredText",
     ".org": "Org",
     ".textile": "Textile",
     ".mediawiki": "wikitext",

@@ -40,6 +40,7 @@ class Markup(NamedTuple):
     ids: Collection[str] = ()  # the anchors that the author named
     front_matter: str = ""  # with its fences
     has_hidden_anchors: bool = False  # a build adds text that cannot be seen here
+    definitions: Collection[tuple[str, str]] = ()  # the kind and the name of each thing that other files may refer to
 
 
 class Syntax:
