@@ -17,6 +17,7 @@ REMEDIES = {
     "lost-base-path": "Put the site's base path in front of the link.",
     "outside-docs": "Link to the file's web address in the repository, as on GitHub.",
     "outside-repository": "Take a `../` out of the link.",
+    "unknown-label": "Correct the name, or define it where the link should lead.",
     "not-published": "Publish the file, or link to its web address in the repository, as on GitHub.",
     "cut-short": "Look at the server or the proxy in front of it.",
     "missing-fragment": (
@@ -62,6 +63,7 @@ REMEDIES = {
     "canonical-not-live": "Nothing needs to be done if this is a preview.",
     "malformed-address": "Correct the mail address.",
     "outside-base-path": "Check it without `--no-external`.",
+    "foreign-label": "Correct the label. If it is another project's, put that project's name before it.",
     "undefined-reference": "Define the label, or escape the bracket.",
     "orphan": "Link to the page, or take it out of the sitemap.",
     "private-address": "Remove the link, or add `--allow-private`.",

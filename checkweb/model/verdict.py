@@ -43,6 +43,7 @@ REASONS: dict[str, Reason] = {
     "lost-base-path": Reason(_B, _B, "The link has lost the path at which the site is published"),
     "outside-docs": Reason(_B, _B, "This file is outside the folder that MkDocs publishes"),
     "outside-repository": Reason(_B, _B, "The link climbs out of the repository"),
+    "unknown-label": Reason(_B, _B, "No page of the project defines this label or term"),
     "not-published": Reason(_B, _B, "The file exists, but the site's generator does not publish it at this address"),
     "cut-short": Reason(_B, _B, "The page breaks off before its end"),
     "missing-fragment": Reason(_B, _B, "The page exists, but has no section with this name"),
@@ -100,6 +101,9 @@ REASONS: dict[str, Reason] = {
     "malformed-address": Reason(_W, _W, "This is not a mail address"),
     "outside-base-path": Reason(
         _W, _W, "This is on the site's host, but outside the path at which the site is published"
+    ),
+    "foreign-label": Reason(
+        _W, _W, "No page of the project defines this label, so it works only if another project does"
     ),
     "undefined-reference": Reason(_W, _W, "This reference has no definition, so it shows as plain text"),
     "orphan": Reason(_W, _W, "The sitemap lists this page, but no page links to it"),
