@@ -50,6 +50,7 @@ class Engine:
         self._dispatcher.triage.on_visit, self._dispatcher.triage.on_retraction = self._on_visit, self._retract
         self._rendering = Rendering(back_ends.renderer, self._dispatcher, results.scope, results.options)
         self._seeds = Seeds(results, self._dispatcher, self._rendering, self._start)
+        self._dispatcher.triage.should_have_links = self._should_have_links
         self._fragments = FragmentChecks(results)
         self._intake, self._swelling = Intake(results), Swelling()
         self._unfinished = 0  # tasks that may yet add links or answers
@@ -77,7 +78,6 @@ class Engine:
         self._fragments.want(fragments)
 
     def stop(self) -> None:
-        self._dispatcher.triage.fall_quiet()
         self._tasks.end()
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
@@ -129,6 +129,9 @@ class Engine:
 
     def _admit(self, url: str, depth: int, reading: Reading, is_root: bool) -> str | None:
         return self._scope.admit(url, depth, reading, is_root, self._scope.initiator_of(url))
+
+    def _should_have_links(self, url: str) -> bool:
+        return self._seeds.is_root(url) or url in self._results.known_faults
 
     def _on_visit(self, url: str, method: Method, visit: Visit) -> None:
         if self._rendering.is_on or self._seeds.is_root(url):

@@ -11,6 +11,7 @@ from checkweb.documents import SNIFF_SIZE, UNTYPED, media_type, reader_for, snif
 from checkweb.documents.body import Unreadable
 from checkweb.http import responses
 from checkweb.http.client import Client, Response
+from checkweb.http.codings import CodingError, codings_in, decoded
 from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
 from checkweb.model.redirects import GUESSED
@@ -97,7 +98,7 @@ class Fetcher:
                 finally:
                     response.connection.release()
             return self._describe(request, route, response, content_type, body, time.monotonic() - started)
-        except Unreadable as failure:
+        except (Unreadable, CodingError) as failure:
             visit = Visit(status, *failure.args)
         except Exception as error:
             visit = Visit(status, *responses.name_error(error))
@@ -107,11 +108,14 @@ class Fetcher:
         self, request: Request, response: Response, deadline: asyncio.Timeout
     ) -> tuple[str, bytes | None]:
         """The response's type, and its body if that is wanted."""
-        content_type = response.headers.get("Content-Type", "")
+        content_type = responses.content_type(response.headers.getall("Content-Type", ()))
         if request.reading == "bytes":
             return content_type, await self._read(response, deadline)
         if 200 <= response.status < 300 and request.reading != "nothing":
             start = b""
+            if media_type(content_type) in UNTYPED and "Content-Encoding" in response.headers:
+                body = await self._read(response, deadline)
+                return sniff(body[:SNIFF_SIZE]), body
             if media_type(content_type) in UNTYPED:
                 while len(start) < SNIFF_SIZE and (chunk := await response.content.read(SNIFF_SIZE)):
                     start += chunk
@@ -136,7 +140,9 @@ class Fetcher:
                 size += await _read_up_to(response, limit - size, chunks)
         if size > limit:
             raise Unreadable("too-large")
-        return b"".join(chunks)
+        if "Content-Encoding" not in response.headers:
+            return b"".join(chunks)
+        return decoded(b"".join(chunks), codings_in(response.headers.getall("Content-Encoding")), limit)
 
     def _describe(
         self, request: Request, route: Route, response: Response, content_type: str, body: bytes | None, seconds: float
@@ -178,7 +184,7 @@ class Fetcher:
 
 
 async def _read_up_to(response: Response, limit: int, chunks: list[bytes]) -> int:
-    """Read until the body ends or passes the limit. In pieces, so that a compressed giant is never unpacked whole."""
+    """Read until the body ends or passes the limit."""
     size = 0
     while size <= limit and not response.content.at_eof():
         chunks.append(await response.content.readany())

@@ -10,12 +10,12 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from checkweb.crawl.doubts import OwnHealth
-from checkweb.crawl.health import Doubt, Health, OtherHealth
+from checkweb.crawl.health.host import Doubt, Health, OtherHealth
+from checkweb.crawl.health.own_host import OwnHealth
+from checkweb.crawl.health.symptoms import Symptom
 from checkweb.crawl.lines import Line
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.scope import Scope
-from checkweb.crawl.symptoms import Symptom
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import Headers, Method, Reading, Visit
 from checkweb.options import Options
@@ -35,6 +35,7 @@ class Job:
     was_refused: bool = False
     load: int = 0  # its host's requests in flight as it started, itself included
     symptom: Symptom | None = None  # of its last try
+    looks: tuple[object, ...] = ()  # its answers that were each to be confirmed by a second look
     doubt: "Doubt[Job] | None" = None
 
     def again(self) -> "Job":
@@ -51,7 +52,6 @@ class Host:
         self.is_paused = False
         self.is_scheduled = False  # it stands in a line, or a timer will put it there
         self.ignored_heads = 0  # HEADs that timed out
-        self.answered_at = 0.0
 
     @property
     def seconds_left(self) -> float:

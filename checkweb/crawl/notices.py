@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.frontier import Host
+from checkweb.crawl.health.own_host import OwnHealth
 from checkweb.crawl.views.endless import commonest_family
 
 _LOOK_EVERY = 1.0  # seconds

@@ -41,3 +41,8 @@ def next_try(
     if only_the_pace and retries < allowed + _TRIES_TO_FIND_THE_PACE:
         return Retry(method, 2 * _FIRST_WAIT, counts=True)
     return None
+
+
+def second_look(method: Method) -> Retry:
+    """For an answer that is believed only if it is the same a little later."""
+    return Retry(method, _FIRST_WAIT, counts=False)

@@ -5,19 +5,20 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from checkweb.crawl.doubts import OwnHealth
 from checkweb.crawl.frontier import Frontier, Host, Job
-from checkweb.crawl.health import Ask, Doubt, OtherHealth, Steps, Wait
-from checkweb.crawl.retry import REFUSALS, Retry, next_try
+from checkweb.crawl.health.host import Ask, Doubt, OtherHealth, Steps, Wait
+from checkweb.crawl.health.own_host import OwnHealth
+from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS, Retry, next_try, second_look
+from checkweb.documents import is_page
 from checkweb.errors import CheckError
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.options import Options
 from checkweb.runtime.tasks import Tasks
 
-_QUIET = 0.5  # seconds without an answer
 _LOOK_EVERY = 0.1  # seconds
-_LEAST_DRAIN = 1.0  # seconds
+_LEAST_DRAIN = 0.25  # seconds
+_MOST_LOOKS = 3  # at a blank page that is never the same twice
 
 
 class Triage:
@@ -26,12 +27,12 @@ class Triage:
     ) -> None:
         self.on_visit: Callable[[str, Method, Visit], None] = lambda *_: None
         self.on_retraction: Callable[[str], None] = lambda _: None
+        self.should_have_links: Callable[[str], bool] = lambda _: False
         self._frontier, self._options, self._tasks, self._log_in = frontier, options, tasks, log_in
         self._watched: set[Host] = set()
 
     def consider(self, job: Job, visit: Visit, reason: str | None, sent: float, now: float) -> None:
         host, health = job.host, job.host.health
-        host.answered_at = now
         health.observe(job.url, visit, reason, sent, now)
         retry = self._next_try(job, visit, reason)
         if not isinstance(health, OwnHealth):
@@ -40,39 +41,46 @@ class Triage:
                 untried = next((each for each in reversed(host.queue) if not each.load), job)
                 self._start_check(host, health.check(untried.url))
             return
+        if not retry and self._needs_a_second_look(job, visit, reason, health):
+            self._go_on(job, visit, second_look(job.method))
+            return
         symptom = None if retry and not retry.counts else health.symptom_of(job.url, visit, reason)
-        if symptom == "missing" and job.reply and job.reading != "bytes":  # a guess or a probe, which expects that
+        # Nothing links a probe, a guessed sitemap or robots.txt, so it is no failure if they are missing.
+        is_a_guess = job.reply is not None and (job.reading != "bytes" or job.url.endswith("/robots.txt"))
+        if (symptom == "missing" and is_a_guess) or (visit.retry_after or 0) > LONGEST_WAIT:
             symptom = None
         health.count(symptom, job.symptom, reason, job.load, sent)
         job.symptom = symptom
         # A check makes the last try, so that a verdict rests on a request that was made alone.
         if symptom and (retry is None or health.is_troubled or not self._next_try(job, visit, reason, ahead=1)):
             doubt = job.doubt = job.doubt or Doubt(job, job.url, visit, symptom, now, is_urgent=bool(job.reply))
-            doubt.visit, doubt.symptom, doubt.since, doubt.ripe_at = (
-                visit,
-                symptom,
-                now,
-                now + (retry.wait if retry else 0),
-            )
-            doubt.may_repeat = bool(retry or (self._options.max_retries and not visit.retry_after))
+            doubt.visit, doubt.symptom, doubt.ripe_at = visit, symptom, now + (retry.wait if retry else 0)
             health.doubt(doubt)
         else:
             self._go_on(job, visit, retry)
         if health.has_doubts or health.believed:
             self._review(host, health)
 
-    def fall_quiet(self) -> None:
-        """The crawl is being stopped, so pass on what no longer needs a check."""
-        for host in self._frontier.own_hosts:
-            if isinstance(host.health, OwnHealth) and host.health.state == "well":
-                host.health.fall_quiet()
-                self._carry_out_rulings(host.health)
-
     def finish(self, job: Job, visit: Visit) -> None:
         if job.reply is None:
             self.on_visit(job.url, job.method, visit)
         elif not job.reply.cancelled():
             job.reply.set_result(visit)
+
+    def _needs_a_second_look(self, job: Job, visit: Visit, reason: str | None, health: OwnHealth[Job]) -> bool:
+        """A blank page must be the same twice. So must a root that is missing, for which there is no control yet."""
+        page = visit.document
+        if job.reply or not (page or reason):
+            return False
+        if page is None:
+            is_suspect = reason in ("not-found", "gone", "forbidden", "client-error") and not health.has_a_control
+        else:
+            is_suspect = is_page(page) and not page.links and (not visit.size or self.should_have_links(job.url))
+        if not is_suspect:
+            return False
+        answer, earlier = (reason, page and page.fingerprint), job.looks
+        job.looks = (*earlier, answer)
+        return answer not in earlier and len(job.looks) < _MOST_LOOKS
 
     def _next_try(self, job: Job, visit: Visit, reason: str | None, ahead: int = 0) -> Retry | None:
         if reason is None:
@@ -98,12 +106,9 @@ class Triage:
         self._carry_out_rulings(health)
         if host.is_paused:
             return
-        has_work = self._frontier.has_jobs(host)
-        if not has_work and (not host.pace.in_flight or time.monotonic() > host.answered_at + _QUIET):
-            health.fall_quiet()
-            self._carry_out_rulings(health)
-        if health.is_check_due(is_idle=not (self._frontier.has_jobs(host) or host.pace.in_flight)):
-            self._start_check(host, health.check(time.monotonic()))
+        is_idle, now = not (self._frontier.has_jobs(host) or host.pace.in_flight), time.monotonic()
+        if health.is_check_due(is_idle, now):
+            self._start_check(host, health.check(now))
         elif health.has_doubts and host not in self._watched:
             self._watched.add(host)
             self._tasks.start(self._review_later(host, health))

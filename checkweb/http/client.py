@@ -62,6 +62,7 @@ class Client:
             protocol.set_response_params(
                 skip_payload=request.method == "HEAD",
                 read_until_eof=True,
+                auto_decompress=False,  # see codings.py
                 max_line_size=_HEADER_LIMIT,
                 max_field_size=_HEADER_LIMIT,
                 max_headers=_MOST_HEADERS,

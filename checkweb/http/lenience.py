@@ -1,4 +1,7 @@
-"""A second reading of a response whose head browsers accept and aiohttp refuses: one that repeats its length."""
+"""A second reading of a response that browsers accept and aiohttp refuses.
+
+Such a response repeats its length, states a length though it comes in chunks, or goes on after its body's end.
+"""
 
 import asyncio
 import re
@@ -8,6 +11,9 @@ from aiohttp import TCPConnector
 from aiohttp.connector import Connection
 
 _END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
+_LENGTH = re.compile(rb"\r?\ncontent-length:([^\r\n]*)", re.IGNORECASE)
+_CHUNKED = re.compile(rb"\ntransfer-encoding:[^\r\n]*chunked", re.IGNORECASE)
+_NUMBER = re.compile(rb"\d{1,18}")
 _LONGEST_HEAD = 1 << 20
 
 
@@ -20,26 +26,44 @@ class LenientConnector(TCPConnector):
 
 
 class _Tidying(asyncio.Protocol):
-    """Stands between a connection and aiohttp until the head has passed."""
+    """Stands between a connection and aiohttp, for one response."""
 
     def __init__(self, transport: asyncio.BaseTransport, protocol: asyncio.Protocol) -> None:
-        self._transport, self._protocol, self._received = transport, protocol, b""
+        self._protocol, self._head = protocol, b""
+        self._has_passed_head = False
+        self._left: int | None = None  # bytes of the body, if its length is stated
         transport.set_protocol(self)
 
     def data_received(self, data: bytes) -> None:
-        self._received += data
-        end = _END_OF_HEAD.search(self._received)
-        if end or len(self._received) > _LONGEST_HEAD:
-            cut = end.start() if end else 0
-            self._transport.set_protocol(self._protocol)
-            self._protocol.data_received(_with_one_length(self._received[:cut]) + self._received[cut:])
+        if not self._has_passed_head:
+            data = self._after_head(data)
+        if self._left is not None:
+            data = data[: self._left]
+            self._left -= len(data)
+        if data:
+            self._protocol.data_received(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._protocol.connection_lost(exc)
 
+    def _after_head(self, data: bytes) -> bytes:
+        """Pass on the head once it is whole, and return what follows it."""
+        received = self._head = self._head + data
+        end = _END_OF_HEAD.search(received)
+        if not end:
+            self._has_passed_head = len(received) > _LONGEST_HEAD
+            return received if self._has_passed_head else b""
+        head, self._left = _with_one_length(received[: end.start()])
+        self._has_passed_head = True
+        self._protocol.data_received(head + end[0])
+        return received[end.end() :]
 
-def _with_one_length(head: bytes) -> bytes:
-    """Lengths that differ stay, and so does the error."""
-    header = re.compile(rb"\r?\ncontent-length:([^\r\n]*)", re.IGNORECASE)
-    lengths = {length.strip() for values in header.findall(head) for length in values.split(b",")}
-    return header.sub(b"", head) + b"\r\nContent-Length: " + lengths.pop() if len(lengths) == 1 else head
+
+def _with_one_length(head: bytes) -> tuple[bytes, int | None]:
+    """Chunks tell their own length. Lengths that differ stay, and so does the error."""
+    if _CHUNKED.search(head):
+        return _LENGTH.sub(b"", head), None
+    lengths = {length.strip() for values in _LENGTH.findall(head) for length in values.split(b",")}
+    if len(lengths) != 1 or not _NUMBER.fullmatch(length := lengths.pop()):
+        return head, None
+    return _LENGTH.sub(b"", head) + b"\r\nContent-Length: " + length, int(length)

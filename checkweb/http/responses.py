@@ -4,16 +4,18 @@ import errno
 import re
 import ssl
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from email.utils import mktime_tz, parsedate_tz
 
 import aiohttp
-from aiohttp.http_exceptions import ContentEncodingError, HttpProcessingError
+from aiohttp.http_exceptions import HttpProcessingError
 
 from checkweb.http.tls import name_failure
 from checkweb.model.urls import path_of, resolve
 from checkweb.model.visit import Headers
 
+_UP_TO_A_COMMA = re.compile(r'(?:[^,"]|"[^"]*"?)+')
+_ESSENCE = re.compile(r"\s*([\w.+-]+/[\w.+-]+)\s*(?:;|$)")
 _BY_ERRNO = {
     errno.ECONNREFUSED: "refused",
     errno.ENETUNREACH: "no-network",
@@ -45,8 +47,6 @@ def name_error(error: Exception) -> tuple[str, str]:
             return name_failure(cause)
         case aiohttp.ClientConnectionError(__cause__=ssl.SSLError() as cause):
             return name_failure(cause)
-        case aiohttp.ClientPayloadError(__cause__=ContentEncodingError()) | ContentEncodingError():
-            return "malformed-reply", "its compression is damaged"
         case aiohttp.ClientPayloadError():
             return "cut-short", ""
         case aiohttp.ClientResponseError() | HttpProcessingError():  # with a status 400 that no server has sent
@@ -69,6 +69,18 @@ def name_connection_failure(error: OSError) -> tuple[str, str]:
     number = next((number for number in telling if _BY_ERRNO.get(number) != "refused"), telling[0])
     reason = "reset" if isinstance(error, ConnectionResetError) else _BY_ERRNO.get(number, "unreachable")
     return reason, errno.errorcode.get(number, "") if reason == "unreachable" else ""
+
+
+def content_type(values: Sequence[str]) -> str:
+    """The last valid one of several counts, as the Fetch standard says, and it may inherit an earlier charset."""
+    if len(values) == 1 and "," not in values[0]:
+        return values[0]
+    chosen = essence = ""
+    for candidate in _UP_TO_A_COMMA.findall(", ".join(values)):
+        match = _ESSENCE.match(candidate)
+        if match and (match[1].lower() != essence or "charset" in candidate.lower()):
+            chosen, essence = candidate.strip(), match[1].lower()
+    return chosen
 
 
 def is_challenge(status: int, headers: Mapping[str, str]) -> bool:

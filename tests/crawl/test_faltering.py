@@ -10,7 +10,7 @@ import pytest
 
 import checkweb
 from tests.conftest import check, faults
-from tests.server import anchors, raw, redirect, reply, silence
+from tests.server import anchors, in_turn, raw, redirect, reply, silence
 
 SEEDS = int(os.environ.get("CHECKWEB_TEST_SEEDS", 30))
 
@@ -90,9 +90,43 @@ def test_the_display_and_the_report_say_why_the_crawl_waited(site):
     assert f"Waiting: {site.url} is down" in notices and "was down for about" in note
 
 
-def test_many_missing_pages_are_only_sampled(site):
+def test_each_missing_page_is_asked_for_once_more(site):
     site["/"] = anchors(*(f"/{n}" for n in range(400)))
-    assert check(site.url).summary.broken == 400 and len(site.log) < 520
+    assert check(site.url).summary.broken == 400 and len(site.log) < 950
+    assert {len(site.methods(f"/{n}")) for n in range(400)} == {2}
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_a_lone_failure_that_passes_is_not_believed(site, status):
+    site["/"], site["/a"] = in_turn(reply(status), anchors("/a", "/lost")), in_turn(reply(status), "<p>Here")
+    assert faults(check(site.url), site) == {"/lost": "broken not-found"}
+
+
+@pytest.mark.parametrize(("page", "blank"), [("/", ""), ("/", "Back soon"), ("/a", ""), ("/a", "Back soon")])
+def test_a_page_that_is_blank_once_empties_no_baseline(site, page, blank):
+    site["/"], site["/a"] = anchors("/a"), anchors("/lost")
+    check(site.url, baseline="known.json", update_baseline=True)
+    site[page] = in_turn(blank, site.routes[page])
+    assert check(site.url, baseline="known.json").since_baseline == ([], [])
+
+
+def test_pages_whose_links_vary_are_no_login_wall(site):
+    chance = random.Random(1)
+    site["/"] = anchors(*(f"/{n}{query}" for n in range(60) for query in ("", "?x")))
+
+    def post(request):
+        related = (f"/{n}" for n in chance.sample(range(60), chance.randint(1, 3)))
+        return reply(body=f"<title>{request.path}</title>" + anchors(*related))(request)
+
+    site.otherwise = post
+    report = check(site.url, header=["Cookie: id=1"])
+    assert (report.findings, report.complete) == ([], True)
+
+
+def test_a_page_for_maintenance_is_an_outage_and_no_lost_login(site):
+    steady_site(site, random.Random(0), size=60)
+    falter(site, spell(site, 20, 99), reply(body="<title>Back soon</title>"))
+    assert [gap.reason for gap in check(site.url, outage_wait=0.5).gaps] == ["outage"]
 
 
 def test_one_section_can_be_down_by_itself(site):

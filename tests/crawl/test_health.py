@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checkweb.crawl.doubts import OwnHealth
-from checkweb.crawl.health import Ask, Doubt, LogIn, OtherHealth, Wait
+from checkweb.crawl.health.host import Ask, Doubt, LogIn, OtherHealth, Wait
+from checkweb.crawl.health.own_host import OwnHealth
 from checkweb.crawl.pacing import Pace
 from checkweb.model.document import Document
 from checkweb.model.verdict import reason_for
@@ -45,9 +45,7 @@ class Crawl:
                     health.doubt(doubt)
                 else:
                     self.results[url] = reason_for(visit)
-            if not queue:
-                health.fall_quiet()
-            if health.is_check_due(is_idle=not queue):
+            if health.is_check_due(is_idle=not queue, now=self.now):
                 self.check(health.check(self.now))
             self.results |= {each.url: reason_for(each.visit) for each in health.believed}
             queue += [each.url for each in health.to_retry]

@@ -59,7 +59,10 @@ def test_a_passing_failure_is_no_finding(site, failure):
 def test_max_retries(site, retries):
     site["/"], site["/x"] = anchors("/x", "/lost"), reply(500)
     check(site.url, max_retries=retries)
-    assert (len(site.methods("/x")), len(site.methods("/lost"))) == (1 + retries, 1)
+    assert (len(site.methods("/x")), len(site.methods("/lost"))) == (
+        1 + max(1, retries),
+        2,
+    )
 
 
 @pytest.mark.parametrize("failure", [reply(405), reply(404), raw(b""), silence])

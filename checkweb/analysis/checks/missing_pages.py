@@ -12,7 +12,7 @@ from checkweb.report import Finding
 _THING = r"(?:(?:the |this |that |requested )*(?:page|post|article|product|item|file|topic|content|document|resource) )"
 _IS_MISSING = (
     rf"{_THING}?not found|nothing (?:was )?found|no such page"
-    rf"|{_THING}(?:you.{{0,25}} (?:for|requested) )?(?:(?:was|is) not found|(?:could|can) ?n.?t be found"
+    rf"|{_THING}(?:you.{{0,25}} (?:for|requested) )?(?:(?:was|is) not found|(?:could ?n.?t|can(?: ?no|.)t) be found"
     r"|does ?n.?t exist(?: yet)?|(?:is )?no longer (?:exists|available))"
     r"|(?:seite )?(?:wurde )?nicht gefunden|page (?:non trouvée|introuvable)|p[aá]gina (?:no|não) encontrada"
     r"|pagina (?:non trovata|niet gevonden)|страница не найдена|ページが見つかりません|页面(?:未找到|不存在)"

@@ -18,7 +18,7 @@ from checkweb.model.visit import HTML_TYPES, Visit
 _VARIES = re.compile(r"\b(?=[\w:.,-]*\d)[\w:.,-]{5,}")  # times, prices, hashes and request ids
 _WORD = re.compile(r"\w+")
 _PIXEL_SIZES = range(35, 50)  # bytes, of a GIF of one pixel
-_STACKED = 3  # keys of a query, from which on a heading may merely recombine the names of filters
+_STACKED = 3  # keys of a query; so many are filters, even where each choice of them has a title of its own
 
 TextOf = Callable[[str], PageText]  # of a page that the crawl has read
 
@@ -37,7 +37,7 @@ class Replies:
     def __init__(self, text_of: TextOf) -> None:
         self._text_of = text_of
         self._is_root_noindex: dict[str, bool] = {}  # by origin
-        self._titles: set[int] = set()  # these three are hashes
+        self._first_with_title: dict[int, str] = {}  # titles, runs and words are held as their hashes
         self._runs: set[int] = {hash(())}
         self._words: set[int] = set()
 
@@ -45,6 +45,8 @@ class Replies:
         """Whether a page tells search engines to prefer another. The first page of each origin must be its root."""
         origin = origin_of(url)
         if self._is_root_noindex.setdefault(origin, page.is_noindex) < page.is_noindex:
+            return True
+        if page.is_noindex and self._repeats_a_title(url, page) and len(keys_of(url)) > 1:  # all that such a site shows
             return True
         return "?" in url and page.canonical not in (None, url) and str(page.canonical).startswith(origin + "/")
 
@@ -64,12 +66,11 @@ class Replies:
         return self._is_view_of_a_page(url, page, kind, referrer)
 
     def _is_view_of_a_page(self, url: str, page: Document, kind: Kind, referrer: Referrer) -> bool:
-        title = hash(_VARIES.sub("", page.title))
-        repeats_a_title = bool(page.title) and (page.title == referrer.title or title in self._titles)
-        self._titles.add(title)
+        repeats_a_title = self._repeats_a_title(url, page) or page.title == referrer.title != ""
         names_another = page.canonical == referrer.address.url
         is_marked = repeats_a_title or names_another or self.is_secondary(url, page)
-        is_stacked = len(keys_of(url)) >= _STACKED and referrer.address.is_extended_by(url)
+        filters = len(keys_of(url)) if referrer.address.is_extended_by(url) else 0
+        is_stacked = filters >= _STACKED
         if not (is_marked or is_stacked or page.is_noindex):
             return False
         # A lone key, as in ?id=7, names a page and does not select a view of one.
@@ -80,7 +81,11 @@ class Replies:
         around = self._text_of(referrer.address.url)
         if url in around.nofollow:
             return True
-        return (is_marked or is_stacked) and not self._has_new_text(url, around, referrer.title, by_words=is_stacked)
+        # Above a list with several filters, a heading may be new though it only combines their names.
+        return (is_marked or is_stacked) and not self._has_new_text(url, around, referrer.title, by_words=filters > 1)
+
+    def _repeats_a_title(self, url: str, page: Document) -> bool:
+        return bool(page.title) and self._first_with_title.setdefault(hash(_VARIES.sub("", page.title)), url) != url
 
     def _has_new_text(self, url: str, around: PageText, title: str, by_words: bool) -> bool:
         """`around` is the text of the page that links it, and `title` that page's title, which a view may quote."""

@@ -67,7 +67,9 @@ class Views:
         self._met, self._always, self._exhaustive = met, always, exhaustive
         self._asked: dict[str, _Asked] = {}  # by the URL whose reply is awaited
         self._due: set[Kind] = set()  # those with links that may belong in the next round
+        self._deferred: set[str] = set()
         self._forms_of_pages: set[str] = set()
+        self._forms_of_views: set[str] = set()
         self._plain_paths: Counter[Kind] = Counter()
 
     @property
@@ -142,28 +144,33 @@ class Views:
         is_secondary = not (degree or is_judged) and self._replies.is_secondary(url, page)
         if "?" in url and not (degree or is_secondary):
             self._forms_of_pages.add(form_of(url))
+        elif degree and len(keys_of(url)) > 1:
+            self._forms_of_views.add(form_of(url))
         referrer = Referrer(Address(url), page.title, page.is_noindex, depth, degree)
         forms = Counter(form_of(link) for link in page.links if "?" in link) if is_secondary else Counter()
         now, has_news = [], False
         for link in links:
+            if degree and link in self._deferred:
+                continue
             kind = self._kind_of(link, page, referrer, forms)
             if kind is None or not self._may_sample(link):
                 now.append(link)
-                has_news = has_news or (degree > 0 and self._is_news(link))
+                has_news = has_news or (degree > 0 and self._is_news(link, url))
             elif self._takes_at_once(link, kind, referrer):
                 now.append(link)
         return now, has_news
 
-    def _is_news(self, link: str) -> bool:
-        """A button that edits a view, or shares it elsewhere, has a new address but leads to nothing new."""
-        return "?" not in link or self._may_sample(link)
+    def _is_news(self, link: str, view: str) -> bool:
+        """A link that edits a view, shares it or names it on another host is new, but leads to nothing new."""
+        return self._may_sample(link) or ("?" not in link and path_of(link) != path_of(view))
 
     def _kind_of(self, link: str, page: Document, referrer: Referrer, forms: Counter[str]) -> Kind | None:
         """`forms` counts the links of a page that the site marks as secondary, such as a list of recent changes."""
         address = referrer.address
         if (referrer.degree or forms) and selects_a_version(link):
             form, has_many_keys = form_of(link), len(keys_of(link)) > 1
-            if form in self._forms_of_pages or (not referrer.degree and address.is_continued_by(link)):
+            leads_to_pages = form in self._forms_of_pages and form not in self._forms_of_views
+            if leads_to_pages or (not referrer.degree and address.is_continued_by(link)):
                 return None
             is_refinement = has_many_keys and path_of(link) == path_of(address.url)
             if referrer.degree > 1 and is_refinement and not address.is_continued_by(link):
@@ -182,6 +189,7 @@ class Views:
             self._ask(link, kind, referrer)
             return True
         tally.waiting.setdefault(link, referrer)
+        self._deferred.add(link)
         self._due.add(kind)
         return False
 

@@ -8,7 +8,7 @@ from checkweb.documents.html.tree import parse_html
 # for a talk page, are nobody's mistake.
 _MARKS = {
     "redlink=1": ".mw-parser-output a.new[href]",  # MediaWiki
-    "wikilink2": "a.wikilink2[href]:not(.breadcrumbs *, .trace *, .youarehere *, .curid *, h1 *)",  # DokuWiki
+    "wikilink2": "a.wikilink2[href]:not(.media, .breadcrumbs *, .trace *, .youarehere *, .curid *, h1 *)",  # DokuWiki
     "wiki-page new": "a.wiki-page.new[href]",  # Redmine
     "missing wiki": "a.missing.wiki[href]",  # Trac
     "internal absent": "a.internal.absent[href]",  # Gollum

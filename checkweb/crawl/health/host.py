@@ -1,37 +1,13 @@
-"""A host's health. Verdicts, pacing and coverage all follow from it. It does no I/O and reads no clock.
-
-One answer cannot tell a bad link from a bad moment. So on the site's own host, an answer with a symptom is a *doubt*
-until it has been ruled on. A few everyday symptoms are believed once a later request has worked. The others wait for
-a *check*, which starts when they come in a run or the host has nothing else to do. It pauses the host's queue, and asks
-again for the doubts, in growing rounds, each between two requests for a *control*: a page that is known to work.
-
-    state      event                                next state   and
-    well       a check starts                       checking
-    checking   doubts fail again, controls work     checking     they are believed
-    checking   a doubt now works                    checking     the load is lowered, and the others are retried
-    checking   a control fails                      down
-    checking   a control has become a gate          shut out
-    checking   no doubt is left                     well
-    down       a control works                      checking     the load is lowered, and every doubt is retried
-    down       --outage-wait has passed             given up
-    shut out   a new login lets a control through   checking     every doubt is retried
-    shut out   there is no such login               given up
-    any        it only says "wait", for too long    given up
-
-`doubts.py` says when a check is due, and `examination.py` has its course.
-
-The URLs of a host that is given up are unverified. Other people's hosts have no doubts, since their failures are
-mostly unverified anyway. They are checked after a run of timeouts, and given up if the control gets no answer either.
-"""
+"""What holds for the health of every host, and the health of other people's hosts."""
 
 import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from checkweb.crawl.health.symptoms import Symptom
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS
-from checkweb.crawl.symptoms import Symptom
 from checkweb.model.visit import Visit
 
 Job = TypeVar("Job")
@@ -49,9 +25,7 @@ class Doubt(Generic[Job]):
     url: str
     visit: Visit  # its latest
     symptom: Symptom
-    since: float
-    ripe_at: float = 0.0  # when it may be asked again
-    may_repeat: bool = True
+    ripe_at: float  # when it may be asked again
     is_urgent: bool = False  # somebody waits for it
     was_retried: bool = False  # after an earlier check
     strikes: int = 0
@@ -113,6 +87,8 @@ class Health(Generic[Job]):
 
 
 class OtherHealth(Health[Job]):
+    """Another host is checked after a run of timeouts, and given up if its control gets no answer either."""
+
     def __init__(self, pace: Pace) -> None:
         super().__init__(pace)
         self._control: str | None = None

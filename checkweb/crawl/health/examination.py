@@ -1,17 +1,16 @@
-"""The course of a check of the site's own host. `health.py` has its states."""
+"""The course of a check of the site's own host. The package's own docstring has its states."""
 
 import math
 from collections import deque
 from itertools import count
 
-from checkweb.crawl.health import PATIENCE, Ask, Doubt, Health, Job, LogIn, Steps, Wait
+from checkweb.crawl.health.host import PATIENCE, Ask, Doubt, Health, Job, LogIn, Steps, Wait
+from checkweb.crawl.health.symptoms import Control, Controls, Symptom, Symptoms, likeness_of, mark_of
 from checkweb.crawl.pacing import Pace
 from checkweb.crawl.retry import REFUSALS
-from checkweb.crawl.symptoms import EVERYDAY, Control, Controls, Symptom, Symptoms, mark_of
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
 
-_SAMPLE = 8  # one in so many everyday symptoms is asked again
 _CONFIRMATIONS = 4  # of a symptom that this host has been seen to give wrongly
 _STRIKES = 6  # a URL that brings its server down each time must not do so for ever
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 2.0  # seconds between probes of a host that is down
@@ -32,10 +31,6 @@ class Examiner(Health[Job]):
         self._symptoms, self._controls = Symptoms(logged_in), Controls()
         self._unreliable: set[Symptom] = set()  # it has given these for URLs that worked later
 
-    def _is_everyday(self, symptom: Symptom) -> bool:
-        may_be_a_gate = symptom == "copy" and self._logged_in
-        return symptom in EVERYDAY and symptom not in self._unreliable and not may_be_a_gate
-
     def _look_for_a_gate(self, doubts: list[Doubt[Job]]) -> Steps[Job, bool]:
         """Only some pages may need the login, so look at several."""
         if self.state == "checking" and self._logged_in and any(each.symptom in ("gate", "copy") for each in doubts):
@@ -46,20 +41,14 @@ class Examiner(Health[Job]):
                     return True
         return False
 
-    def _examine(
-        self, doubts: list[Doubt[Job]], controls: deque[Control], faltered: bool, was_run: bool
-    ) -> Steps[Job, bool]:
+    def _examine(self, doubts: list[Doubt[Job]], controls: deque[Control], faltered: bool) -> Steps[Job, bool]:
         """Rule on the doubts of one section. Returns whether the host has faltered."""
         faltered |= yield from self._await_health(controls)
-        sample = [
-            doubt
-            for index, doubt in enumerate(doubts)
-            if (doubt.may_repeat or (was_run and index % _SAMPLE == 0))
-            and (not self._is_everyday(doubt.symptom) or index % _SAMPLE == 0 or doubt is doubts[-1])
-        ]
         open_doubts = dict.fromkeys(doubts, 0)  # each with its confirmations
-        queue, width, widest = self._retry_afresh(open_doubts) if faltered else deque(sample), 1, math.inf
-        repeats = 0
+        queue = self._retry_afresh(open_doubts) if faltered else deque(doubts)
+        # Too great a load causes other failures, so rounds start small. It seldom makes a page go missing.
+        width = self.pace.widest_round if all(each.symptom == "missing" for each in doubts) and not faltered else 1
+        repeats, widest = 0, math.inf
         while queue and self.state != "given up":
             batch = [queue.popleft() for _ in range(min(width, len(queue)))]
             if open_doubts[batch[0]] > repeats:  # they have all been asked, and are due for another time
@@ -82,6 +71,8 @@ class Examiner(Health[Job]):
             else:
                 width = int(min(2 * width, widest, self.pace.widest_round))
                 queue += self._confirm(failing, open_doubts)
+                if any(each.symptom == "copy" for each in failing):
+                    queue = self._without_ordinary_copies(queue, open_doubts)
         if self.state == "given up":
             self._retract_originals(list(open_doubts))
         for doubt in open_doubts:
@@ -92,7 +83,10 @@ class Examiner(Health[Job]):
         earlier, doubt.visit = doubt.visit, visit
         reason = reason_for(visit)
         symptom = self._symptoms.of(doubt.url, visit, reason)
-        if mark_of(visit) == mark_of(earlier) if doubt.symptom == "copy" else symptom == doubt.symptom:
+        is_the_same_copy = reason is None and likeness_of(doubt.url, visit) == likeness_of(doubt.url, earlier)
+        if is_the_same_copy if doubt.symptom == "copy" else symptom == doubt.symptom:
+            if doubt.symptom == "copy":
+                doubt.visit = earlier  # which has the mark that is to be acquitted
             return True
         if reason is None:
             self._unreliable.add(doubt.symptom)
@@ -102,7 +96,8 @@ class Examiner(Health[Job]):
         else:
             doubt.strikes += 1
             self._retry_or_drop(doubt)
-        self._retract_original(earlier if doubt.symptom == "copy" else None)
+        if doubt.symptom == "copy":
+            self._retract(doubt.url, earlier)
         return False
 
     def _confirm(self, doubts: list[Doubt[Job]], open_doubts: dict[Doubt[Job], int]) -> list[Doubt[Job]]:
@@ -113,9 +108,19 @@ class Examiner(Health[Job]):
                 del open_doubts[doubt]
                 self._settle(doubt, None)
                 if doubt.symptom == "copy":
-                    self._symptoms.ordinary.add(mark_of(doubt.visit) or 0)
+                    self._symptoms.acquit(mark_of(doubt.url, doubt.visit))
                 self.pace.acquit(reason_for(doubt.visit))
         return [doubt for doubt in doubts if doubt in open_doubts]
+
+    def _without_ordinary_copies(
+        self, queue: deque[Doubt[Job]], open_doubts: dict[Doubt[Job], int]
+    ) -> deque[Doubt[Job]]:
+        """Once the host has given a page twice while it was well, the other copies of that page are no symptom."""
+        for doubt in queue:
+            if doubt.symptom == "copy" and mark_of(doubt.url, doubt.visit) in self._symptoms.ordinary:
+                del open_doubts[doubt]
+                self._settle(doubt, None)
+        return deque(doubt for doubt in queue if doubt in open_doubts)
 
     def _retry_afresh(self, open_doubts: dict[Doubt[Job], int]) -> deque[Doubt[Job]]:
         """Returns those that have been through this before. They stay in the check, or would never be believed."""
@@ -141,11 +146,13 @@ class Examiner(Health[Job]):
 
     def _retract_originals(self, doubts: list[Doubt[Job]]) -> None:
         for doubt in doubts:
-            self._retract_original(doubt.visit if doubt.symptom == "copy" else None)
+            if doubt.symptom == "copy":
+                self._retract(doubt.url, doubt.visit)
 
-    def _retract_original(self, copy: Visit | None) -> None:
-        if copy and (url := self._symptoms.forget(mark_of(copy))) and url != self._controls.spread[0].url:
-            self.retracted.append(url)
+    def _retract(self, url: str, false_answer: Visit) -> None:
+        """Take back the answers like this one, which were believed before it turned out to be a bad moment's."""
+        originals = self._symptoms.expose(mark_of(url, false_answer))
+        self.retracted += (each for each in originals if each != self._controls.spread[0].url)
 
     def _await_health(self, controls: deque[Control]) -> Steps[Job, bool]:
         """Return once a control works or the host is given up, and say whether the first try failed."""
@@ -161,8 +168,9 @@ class Examiner(Health[Job]):
                     self.seconds_down += waited
                     self.pace.restart()
                 return attempt > 0
-            self._retract_original(visit if ailment == "gate" else None)
-            if ailment in ("gate", "denied") and self._can_log_in and logins < _LOGINS:
+            if ailment == "copy":
+                self._retract(controls[0].url, visit)
+            if ailment in ("gate", "denied", "copy") and self._can_log_in and logins < _LOGINS:
                 self.state, logins, self.logins = "shut out", logins + 1, self.logins + 1
                 yield Wait(pause * (logins - 1))
                 yield LogIn()
@@ -182,12 +190,11 @@ class Examiner(Health[Job]):
         return True
 
     def _ailment(self, control: Control, visit: Visit) -> Symptom | None:
-        reason, mark = reason_for(visit), mark_of(visit)
-        if reason:
-            return self._symptoms.of(control.url, visit, reason) or "failure"
-        has_become_a_copy = (
-            mark != control.mark
-            and mark not in self._symptoms.ordinary
-            and self._symptoms.original_of(mark) not in (None, control.url)
-        )
-        return "gate" if visit.location or has_become_a_copy or (visit.document and visit.document.is_gate) else None
+        """What is wrong with a control's answer. Its links may vary, but a page that loses them all has gone."""
+        reason = reason_for(visit)
+        symptom = self._symptoms.of(control.url, visit, reason)
+        if reason or symptom == "gate":
+            return symptom or "failure"
+        now = Control.of(control.url, visit)
+        has_become_a_copy = symptom == "copy" and now.title != control.title
+        return "copy" if visit.location or has_become_a_copy or (control.has_links and not now.has_links) else None
