@@ -1,13 +1,11 @@
 """Fetch from a site on disk: a build as its static host would serve it, or a repository as its forge would."""
 
-import asyncio
-import mimetypes
 import os
 import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from checkweb.documents import reader_for, type_of_file
 from checkweb.documents.body import PLAIN_TEXT, decode
@@ -30,21 +28,8 @@ def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool
         yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
 
 
-def is_usually_ignored(name: str) -> bool:
-    """For a file or a directory that git knows nothing of."""
-    last = name.rstrip("/").rpartition("/")[2]
-    return last in ("node_modules", "site-packages") or (last[0] == "." and last != ".github")
-
-
-def url_of(folder: str, file: str, is_served: bool = True) -> str:
-    """The one address at which a file is read. Its other names lead here."""
-    parent, slash, name = file.rpartition("/")
-    path = parent + slash if is_served and name == "index.html" else file
-    return folder + quote(os.fsencode(path), "/!$&'()*+,;=:@[]")
-
-
 def path_for(site: Site, url: str) -> Path:
-    """The reverse of `url_of`."""
+    """The file that a URL of a site on disk is read from."""
     assert site.directory is not None
     file = unquote(url.removeprefix(site.folder), errors="surrogateescape")
     path = site.directory / (file + "index.html" if url.endswith("/") else file)
@@ -64,8 +49,7 @@ class Disk:
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._real_directory = lru_cache(maxsize=4096)(os.path.realpath)
 
-    async def fetch(self, request: Request) -> Visit:
-        await asyncio.sleep(0)  # files never make us wait, so give the rest of the program its turn
+    def fetch(self, request: Request) -> Visit:
         try:
             return self._answer(request)
         except OSError as error:
@@ -100,7 +84,7 @@ class Disk:
             return self._without_a_file(url)
         if file.endswith("/") or not file:
             return Visit(200, content_type="inode/directory")
-        address = url_of(site.folder, file, is_served=not site.repository)
+        address = site.url_of(file)
         if address != request.url and request.reading != "bytes":
             return Visit(200, location=address)
         return self._read(request, file)
@@ -147,6 +131,8 @@ class Disk:
             return {each.name: "directory" if each.is_dir() else "file" if each.is_file() else "" for each in entries}
 
     def _read(self, request: Request, file: str) -> Visit:
+        import mimetypes
+
         started = time.monotonic()
         path = os.path.join(self._directory, file)
         content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"

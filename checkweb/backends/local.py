@@ -1,5 +1,6 @@
 """Visit a URL from this process: on disk if its site is there, and otherwise over HTTP."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,7 +39,8 @@ class LocalVisitor:
         try:
             for site, disk in self._disks.items():
                 if site.is_on_disk(url):
-                    visit = await disk.fetch(request)
+                    await asyncio.sleep(0)  # files never make us wait, so give the rest of the program its turn
+                    visit = disk.fetch(request)
                     return await self._parser.parse(disk.served_at(url), visit, reading, self._keeps_files)
             self._fetcher = self._fetcher or self._new_fetcher()
             return await self._parser.parse(url, await self._fetcher.fetch(request), reading)

@@ -1,14 +1,15 @@
 """`checkweb ROOT` and `checkweb inventory ROOT`: crawl, show the progress, and write the reports."""
 
-import asyncio
 import os
 import sys
 from contextlib import closing, redirect_stdout
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from checkweb.api import Crawl
+from checkweb.analysis.run import Run, Sites, needs_the_engine
 from checkweb.cli.progress import Display
 from checkweb.cli.terminal import standard_output, wants_colour
+from checkweb.crawl.roots import sites_for
 from checkweb.errors import CheckError
 from checkweb.files import check_writable
 from checkweb.options import FilePath, Options
@@ -16,21 +17,43 @@ from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_repo
 from checkweb.output.lines import write_lines
 from checkweb.output.wording import outcome, remarks
 from checkweb.report import Report
-from checkweb.runtime.signals import stopping_on_signals
+from checkweb.runtime import process
+
+if TYPE_CHECKING:
+    from checkweb.api import Crawl
 
 
-async def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
+def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
     if not inventory:  # a settings file serves both commands
         options = replace(options, term=(), warc=None)
     files = plan_outputs(options, inventory)
-    async with Crawl(roots, options, inventory=inventory, defers_advice=True) as crawl:
+    sites = Sites(sites_for(roots, options))
+    if needs_the_engine(sites, options):
+        return process.run(_crawl_and_report(sites, options, inventory, files))
+    with Run(sites, options, inventory=inventory, defers_advice=True) as run:
+        report, events = run.without_the_engine()
+        with closing(Display(options)) as display:
+            for event in events:
+                display.show(event)
+        write_reports(report, options, files)
+    return report.exit_code
+
+
+async def _crawl_and_report(sites: Sites, options: Options, inventory: bool, files: dict[FilePath, str]) -> int:
+    from checkweb.api import Crawl
+
+    async with Crawl(sites, options, inventory=inventory, defers_advice=True) as crawl:
         report = await watch(crawl, options)
         write_reports(report, options, files)
     return report.exit_code
 
 
-async def watch(crawl: Crawl, options: Options) -> Report:
+async def watch(crawl: "Crawl", options: Options) -> Report:
     """Show a crawl's progress, and return its report. After a signal, that is marked as interrupted."""
+    import asyncio
+
+    from checkweb.runtime.signals import stopping_on_signals
+
     was_signalled = False
 
     def stop() -> None:

@@ -77,4 +77,4 @@ def _run(arguments: list[str], earlier_reports: EarlierReports) -> int:
 
     from checkweb.cli.check import check_and_report
 
-    return run(check_and_report(roots, options, inventory=invocation.command == "inventory"))
+    return check_and_report(roots, options, inventory=invocation.command == "inventory")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checkweb.backends.disk import files_in, url_of
+from checkweb.backends.disk import files_in
 from checkweb.documents import type_of_file, type_of_source
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
@@ -115,7 +115,7 @@ def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site
         note = f"Took {directory} to be published at {found[0]}, from {found[1]}. --base-url names another address."
     site = Site(address, directory)
     named = [file.relative_to(directory).as_posix() for file in only]
-    site.starts = [url_of(site.folder, file) for file in named or pages]
+    site.starts = [site.url_of(file) for file in named or pages]
     site.reads_only_starts, site.answers_for_origin = bool(only), options.no_external
     site.host, site.note = host_for(directory), note
     if not (note or only or options.as_ or options.base_url) and (directory / "README.md").exists():

@@ -4,7 +4,6 @@ A visitor keeps no cookies, follows no redirects and makes no decisions, so it c
 any machine. These values are plain tuples because thousands of them cross a socket each second.
 """
 
-import traceback
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
 from zlib import crc32
@@ -74,6 +73,8 @@ def variant_of(headers: Headers) -> str:
 
 def crashed(error: Exception) -> Visit:
     """An internal error. Its message and its values may hold secrets, so only its frames are kept."""
+    import traceback
+
     frames = (f"{each.filename}:{each.lineno} in {each.name}" for each in traceback.extract_tb(error.__traceback__))
     return Visit(fault="internal-error", detail=type(error).__name__, frames=tuple(frames))
 

@@ -194,7 +194,7 @@ class Repository(Site):
     @cached_property
     def _own_addresses(self) -> list[tuple[str, Publisher]]:
         """The starts of the URLs that the files answer for, in lower case."""
-        branch, starts = self.checkout.default_branch, list[tuple[str, Publisher]]()
+        branch, starts = self.checkout.default_branch, list[tuple[str, Publisher]]([(self.folder, self.forge)])
         for home in self.checkout.homes if branch else ():
             views = (f"{home}{infix}/{view}" for infix in ("", "/-") for view in ("blob", "tree", "raw"))
             raw = home.replace("//github.com/", "//raw.githubusercontent.com/")

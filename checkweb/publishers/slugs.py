@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
 _NOT_IN_A_WORD = re.compile(r"[^\w -]|[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛⓪-⓿❶-➓]")  # to Python, such numerals are word characters
-_ATTRIBUTES_AT_END = re.compile(r"\s*\\?\{(?::|/\*|\s*[#.]|\s*[\w-]+=)([^{}]*)\}\s*$")
+_ATTRIBUTES_AT_END = re.compile(r"\{(?::|/\*|\s*[#.]|\s*[\w-]+=)([^{}]*)\}\s*$")
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)([^\s{}*"']+)|^#([^\s{}*]+)""")
 
 Slug = Callable[[str], str]
@@ -35,7 +35,7 @@ def split_attributes(heading: str) -> tuple[str, str | None]:
     if attributes is None:
         return heading, None
     own = _ID_ATTRIBUTE.search(attributes[0].strip("\\{}:/* \t"))
-    return heading[: attributes.start()], own and (own[1] or own[2])
+    return heading[: attributes.start()].removesuffix("\\").rstrip(), own and (own[1] or own[2])
 
 
 def numbered(slugs: Iterable[str], joint: str = "-", taken: Iterable[str] = ()) -> Iterator[str]:

@@ -46,8 +46,10 @@ class RepositoryCheck:
             self._record_targets()
             self._report_faults()
             self._settle_withheld_links()
+            self._results.notes += self._site.notes
 
     def _admitted_files(self) -> list[str]:
+        self._results.starts += self._site.starts
         site, files = self._site, dict[str, None]()
         for file in site.to_read:
             url = site.url_of(file)

@@ -1,9 +1,9 @@
 """Every visit of a crawl: what each URL answered, and each page's links, anchors and source."""
 
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
+from typing import TYPE_CHECKING
 
 from checkweb.model.document import Document
 from checkweb.model.verdict import reason_for
@@ -11,6 +11,9 @@ from checkweb.model.visit import Method, Visit
 from checkweb.storage.rows import DocumentRow, VisitRow
 from checkweb.storage.schema import SCHEMA
 from checkweb.storage.spool import Span, Spool
+
+if TYPE_CHECKING:
+    import sqlite3
 
 _SAVE_EVERY = 0.4  # seconds
 _SAVE_AT_SIZE = 4_000_000  # bytes
@@ -27,7 +30,7 @@ class Store:
     not. A temporary store writes only their sources, to a spool.
     """
 
-    def __init__(self, db: sqlite3.Connection | None = None) -> None:
+    def __init__(self, db: "sqlite3.Connection | None" = None) -> None:
         self.failure: str | None = None
         self.earlier: dict[str, Document] = {}  # the last run's pages that have since gone or lost an anchor
         self.arrivals: set[str] = set()  # the documents that the last run did not have
@@ -35,7 +38,7 @@ class Store:
         # The last run's broken links, each with the pages that had it. None unless that run was of the same site.
         self.broken_before: dict[str, set[str]] | None = None
         self.trusted = 0  # URLs that an earlier run answers
-        self._db = db or _temporary_database()
+        self._connection = db
         self._held: dict[str, Document] = {}
         self._urls: dict[str, str] = {}
         self._spool, self._spooled = Spool(), dict[str, Span]()
@@ -47,6 +50,12 @@ class Store:
         self._documents: dict[str, Document | None] = {}  # None deletes an earlier one
         self._unsaved_size = 0
         self._saved_at = time.monotonic()
+
+    @property
+    def _db(self) -> "sqlite3.Connection":
+        """Most crawls fit into memory, and never open one."""
+        self._connection = self._connection or _temporary_database()
+        return self._connection
 
     def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         """A stored visit that can stand in for a request. Only a state file has any."""
@@ -112,7 +121,7 @@ class Store:
         try:
             with self._db:
                 self._write_batch()
-        except sqlite3.Error as error:
+        except self._db.Error as error:
             self.failure = str(error)
         else:
             self._visits.clear()
@@ -123,7 +132,8 @@ class Store:
         """Write what a later run will need. A temporary store has no later run, and can read its batch as it is."""
 
     def close(self) -> None:
-        self._db.close()
+        if self._connection:
+            self._connection.close()
         self._spool.close()
 
     def visit(self, url: str) -> Visit | None:
@@ -146,6 +156,8 @@ class Store:
         """Unlike one that is held in memory, a state file's has its prose."""
         if url in self._documents:
             return self._documents[url]
+        if self._connection is None:
+            return None
         query = f"SELECT {_DOCUMENT if with_source else _WITHOUT_SOURCE} FROM documents WHERE id = ?"
         row = self._db.execute(query, (self._ids.get(url),)).fetchone()
         return DocumentRow(*row).document if row else None
@@ -179,8 +191,10 @@ class Store:
         return VisitRow(*self._db.execute(f"SELECT {_VISIT} FROM visits WHERE id = ?", (key,)).fetchone())
 
 
-def _temporary_database() -> sqlite3.Connection:
+def _temporary_database() -> "sqlite3.Connection":
     """It reaches the disk only once it outgrows its cache, in a file that is gone however the process ends."""
+    import sqlite3
+
     db = sqlite3.connect("", check_same_thread=False)
     db.executescript(f"{SCHEMA} PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000;")
     return db

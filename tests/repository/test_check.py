@@ -1,11 +1,14 @@
 """A repository's files, judged without the engine."""
 
+import os
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from checkweb.model.urls import resolve_all
 from checkweb.publishers.repository import _PLAIN_URL
-from tests.conftest import check, commit, faults, run_json
+from tests.conftest import check, commit, faults, run, run_json
 
 
 @given(st.from_regex(_PLAIN_URL, fullmatch=True))
@@ -15,6 +18,7 @@ def test_a_plain_url_is_one_that_resolving_leaves_as_it_is(written):
     assert (list(urls), fragments) == ([url], [f"{url}#{fragment}"] if fragment else [])
 
 
+@pytest.mark.slow
 def test_forks_find_what_one_process_finds():
     pages = {f"p{n}.md": f"# Part {n}\n[a](p{n + 1}.md#part-{n + 1}) [b](#gone-{n % 2})" for n in range(9)}
     commit({**pages, "binary.md": b"\0"})
@@ -34,3 +38,12 @@ def test_the_fragments_of_outside_links_reach_the_engine(other):
     commit({"a.md": f"[a]({other.url}/page#here) [b]({other.url}/page#gone)"})
     report = check(".", allow_private=True, external_fragments=True)
     assert faults(report, other) == {"/page#gone": "broken missing-fragment"}
+
+
+@pytest.mark.slow
+def test_offline_the_engine_is_not_even_imported():
+    commit({"a.md": "[a](gone.md) https://outside.invalid/"})
+    result = run(".", "--no-external", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == 1 and "checkweb.repository.check" in imported
+    assert imported.isdisjoint({"asyncio", "sqlite3", "checkweb.engine", "checkweb.crawl.frontier", "selectolax"})

@@ -25,7 +25,7 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\
 _GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
 _ROWS_OF_A_GENERATED_TABLE = rf"(?s)({_GENERATED_TABLE}[^>]*>)(.*?)(?=<!-- ALL-CONTRIBUTORS-LIST:END)"
 
-ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*#([^\s{}*]+)[^{}\n]*\}"  # as in {#id}, {: #id .class} and {/* #id */}
+ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*+#([^\s{}*]++)[^{}\n]*+\}"  # as in {#id}, {: #id .class} and {/* #id */}
 
 
 class Dialect(Syntax):

@@ -106,7 +106,7 @@ class Scanner:
             elif heading is not None and event in ("SoftBreak", "HardBreak"):
                 heading.append("\n")
 
-    def _span(self, place: dict[str, int]) -> Span:
+    def _span(self, place: Any) -> Span:
         if self._offsets is None:
             return place["start"], place["end"]
         return self._offsets.in_characters(place["start"]), self._offsets.in_characters(place["end"])

@@ -35,6 +35,7 @@ _MAY_BE_A_BARE_URL = re.compile(r'://(?<!<a href="https://)(?<!<a href="http://)
 _MAY_BE_A_BARE_HOST = re.compile(r"www\.(?<!/www\.)")
 _END_OF_A_URL = re.compile(r"""[?!.,:;'")\]]*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br />|\Z)""")
 _MAY_BE_AN_HTML_BLOCK = re.compile(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
+_MOST_SEARCHES = 300  # through the whole text
 
 UNDEFINED_REFERENCE = re.compile(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
 
@@ -63,7 +64,11 @@ def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool) -> Markup |
 
 def _destinations(attributes: list[str], text: str) -> Iterator[str]:
     """The parser escapes a destination for a URL, and then for HTML. The text tells how it was written."""
+    searches = 0
     for attribute in dict.fromkeys(attributes):
+        searches += "%" in attribute or attribute.startswith("mailto:")
+        if searches > _MOST_SEARCHES:
+            raise _InDoubt
         written = unescape(attribute) if "&" in attribute else attribute
         if "%" in written and written not in text:
             written = unquote(written)
@@ -91,7 +96,9 @@ def _in_prose(page: str, text: str, with_bare_urls: bool) -> list[Link]:
     links = [*_undefined_references(prose, text), *(_bare_urls(prose, text) if has_urls else ())]
     if links and "<" in text:  # what stands in a block of HTML is no Markdown
         blocks = "".join(_MAY_BE_AN_HTML_BLOCK.findall(f"\n{text}"))
-        if "<pre" in text or any(link.written.removeprefix("http://") in blocks for link in links):
+        if "<pre" in text or (blocks and len(links) > _MOST_SEARCHES):
+            raise _InDoubt
+        if any(link.written.removeprefix("http://") in blocks for link in links):
             raise _InDoubt
     return links
 
