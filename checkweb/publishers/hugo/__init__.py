@@ -1,0 +1,5 @@
+"""Hugo."""
+
+from checkweb.publishers.hugo.project import Hugo
+
+__all__ = ["Hugo"]

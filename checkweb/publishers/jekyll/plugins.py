@@ -1,0 +1,75 @@
+"""The plug-ins of a Jekyll site, and the addresses that they may add."""
+
+import re
+from functools import cached_property
+
+from checkweb.publishers.files import Files
+from checkweb.publishers.settings import Settings
+
+_OF_GITHUB_PAGES = ("relative-links", "optional-front-matter", "readme-index", "default-layout")
+# What these add is either nothing that a link can lead to, or is worked out elsewhere.
+_KNOWN = re.compile(
+    "|".join(_OF_GITHUB_PAGES) + "|github-pages|redirect-from|seo-tag|sitemap|feed|avatar|mentions|jemoji|gist"
+    "|remote-theme|include-cache|github-metadata|titles-from-headings|last-modified-at|toc|paginate|archives"
+    "|coffeescript|sass-converter|commonmark.*|compose|watch|octicons|spaceship|target-blank|minifier|theme-.*"
+)
+_ADDS_FILES = re.compile(
+    r"site\.(?:pages|static_files)\b|Page(?:WithoutAFile)?\.new|StaticFile|Document\.new|\.docs <<"
+)
+_MOVES_PAGES = re.compile(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")
+
+
+class Plugins:
+    def __init__(self, files: Files, folder: str, settings: Settings) -> None:
+        self._files, self._folder, self._settings = files, folder, settings
+        gemfile = next(filter(None, (files.text(f"{each}Gemfile") for each in (folder, ""))), "")
+        gems = re.findall(r"""(?m)^\s*gem\s+["']([\w-]+)""", gemfile)
+        named = [*settings.texts("plugins"), *settings.texts("gems"), *(each for each in gems if "jekyll-" in each)]
+        self.names = {name.removeprefix("jekyll-").removeprefix("jekyll/") for name in named}
+        is_on_github_pages = "github-pages" in gems or not (gemfile and re.search(r"jekyll|gemspec", gemfile))
+        if is_on_github_pages:
+            self.names.update(_OF_GITHUB_PAGES)
+
+    def is_on(self, name: str) -> bool:
+        return name in self.names and self._settings.flag(f"{name.replace('-', '_')}.enabled", True)
+
+    def make(self, address: str) -> bool:
+        """Whether an address is one that a well-known plug-in makes."""
+        return address.startswith(self._prefixes) or bool(self._paginates and re.search(r"/page/?\d+(/|$)", address))
+
+    @cached_property
+    def _prefixes(self) -> tuple[str, ...]:
+        templates = ["/feed", "/atom.xml", "/redirects.json", self._settings.text("feed.path")]
+        templates.append(self._settings.text("paginate_path"))
+        if "archives" in self.names:
+            defaults = {"tag": "/tag/", "category": "/category/"}
+            templates += (
+                self._settings.text(f"jekyll-archives.permalinks.{key}", each) for key, each in defaults.items()
+            )
+        if not self.names.isdisjoint(("polyglot", "multiple-languages-plugin", "multiple-languages")):
+            templates += (f"/{language}/" for language in self._settings.texts("languages"))
+        prefixes = ("/" + template.partition(":")[0].lstrip("/") for template in templates)
+        return tuple(prefix for prefix in prefixes if prefix != "/")
+
+    @property
+    def _paginates(self) -> bool:
+        return any(name.startswith("paginate") for name in self.names) or self._settings.get("paginate") is not None
+
+    @cached_property
+    def may_add_files(self) -> bool:
+        """Whether a plug-in that is not known, or a script of the site's own, may add pages."""
+        return not all(map(_KNOWN.fullmatch, self.names)) or bool(_ADDS_FILES.search(self.scripts))
+
+    @cached_property
+    def may_move_pages(self) -> bool:
+        return bool(_MOVES_PAGES.search(self.scripts))
+
+    @cached_property
+    def may_rewrite_links(self) -> bool:
+        return bool(re.search(r"""\\\.md|["']\.md["']""", self.scripts))
+
+    @cached_property
+    def scripts(self) -> str:
+        folders = self._settings.texts("plugins_dir") or ["_plugins"]
+        names = (name for each in folders for name in self._files.below(f"{self._folder}{each.strip('./')}/"))
+        return "\n".join(self._files.text(name) for name in names if name.endswith(".rb"))

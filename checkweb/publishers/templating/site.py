@@ -1,0 +1,108 @@
+"""A generator that runs its pages through templates, and leaves most links as they were written."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from urllib.parse import unquote
+
+from checkweb.documents.markup import Link
+from checkweb.publishers.files import ending_of
+from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.settings import FrontMatter
+from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target
+from checkweb.publishers.templating.ids import TemplateIds
+from checkweb.publishers.templating.syntax import page_of_anchor
+
+# Unlike GitHub, these programs take a blank line at the start of front matter, and they take it in any kind of file.
+_FRONT_MATTER = re.compile(r"\s*((---|\+\+\+)[ \t]*(?=\n).*?\n(?:\2|\.\.\.))[ \t]*(?:\n|\Z)", re.DOTALL)
+_HEADING_LINE = re.compile(r"(?m)^[ \t>*-]*+#{1,6}[ \t]++(.*)")
+_INLINE_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>")
+
+
+class TemplatedSite(Publisher):
+    def front_matter(self, file: str) -> FrontMatter:
+        if file not in self._front_matters:
+            skimmed = self.markups.get(file)
+            self._front_matters[file] = self.front_matter_in(
+                (skimmed and skimmed.front_matter) or self.files.text(file)
+            )
+        return self._front_matters[file]
+
+    def front_matter_in(self, text: str) -> FrontMatter:
+        return FrontMatter(fenced_front_matter(text))
+
+    def resolve(self, link: Link, file: str) -> Target:
+        if link.form == "include":
+            return WORKS  # the build fails without it
+        if tag := page_of_anchor(link):
+            target = self._anchor_behind(self.resolve(tag, file), link.written[1:])
+        else:
+            target = self.resolve_tag(link, file) or super().resolve(link, file)
+        if self._is_faulty(target) and self.address_of(self.page_showing(file)) is None:
+            return NEEDS_BUILD  # a draft, or a part that a template puts somewhere
+        return target
+
+    def resolve_tag(self, link: Link, file: str) -> Target | None:
+        """Say where a link leads that is made by one of the program's tags. None for any other link."""
+        raise NotImplementedError
+
+    def _anchor_behind(self, page: Target, fragment: str) -> Target:
+        """If the tag's own link is dead or skipped, it has been counted already."""
+        return File(page.name, fragment) if isinstance(page, File) and self.files.kind_of(page.name) else WORKS
+
+    def _is_faulty(self, target: Target) -> bool:
+        if isinstance(target, File):
+            return bool(target.fragment) and self.has_anchor(target.name, target.fragment) is False
+        return isinstance(target, Dead | Flawed)
+
+    def may_generate(self, address: str) -> bool:
+        return super().may_generate(address) or address == "/robots.txt"
+
+    def has_anchor(self, file: str, fragment: str) -> bool | None:
+        if (found := super().has_anchor(file, fragment)) is not False:
+            return found
+        anchor = unquote(fragment)
+        if anchor.startswith(("fn:", "fnref")):
+            return True  # a footnote's
+        texts = [self.files.text(name) for name in (file, *filter(None, self.parts_of(file)))]
+        text = "\n".join(texts)
+        if anchor in self.anchors_missed_in(text):
+            return True
+        may_be_added = (
+            self._has_computed_heading(file)
+            or len(texts[0].strip()) <= len(self.front_matter(file).fenced)  # a layout makes all of the page
+            or TemplateIds(text).may_include(anchor)
+            or self._ids_of_every_page.resemble(anchor)
+            or self.may_add_anchor(file, anchor, text)
+        )
+        return None if may_be_added else False
+
+    def anchors_missed_in(self, text: str) -> Iterable[str]:
+        """The anchors that the program finds in a page's text, though a CommonMark parser does not."""
+        raise NotImplementedError
+
+    def may_add_anchor(self, file: str, anchor: str, text: str) -> bool:
+        """Whether the tags in a page's text, or its own layout, may make an anchor."""
+        raise NotImplementedError
+
+    def _has_computed_heading(self, file: str) -> bool:
+        return any("{{" in each.text or "{%" in each.text for each in self._whole_page(file).headings)
+
+    @cached_property
+    def _ids_of_every_page(self) -> TemplateIds:
+        names = (name for folder in self.templates for name in self.files.below(folder) if ending_of(name) == ".html")
+        return TemplateIds("\n".join(map(self.files.text, names)))
+
+
+def fenced_front_matter(text: str) -> str:
+    match = _FRONT_MATTER.match(text.replace("\r\n", "\n"))
+    return match[1] if match else ""
+
+
+def heading_lines(text: str) -> list[str]:
+    """Each line that may be a heading, wherever it stands, as it is written."""
+    return [line.rstrip().rstrip("#").rstrip() for line in _HEADING_LINE.findall(text)]
+
+
+def without_links_and_tags(lines: list[str]) -> list[str]:
+    return [_INLINE_MARKUP.sub("", line).strip() for line in lines]

@@ -1,0 +1,105 @@
+"""Markdown and HTML with a template language's tags in them, such as [a]({{< ref "b.md" >}})."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from checkweb.documents.markdown.dialect import Dialect
+from checkweb.documents.markdown.rewrites import Rewrite, blank, replacing, without_indentation
+from checkweb.documents.markup import NOWHERE, Link, Markup, Syntax
+
+# A tag's spaces and quotes would end a link. So while the text is parsed, each ASCII character inside a tag is
+# replaced by one for private use, which means nothing to the parser and can be turned back afterwards.
+_PRIVATE_USE = 0xF0000
+_HIDDEN = {code: _PRIVATE_USE + code for code in range(128)}
+_REVEALED = {hidden: code for code, hidden in _HIDDEN.items()}
+_ANCHOR_IN = "anchor in "
+
+
+class Templated(Syntax):
+    """
+    dialect     the Markdown around the tags
+    link_tags   for each form of link, a pattern for a whole destination that is written with tags. Its group `link`
+                is what the author named. Its group `anchor` is a fragment behind the tag, which is a link of its own.
+    is_html     whether only HTML counts, as in a page that is not Markdown
+    """
+
+    def __init__(self, dialect: Dialect, link_tags: Mapping[str, str], is_html: bool = False) -> None:
+        self.name = "template" if is_html else dialect.name
+        self._dialect = dialect.but(rewrites=(*dialect.rewrites, without_indentation)) if is_html else dialect
+        self._link_tags, self._is_html = link_tags, is_html
+
+    def scan(self, text: str) -> Markup:
+        return self._with_tags(self._dialect.scan(text), text)
+
+    def skim(self, text: str) -> Markup:
+        return self._with_tags(self._dialect.skim(text), text)
+
+    def as_html(self, text: str) -> str:
+        return self._dialect.as_html(text)
+
+    def _with_tags(self, markup: Markup, text: str) -> Markup:
+        if self._is_html:
+            links = [link for link in markup.links if link.form not in ("link", "image", "bare", "undefined")]
+            markup = markup._replace(links=links, headings=[])
+        if "{" not in text:
+            return markup
+        return markup._replace(
+            links=[each for link in markup.links for each in self._links_for(link)],
+            headings=[
+                each._replace(text=_revealed(each.text)) if "{" in each.text else each for each in markup.headings
+            ],
+        )
+
+    def _links_for(self, link: Link) -> Iterator[Link]:
+        if "{" not in link.written and "{" not in link.text:
+            yield link
+            return
+        link = link._replace(written=_revealed(link.written), text=_revealed(link.text))
+        for form, pattern in self._link_tags.items():
+            if match := re.fullmatch(pattern, link.written):
+                yield _narrowed(link, match, "link", form)
+                if match.groupdict().get("anchor"):
+                    yield _narrowed(link, match, "anchor", f"{_ANCHOR_IN}{form} {match['link']}")
+                return
+        yield link
+
+
+def _revealed(text: str) -> str:
+    return text.translate(_REVEALED)
+
+
+def _narrowed(link: Link, match: re.Match[str], group: str, form: str) -> Link:
+    """A repair then changes only this part, and leaves the tag around it."""
+    start, end = link.span
+    is_as_written = link.span != NOWHERE and end - start == len(link.written)
+    span = (start + match.start(group), start + match.end(group)) if is_as_written else (start, start)
+    return Link(match[group], form, span, link.text)
+
+
+def page_of_anchor(link: Link) -> Link | None:
+    """For a fragment that stands behind a tag, return the link that the tag makes."""
+    if not link.form.startswith(_ANCHOR_IN):
+        return None
+    form, _, written = link.form.removeprefix(_ANCHOR_IN).partition(" ")
+    return Link(written, form)
+
+
+def hiding(tag: str) -> Rewrite:
+    """Make a rewrite that hides a pattern's matches from the parser. Each starts and ends with a brace."""
+    return replacing(tag, _hidden)
+
+
+def _hidden(tag: re.Match[str]) -> str:
+    text, start, end = tag.string, tag.start(), tag.end()
+    starts_a_line = start == 0 or text[start - 1] == "\n"
+    if starts_a_line and not text[end : end + 8].partition("\n")[0].strip():
+        return blank(tag[0])  # it opens or closes a block, and is no part of the paragraph next to it
+    return "{" + tag[0][1:-1].translate(_HIDDEN) + "}"
+
+
+def syntaxes_for(dialect: Dialect, link_tags: Mapping[str, str], markdown: Sequence[str]) -> dict[str, Syntax]:
+    """By ending: for the given ones of Markdown, and for HTML."""
+    return {
+        **dict.fromkeys(markdown, Templated(dialect, link_tags)),
+        **dict.fromkeys((".html", ".htm"), Templated(dialect, link_tags, is_html=True)),
+    }
