@@ -23,6 +23,7 @@ PUBLISHERS = (
     Row(r"astro\.config\.[cm]?[jt]s", "starlight.Starlight"),
     Row(r"(?:config/_default/)?(?:hugo|config)\.(?:toml|ya?ml|json)", "hugo.Hugo"),
     Row(r"_config\.ya?ml", "jekyll.Jekyll"),
+    Row(r"\.gitbook\.ya?ml|SUMMARY\.md", "gitbook.GitBook"),
     Row(r"book\.toml", "mdbook.MdBook"),
     Row(
         r"_quarto\.ya?ml|_bookdown\.yml|_sidebar\.md|docfx\.json|(?:mint|docs)\.json|pelicanconf\.py|retype\.ya?ml"
