@@ -93,7 +93,8 @@ class _Causes:
 
     @cached_property
     def _living_folders(self) -> set[str]:
-        return {above for folder in set(map(folder_of, self._suggester.working)) for above in folders_down_to(folder)}
+        folders = {url[: url.rfind("/") + 1] for url in self._suggester.working}
+        return {above for folder in folders for above in folders_down_to(folder)}
 
 
 def _move_to(target: str | None, finding: Finding) -> str | None:

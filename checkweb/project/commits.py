@@ -5,9 +5,11 @@ along first parents. "At" an age means just before that commit, and `TODAY` mean
 """
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,11 +31,38 @@ class Change(NamedTuple):
 class Commits:
     def __init__(self, top: Path, most: int) -> None:
         self.top = top
-        self.by_age: defaultdict[int, list[Change]] = defaultdict(list)
-        self.by_path: dict[str, list[Change]] = {}  # the latest first
         self.times: dict[int, int] = {}  # when the commit of each age was written, in seconds since 1970
-        self._read_working_tree()
+        self._by_age: defaultdict[int, list[Change]] = defaultdict(list)
+        self._by_path: defaultdict[str, list[Change]] = defaultdict(list)  # the latest first
+        self._sorted_paths: list[str] = []
+        self._has_working_tree = False
+        self._is_as_committed = cache(self._compare_with_head)
         self._read_log(most)
+
+    def changes_in(self, age: int) -> Sequence[Change]:
+        return self._by_age.get(age, ())
+
+    def changes_of(self, path: str) -> Sequence[Change]:
+        """The latest first."""
+        self._look_at(path)
+        return self._by_path.get(path, ())
+
+    def committed_changes_of(self, path: str) -> Sequence[Change]:
+        """Like `changes_of` but quicker, since it has those that are not committed only if they are known already."""
+        return self._by_path.get(path, ())
+
+    def files_below(self, folder: str) -> list[str]:
+        """Those that any commit within reach has touched."""
+        self._look_at(folder)
+        if len(self._sorted_paths) != len(self._by_path):
+            self._sorted_paths = sorted(self._by_path)
+        start, end = (bisect_left(self._sorted_paths, folder + sign) for sign in "/0")  # "0" follows "/" in ASCII
+        return self._sorted_paths[start:end]
+
+    def deleted_paths(self) -> Iterator[str]:
+        """Each path from which a file was deleted or moved."""
+        self.read_working_tree()
+        yield from (path for path, changes in self._by_path.items() if changes[0].status == "D")
 
     def content(self, blob: str, path: str) -> bytes:
         """Empty if it cannot be had."""
@@ -48,21 +77,37 @@ class Commits:
 
     def content_at(self, path: str, age: int) -> bytes:
         """What a file held just before the commit of this age."""
-        later = [change for change in self.by_path.get(path, ()) if change.age <= age]
+        later = [change for change in self.changes_of(path) if change.age <= age]
         return self.content(later[-1].old_blob if later else ON_DISK, path)
 
     @cached_property
     def _objects(self) -> git.Objects:
         return git.Objects(self.top)
 
-    def _read_working_tree(self) -> None:
+    def _look_at(self, path: str) -> None:
+        """In a fresh clone, `git status` reads every file. So it is asked only once a path is seen to have changed."""
+        if not (self._has_working_tree or self._is_as_committed(path)):
+            self.read_working_tree()
+
+    def _compare_with_head(self, path: str) -> bool:
+        committed = None if "\n" in path else self._objects.read(f"HEAD:{path}")
+        if committed is None or not os.path.isfile(self.top / path):
+            return (committed is not None) == os.path.lexists(self.top / path)
+        return committed[:_LARGEST] == self.content(ON_DISK, path)
+
+    def read_working_tree(self) -> None:
+        if self._has_working_tree:
+            return
+        self._has_working_tree = True
         for path, letters in git.uncommitted(self.top).items():
             is_new = letters[0] in "?A" or letters[1] == "A"
             exists = os.path.lexists(self.top / path)
             if "\n" in path or (is_new and not exists):  # a line end would break the request for its content
                 continue
             status = "A" if is_new else "M" if exists else "D"
-            self._add(Change(0, status, path, f"HEAD:{path}", ON_DISK))
+            change = Change(0, status, path, f"HEAD:{path}", ON_DISK)
+            self._by_age[0].append(change)
+            self._by_path[path].insert(0, change)
 
     def _read_log(self, most: int) -> None:
         # Left to find renames itself, git would compare the files of every commit, which takes ten times as long.
@@ -75,8 +120,6 @@ class Commits:
                 self.times[age] = int(word)
             else:
                 _, _, old_blob, new_blob, status = word.split()
-                self._add(Change(age, status if status in "AD" else "M", next(words), old_blob, new_blob))
-
-    def _add(self, change: Change) -> None:
-        self.by_age[change.age].append(change)
-        self.by_path.setdefault(change.path, []).append(change)
+                change = Change(age, status if status in "AD" else "M", next(words), old_blob, new_blob)
+                self._by_age[age].append(change)
+                self._by_path[change.path].append(change)

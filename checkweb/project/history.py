@@ -2,11 +2,8 @@
 
 import os
 import sys
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +19,8 @@ class Reach(NamedTuple):
 
     commits: int
     versions: int  # of one file
+    bytes: int  # of those versions together
+    has_earlier_names: bool  # whether those versions go on past a move of the file
     compared_files: int  # of one commit, to find a file that moved and changed both its name and its content
 
 
@@ -49,21 +48,17 @@ class History:
         self.top, self._reach = top, reach
         self._commits = Commits(top, reach.commits)
         self._moves = Moves(self._commits, reach.compared_files)
-        self.content_at = self._commits.content_at
-
-    def deleted_paths(self) -> Iterator[str]:
-        """Each path from which a file was deleted or moved."""
-        return (path for path, changes in self._commits.by_path.items() if changes[0].status == "D")
+        self.content_at, self.deleted_paths = self._commits.content_at, self._commits.deleted_paths
 
     def stays_at(self, path: str) -> list[Stay]:
         """Those of each file that has had this path, the latest first. A folder has only its last stay."""
-        if path not in self._commits.by_path and (files := self._files_below(path)):
+        if not self._commits.changes_of(path) and (files := self._commits.files_below(path)):
             is_there = (self.top / path).is_dir()
-            end = min(self._commits.by_path[file][0].age for file in files)
+            end = min(self._commits.changes_of(file)[0].age for file in files)
             return [Stay(path, _BEFORE_THE_LOG, TODAY if is_there else end)]
         stays = []
         left: int | None = TODAY if os.path.lexists(self.top / path) else None
-        for change in self._commits.by_path.get(path, ()):
+        for change in self._commits.changes_of(path):
             if change.status == "D":
                 left = change.age
             elif change.status == "A" and left is not None:
@@ -86,9 +81,9 @@ class History:
 
     def path_today(self, path: str, age: int) -> str | None:
         """Where the file or folder is now that had this path at this age. None if it has been deleted."""
-        if path not in self._commits.by_path and not (self.top / path).is_dir() and self._files_below(path):
+        if not self._commits.changes_of(path) and not (self.top / path).is_dir() and self._commits.files_below(path):
             return self._folder_today(path, age)
-        for change in reversed(self._commits.by_path.get(path, ())):
+        for change in reversed(self._commits.changes_of(path)):
             if change.age > age or change.status == "A":
                 continue
             is_gone = change.status == "D" or self._moves.is_rewritten(change)
@@ -101,28 +96,30 @@ class History:
     def versions(self, path: str) -> Iterator[Version]:
         """What a file has held, also under its earlier names, starting with today."""
         yield Version(TODAY, path, self._commits.content(ON_DISK, path))
-        count = 0
+        count = size = 0
         for stay in self.stays_of(path):
-            for change in self._commits.by_path.get(stay.path, ()):
+            for change in self._commits.changes_of(stay.path):
                 if stay.left <= change.age < stay.came and change.status != "A":
-                    yield Version(change.age, stay.path, self._commits.content(change.old_blob, stay.path))
-                    count += 1
-                    if count == self._reach.versions:
+                    content = self._commits.content(change.old_blob, stay.path)
+                    yield Version(change.age, stay.path, content)
+                    count, size = count + 1, size + len(content)
+                    if count >= self._reach.versions or size >= self._reach.bytes:
                         return
+            if not self._reach.has_earlier_names:
+                return
 
     def time_of_writing(self, path: str, text: str) -> int | None:
         """When this text was committed to a file, in seconds since 1970. None if that is beyond reach."""
         for version in self.versions(path):
             if text.encode() not in version.content:
                 return self._commits.times.get(version.age)
-        *_, first = None, *self.stays_of(path)
-        is_a_clones_start = (
-            (self.top / ".git" / "shallow").exists() and first and first.came == len(self._commits.times)
-        )
-        return self._commits.times.get(first.came) if first and not is_a_clones_start else None
+        stays = list(self.stays_of(path))
+        if not stays or (stays[-1].came == len(self._commits.times) and (self.top / ".git" / "shallow").exists()):
+            return None  # the first commit of a shallow clone seems to add every file
+        return self._commits.times.get(stays[-1].came)
 
     def _stay_before(self, stay: Stay) -> Stay | None:
-        arrival = next((each for each in self._commits.by_path.get(stay.path, ()) if each.age == stay.came), None)
+        arrival = next((each for each in self._commits.changes_of(stay.path) if each.age == stay.came), None)
         departure = arrival and self._moves.partner(arrival)
         if not departure:
             return None
@@ -131,7 +128,7 @@ class History:
 
     def _folder_today(self, folder: str, age: int) -> str | None:
         """A folder has moved if most of the files that it had at its end now lie, as they did, in one other."""
-        last_changes = [self._commits.by_path[file][0] for file in self._files_below(folder)]
+        last_changes = [self._commits.changes_of(file)[0] for file in self._commits.files_below(folder)]
         end = min(change.age for change in last_changes)
         files = [change.path for change in last_changes if change.age == end][:_FILES_OF_A_FOLDER]
         new_folders: Counter[str] = Counter()
@@ -140,13 +137,3 @@ class History:
             if now and now.endswith(below):
                 new_folders[now.removesuffix(below)] += 1
         return next((name for name, count in new_folders.items() if 2 * count > len(files)), None)
-
-    def _files_below(self, folder: str) -> list[str]:
-        """Those that any commit within reach has touched."""
-        start = bisect_left(self._sorted_paths, f"{folder}/")
-        paths = (self._sorted_paths[index] for index in range(start, len(self._sorted_paths)))
-        return list(takewhile(lambda path: path.startswith(f"{folder}/"), paths))
-
-    @cached_property
-    def _sorted_paths(self) -> list[str]:
-        return sorted(self._commits.by_path)

@@ -50,7 +50,6 @@ class Moves:
     def _best_match(self, change: Change, status: str) -> Change | None:
         """The likeliest files are compared first, and the rest only if none of those is alike."""
         same_commit = self._changes(change.age, status)
-        ages = range(max(0, change.age - _COMMITS_APART), change.age + _COMMITS_APART + 1)
         name = _name_of(change.path)
         likeliest = _nearest(change, same_commit.get(_blob_of(change), [])) + _nearest(
             change, same_commit.get(name, [])
@@ -59,6 +58,7 @@ class Moves:
         if not alike and len(everything := same_commit.get("", [])) <= self._most_compared:
             alike = self._alike_among(change, everything)
         if not alike:
+            ages = range(max(1, change.age - _COMMITS_APART), change.age + _COMMITS_APART + 1)
             nearby = [each for age in ages for each in self._changes(age, status).get(name, ())]
             nearby = [other for other in nearby if self._could_be_one_file(change, other)]
             alike = self._alike_among(change, _nearest(change, nearby))
@@ -74,9 +74,9 @@ class Moves:
         if arrival.age < departure.age:
             return True
         between = range(departure.age, arrival.age + 1)
-        changes = self._commits.by_path
-        is_younger = any(each.status == "A" and each.age in between for each in changes[departure.path])
-        is_outlived = any(each.status == "D" and each.age in between for each in changes[arrival.path])
+        changes_of = self._commits.changes_of
+        is_younger = any(each.status == "A" and each.age in between for each in changes_of(departure.path))
+        is_outlived = any(each.status == "D" and each.age in between for each in changes_of(arrival.path))
         return not (is_younger or is_outlived)
 
     def _alike_among(self, change: Change, others: Sequence[Change]) -> dict[Change, float]:
@@ -104,7 +104,10 @@ class Moves:
         return frozenset().union(*(self._phrases(ON_DISK, path) for path in islice(older, _NEIGHBOURS)))
 
     def _was_added_since(self, path: str, age: int) -> bool:
-        return any(each.status == "A" and each.age <= age for each in self._commits.by_path.get(path, ()))
+        for changes_of in self._commits.committed_changes_of, self._commits.changes_of:  # the quicker first
+            if any(each.status == "A" and each.age <= age for each in changes_of(path)):
+                return True
+        return False
 
     def _moved_with_its_folder(self, change: Change, status: str) -> Change | None:
         """A file may be rewritten as its folder is renamed, or be one of many copies."""
@@ -128,7 +131,7 @@ class Moves:
     def _changes_by_key(self, age: int, status: str) -> dict[str, list[Change]]:
         """A commit's changes of one kind: by their file's name, by their blob, and all of them under ""."""
         changes = defaultdict(list)
-        for change in self._commits.by_age.get(age, ()):
+        for change in self._commits.changes_in(age):
             if change.status == status:
                 for key in {"", _name_of(change.path), _blob_of(change)}:
                     changes[key].append(change)

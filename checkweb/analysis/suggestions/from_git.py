@@ -18,14 +18,16 @@ from checkweb.project.history import History, Reach, Stay
 from checkweb.publishers.repository import Repository
 from checkweb.report import Finding, Origin
 
-_CHECKING = Reach(commits=1000, versions=50, compared_files=200)
-_FIXING = Reach(commits=100_000, versions=300, compared_files=2000)
+# The report in the terminal should come at once, and most of the links that it shows broke lately.
+_FOR_A_SHORT_REPORT = Reach(commits=250, versions=10, bytes=200_000, has_earlier_names=False, compared_files=20)
+_FOR_A_FULL_REPORT = Reach(commits=1000, versions=50, bytes=10_000_000, has_earlier_names=True, compared_files=200)
+_FOR_A_FIX = Reach(commits=100_000, versions=1000, bytes=50_000_000, has_earlier_names=True, compared_files=2000)
 _MOST_PAGES = 50  # of one finding, whose own past is looked into
 _COMMITS_APART = 20  # a section may be copied in one commit, and deleted in another
 _IS_RELATIVE = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|[/#?])")
 
 
-def git_evidence_for(site: Site, results: Results, sources: Sources) -> "GitEvidence | None":
+def git_evidence_for(site: Site, results: Results, sources: Sources, is_brief: bool) -> "GitEvidence | None":
     """None if the site's pages do not come from a git repository."""
     tracer = sources.tracer(site)
     directory = Path() if tracer else site.directory
@@ -39,7 +41,8 @@ def git_evidence_for(site: Site, results: Results, sources: Sources) -> "GitEvid
         files = RepositoryFiles(site, top)
     else:
         files = PageFiles(site, top)
-    return GitEvidence(files, sources, _FIXING if results.options.fixing else _CHECKING)
+    reach = _FOR_A_FIX if results.options.fixing else _FOR_A_SHORT_REPORT if is_brief else _FOR_A_FULL_REPORT
+    return GitEvidence(files, sources, reach)
 
 
 class GitEvidence:
@@ -132,4 +135,5 @@ class GitEvidence:
     def _read_lineage(self, page: str) -> Lineage:
         path = self._files.path_of(page)
         versions = self._history.versions(path) if path else ()
-        return Lineage(self._files.sections_in(as_text(version.content), page) for version in versions)
+        texts = (as_text(version.content) for version in versions)
+        return Lineage(texts, lambda text: self._files.sections_in(text, page))

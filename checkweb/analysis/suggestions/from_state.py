@@ -42,4 +42,4 @@ class StateEvidence:
         earlier = self._results.store.earlier.get(page)
         now = earlier and self._results.document(page, with_source=True)
         versions = [now, earlier] if earlier and now and now.kind == earlier.kind == "html" else []
-        return Lineage(sections_in_html(version.source) for version in versions)
+        return Lineage((version.source for version in versions), sections_in_html)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from checkweb.analysis.suggestions.slips import Spellings
 from checkweb.model.urls import folder_of, origin_of, prefix_change
 
-_PAGE_ENDING = re.compile(r"(/index\.html?|\.html?|\.mdx?|\.markdown|/)$")
+_PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", ".md", ".mdx", ".markdown", "/")
 _SEPARATOR = re.compile(r"%20|_|(?<=/)/")
 _TREE = re.compile(
     r"https?://[^/]+/(?:[^/?]+/){0,3}?(?:(?:(?:v|version-)?\d+\.[\dx.]+|(?:v|version-)\d+|latest|stable|dev|next|main"
@@ -35,7 +35,7 @@ class Names:
 
     def respelt(self, url: str) -> list[str]:
         """The pages whose address differs only in letter case, in word separators or in a page's ending."""
-        return [other for other in self._by_name.get(_name(url), ()) if _spelling(other) == _spelling(url)]
+        return self._by_spelling.get(_spelling(url), [])
 
     def mistyped(self, url: str) -> list[str]:
         """The pages whose address has a slip's difference in one name, which is the page's own or a folder's."""
@@ -74,25 +74,25 @@ class Names:
         return bool(tree) and tree_of(other) != tree and tree in self._living_trees
 
     def _namesakes(self, url: str) -> list[str]:
-        others = self._by_name.get(_name(url), ())
+        return self._by_tree_and_name.get((self._tree_to_stay_in(url), _name(url)), [])
+
+    def _tree_to_stay_in(self, url: str) -> str:
+        """A missing page's version or language, or its whole origin if it has none or all of that is gone."""
         tree = tree_of(url)
-        if tree and tree in self._living_trees:
-            return self._by_tree_and_name.get((tree, _name(url)), [])
-        return [other for other in others if origin_of(other) == origin_of(url)]
+        return tree if tree and tree in self._living_trees else origin_of(url)
 
     @cached_property
     def _nearest_namesakes(self) -> dict[str, list[str]]:
         """For each missing page, the namesakes whose paths end most like its own."""
         by_tail = defaultdict(list)
-        for other in (other for others in self._by_name.values() for other in others):
-            for tree in {"", tree_of(other)}:
+        for (tree, _), others in self._by_tree_and_name.items():
+            for other in others:
                 for tail in _tails(other):
                     by_tail[tree, tail].append(other)
         nearest = {}
         for url in self._missing:
-            if _name(url) in self._by_name and not self.respelt(url):
-                tree = tree_of(url) if tree_of(url) and tree_of(url) in self._living_trees else ""
-                found = (by_tail.get((tree, tail)) for tail in _tails(url))
+            if self.has_a_namesake(url) and not self.respelt(url):
+                found = (by_tail.get((self._tree_to_stay_in(url), tail)) for tail in _tails(url))
                 nearest[url] = next(filter(None, found), [])[: _MOST_NAMESAKES + 1]
         return nearest
 
@@ -119,7 +119,16 @@ class Names:
         pages = defaultdict(list)
         for name, urls in self._by_name.items():
             for url in urls:
-                pages[tree_of(url), name].append(url)
+                for tree in {tree_of(url), origin_of(url)} - {""}:
+                    pages[tree, name].append(url)
+        return pages
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[str]]:
+        pages = defaultdict(list)
+        for urls in self._by_name.values():
+            for url in urls:
+                pages[_spelling(url)].append(url)
         return pages
 
     @cached_property
@@ -163,18 +172,25 @@ def _parts(url: str) -> tuple[str, str, str]:
 def _spelling(url: str) -> str:
     """What is left of an address without the differences that are slips of style."""
     origin = origin_of(url)
-    path = _PAGE_ENDING.sub("", url[len(origin) :].lower())
+    path = _without_ending(url[len(origin) :].lower())
     return origin + _SEPARATOR.sub(lambda sign: "" if sign[0] == "/" else "-", path)
 
 
 def _name(url: str) -> str:
-    return _PAGE_ENDING.sub("", url.lower()).rpartition("/")[2].replace("%20", "-").replace("_", "-")
+    return _without_ending(url.lower()).rpartition("/")[2].replace("%20", "-").replace("_", "-")
+
+
+def _without_ending(url: str) -> str:
+    for ending in _PAGE_ENDINGS:
+        if url.endswith(ending):
+            return url.removesuffix(ending)
+    return url
 
 
 def _tails(url: str) -> list[str]:
-    """The ends of a URL's path, the longest first, each tied to its origin."""
+    """The ends of a URL's path, the longest first."""
     segments = _spelling(url).split("/")[3:][-_LONGEST_TAIL:]
-    return [f"{origin_of(url)} {'/'.join(segments[start:])}" for start in range(len(segments))]
+    return ["/".join(segments[start:]) for start in range(len(segments))]
 
 
 def _is_telling(name: str) -> bool:

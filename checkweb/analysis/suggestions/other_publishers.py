@@ -19,10 +19,9 @@ from checkweb.report import Finding, Source
 _FOR_A_SITE = re.compile(
     r"(?mi)^\W?(title|layout|slug|permalink|template|weight|order|sidebar\w*|nav\w*|uid)\W?\s*[:=]"
 )
+# Weaker signs than the settings files that the table of publishers knows.
 _OF_A_GENERATOR = re.compile(
-    r"_sidebar\.md|\.nojekyll|CNAME|index\.html|toc\.yml|_meta\.\w+|_?config\.(toml|ya?ml)|\.vuepress|\.vitepress"
-    r"|(docfx|mint|docs|book)\.json|(_quarto|antora|retype)\.ya?ml|pelicanconf\.py|\.?eleventy(\.config)?\.\w+"
-    r"|(astro|next|nuxt|rspress|svelte|gridsome)\.config\.\w+|gatsby-config\.\w+"
+    r"\.nojekyll|CNAME|index\.html|toc\.yml|_meta\.\w+|config\.toml|antora\.yml|(astro|next|nuxt|svelte)\.config\.\w+"
 )
 _STEPS_UP = re.compile(r"^(\.\.?/)+")
 

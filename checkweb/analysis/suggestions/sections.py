@@ -1,10 +1,11 @@
 """What a section has become from one version of its page to the next."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from checkweb.analysis.suggestions.slips import letters_of, words_of
@@ -15,6 +16,9 @@ Sections = Mapping[str, str]  # each anchor in order, with the text below its he
 _HEADING = re.compile(
     r"""<(?:h[1-6]|section)\b[^<>]*?\sid=["']?([^"'\s>]+)[^<>]*>(?:.{0,300}?</h[1-6]>)?""", re.I | re.S
 )
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LINKS_A_SECTION = re.compile(r"[^#<{]*\]\([^()]*#[^<{]*$")
+_MANY_LINES = 500  # to search so many for each of many anchors would take longer than to parse the page once
 # How much of its text a section must keep: to be known by that alone, in its old place, and there under a like name.
 _ALIKE, _ALIKE_IN_ITS_PLACE, _ALIKE_WITH_ITS_NAME = 0.6, 0.35, 0.15
 _COMMON = 3  # sections; a phrase that so many have is their template's
@@ -34,34 +38,56 @@ class Fate(NamedTuple):
 
 
 class Lineage:
-    """The versions of one page, which are read only as far back as a question needs."""
+    """The versions of one page. They are read only as far back as a question needs, and few of them are parsed."""
 
-    def __init__(self, versions: Iterator[Sections]) -> None:
-        """`versions` start with today's, and go back."""
-        self._unread, self._versions = versions, list[Sections]()
-        self._step = cache(lambda index: _Step(self._versions[index], self._versions[index - 1]))
+    def __init__(self, texts: Iterator[str], sections_in: Callable[[str], Sections]) -> None:
+        """`texts` start with today's, and go back."""
+        self._unread, self._texts = texts, list(islice(texts, 1))
+        self._sections = cache(lambda index: sections_in(self._texts[index]))
+        self._step = cache(lambda index: _Step(self._sections(index), self._sections(index - 1)))
+        self._lost_lines = cache(self._find_lost_lines)
 
     def fate_of(self, anchor: str) -> Fate | None:
         """Follow an anchor from the latest version that had it. None if no version did."""
-        start = self._latest_with(anchor)
-        if not start:
+        start = next((index for index in self._earlier_versions() if self._loses(index, anchor)), None)
+        if start is None:
             return None
         for index in range(start, 0, -1):
-            successor = self._step(index).successor(anchor)
-            if successor is None:
-                return Fate(None, self._versions[index][anchor], index)
-            anchor = successor
+            if self._loses(index, anchor):
+                successor = self._step(index).successor(anchor)
+                if successor is None:
+                    return Fate(None, self._sections(index)[anchor], index)
+                anchor = successor
         return Fate(anchor, "", start)
 
-    def _latest_with(self, anchor: str) -> int | None:
-        for index in count():
-            if index == len(self._versions):
-                if (version := next(self._unread, None)) is None:
-                    break
-                self._versions.append(version)
-            if anchor in self._versions[index]:
-                return index
-        return None
+    def _earlier_versions(self) -> Iterator[int]:
+        for index in count(1):
+            if index == len(self._texts):
+                self._texts += islice(self._unread, 1)
+            if index >= len(self._texts):
+                return
+            yield index
+
+    def _loses(self, index: int, anchor: str) -> bool:
+        """Whether a version has an anchor that the next one lacks.
+
+        It can only if a line that the next one lacks has the anchor's words, which is far quicker to learn.
+        """
+        words = _LETTERS.findall(_folded(anchor))
+        lost = self._lost_lines(index)
+        if len(lost) < _MANY_LINES and not any(all(word in line for word in words) for line in lost):
+            return False
+        return anchor in self._sections(index) and anchor not in self._sections(index - 1)
+
+    def _find_lost_lines(self, index: int) -> list[str]:
+        """The letters of each line that the next version lacks, apart from the lines that only link a section."""
+        lost = Counter(self._texts[index].splitlines()) - Counter(self._texts[index - 1].splitlines())
+        return ["".join(_LETTERS.findall(_folded(line))) for line in lost if not _LINKS_A_SECTION.match(line)]
+
+
+def _folded(text: str) -> str:
+    """In lower case, and with each accent apart from its letter, since some generators drop accents from anchors."""
+    return unicodedata.normalize("NFKD", text).casefold()
 
 
 class _Step:

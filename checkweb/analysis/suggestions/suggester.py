@@ -25,9 +25,10 @@ _MAY_BE_MISTYPED = ("malformed-url", "no-such-host")
 
 
 class Suggester:
-    def __init__(self, results: Results, sources: Sources) -> None:
+    def __init__(self, results: Results, sources: Sources, is_brief: bool = False) -> None:
+        """For a brief report, less history is looked at."""
         self._results, self._sources = results, sources
-        self.witnesses = Witnesses(results, sources)
+        self.witnesses = Witnesses(results, sources, is_brief)
 
     def attach(self) -> None:
         """Give each finding its pages, and the means to work out its sources and its advice."""

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class Witnesses:
-    def __init__(self, results: Results, sources: Sources) -> None:
-        self._results, self._sources = results, sources
+    def __init__(self, results: Results, sources: Sources, is_brief: bool) -> None:
+        self._results, self._sources, self._is_brief = results, sources, is_brief
         self._git_for = cache(self._find_git)
 
     def git_near(self, url: str) -> "GitEvidence | None":
@@ -46,4 +46,4 @@ class Witnesses:
             return None
         from checkweb.analysis.suggestions.from_git import git_evidence_for
 
-        return git_evidence_for(site, self._results, self._sources)
+        return git_evidence_for(site, self._results, self._sources, self._is_brief)
