@@ -74,8 +74,8 @@ class Baseline:
         return bool(self._excuses(finding))
 
     def known_pages(self, finding: Finding) -> set[str]:
-        recorded = set[str]().union(*self._excuses(finding))
-        return {page for page in finding.pages if self._relative(page) in recorded}
+        recorded = {_without_index(page) for pages in self._excuses(finding) for page in pages}
+        return {page for page in finding.pages if _without_index(self._relative(page)) in recorded}
 
     def findings(self) -> list[Known]:
         kinds: list[tuple[Verdict, str]] = [(verdict, "") for verdict in VERDICTS]
@@ -105,3 +105,8 @@ class Baseline:
         if self._site and address.startswith("~/"):
             return self._site.origin + address[1:]
         return address
+
+
+def _without_index(page: str) -> str:
+    """A build's folder has guide/index.html only as guide/, while a server may show that page at both addresses."""
+    return page.removesuffix("index.html") if page.endswith("/index.html") else page
