@@ -5,8 +5,8 @@ stands alike on page after page is looked at on only a few of them.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from collections.abc import Iterator
+from functools import cache, cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents import HTML, names_of
-from checkweb.report import Finding, Lazy, Source
+from checkweb.report import Finding, Source
 
 _PAGES_OF_A_TEMPLATE = 3  # two pages may share a link in a menu by chance, as their "next" and "previous"
 _PAGES_LOOKED_AT = 3  # if a link stands alike on so many in a row, it is taken to stand so on the rest
@@ -25,65 +25,41 @@ class Repeat(NamedTuple):
     quoted_from: str | None = None
 
 
-def explain_repeats(results: Results, sources: Sources) -> None:
-    """Give `region` and `quoted_from` to the sources of each finding that has several pages."""
-    repeated = [finding for finding in results.findings.values() if len(finding.pages) > 1]
-    pages = _Pages(results, sources, repeated)
-    for finding in repeated:
-        plain = finding.sources
-        examples = plain.examples if isinstance(plain, Lazy) else plain.__iter__
-        finding.sources = Lazy(
-            partial(_explained, finding, plain.__iter__, pages), partial(_explained, finding, examples, pages)
-        )
+class Repeats:
+    def __init__(self, results: Results, sources: Sources) -> None:
+        self._results, self._sources = results, sources
+        self._repeated = [finding for finding in results.findings.values() if len(finding.pages) > 1]
+        self._repeats_on = cache(self._read)  # each page is read once, for all of its findings
 
-
-def _explained(finding: Finding, sources: Callable[[], Iterator[Source]], pages: "_Pages") -> Iterator[Source]:
-    own_pages = set(finding.pages)
-    latest: dict[tuple[str, ...], tuple[list[Repeat], int]] = {}  # by the links' texts: their repeats, and how often
-    for page, group in groupby(sources(), attrgetter("page")):
-        here = list(group)
-        texts = tuple(source.text for source in here)
-        repeats, times = latest.get(texts, ([], 0))
-        if times < _PAGES_LOOKED_AT:
-            found = _one_for_each(len(here), pages.repeats_on(page).get(finding.subject, []))
-            found = [_that_applies(repeat, own_pages) for repeat in found]
-            is_alike = found == repeats and not any(repeat.quoted_from for repeat in found)
-            repeats = found
-            latest[texts] = repeats, times + 1 if is_alike else 1
-        for source, (region, quoted_from) in zip(here, repeats, strict=True):
-            yield source._replace(region=region, quoted_from=quoted_from) if region or quoted_from else source
-
-
-def _one_for_each(sources: int, elements: list[Repeat]) -> list[Repeat]:
-    """Both are in the page's order, but like links on one line are one source, and a script may add more."""
-    if len(elements) == sources:
-        return elements
-    is_clear = elements and (len(set(elements)) == 1 or all(each.region for each in elements))
-    return [elements[0] if is_clear else Repeat()] * sources
-
-
-def _that_applies(repeat: Repeat, pages: set[str]) -> Repeat:
-    return Repeat(
-        repeat.region if len(pages) >= _PAGES_OF_A_TEMPLATE else None,
-        repeat.quoted_from if repeat.quoted_from in pages else None,
-    )
-
-
-class _Pages:
-    """Reads each page once, for all of its findings."""
-
-    def __init__(self, results: Results, sources: Sources, findings: Iterable[Finding]) -> None:
-        self._results, self._sources, self._findings = results, sources, findings
-        self.repeats_on = cache(self._read)
+    def explain(self, finding: Finding, sources: Iterator[Source]) -> Iterator[Source]:
+        """The same sources, each with its `region` or its `quoted_from` if it has one."""
+        if len(finding.pages) <= 1:
+            yield from sources
+            return
+        own_pages = set(finding.pages)
+        # For each way in which a page words its links: what was last found for it, and how many times in a row.
+        latest: dict[tuple[str, ...], tuple[list[Repeat], int]] = {}
+        for page, group in groupby(sources, attrgetter("page")):
+            here = list(group)
+            texts = tuple(source.text for source in here)
+            repeats, times = latest.get(texts, ([], 0))
+            if times < _PAGES_LOOKED_AT:
+                found = _one_for_each(len(here), self._repeats_on(page).get(finding.subject, []))
+                found = [_that_applies(repeat, own_pages) for repeat in found]
+                is_alike = found == repeats and not any(repeat.quoted_from for repeat in found)
+                repeats = found
+                latest[texts] = repeats, times + 1 if is_alike else 1
+            for source, (region, quoted_from) in zip(here, repeats, strict=True):
+                yield source._replace(region=region, quoted_from=quoted_from) if region or quoted_from else source
 
     @cached_property
     def _subjects(self) -> set[str]:
-        return {finding.subject for finding in self._findings}
+        return {finding.subject for finding in self._repeated}
 
     @cached_property
     def _words_on(self) -> dict[str, list[str]]:
         words = defaultdict(list)
-        for finding in self._findings:
+        for finding in self._repeated:
             for page in finding.pages if finding.check == "spelling" and finding.subject.isalpha() else ():
                 words[page].append(finding.subject)
         return words
@@ -111,3 +87,18 @@ class _Pages:
             return Repeat(region, None if region or original == page else original)
 
         return {subject: [repeat_of(*setting_of(each)) for each in some] for subject, some in elements.items()}
+
+
+def _one_for_each(sources: int, elements: list[Repeat]) -> list[Repeat]:
+    """Both are in the page's order, but like links on one line are one source, and a script may add more."""
+    if len(elements) == sources:
+        return elements
+    is_clear = elements and (len(set(elements)) == 1 or all(each.region for each in elements))
+    return [elements[0] if is_clear else Repeat()] * sources
+
+
+def _that_applies(repeat: Repeat, pages: set[str]) -> Repeat:
+    return Repeat(
+        repeat.region if len(pages) >= _PAGES_OF_A_TEMPLATE else None,
+        repeat.quoted_from if repeat.quoted_from in pages else None,
+    )

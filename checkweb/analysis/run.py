@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from checkweb.analysis.assemble import assemble
 from checkweb.analysis.changes import Comparison, is_new
 from checkweb.analysis.checks import Check, run_checks
-from checkweb.analysis.repeats import explain_repeats
+from checkweb.analysis.for_editors import describe_sources
 from checkweb.analysis.sources import Sources
 from checkweb.analysis.suggestions.suggester import Suggester
 from checkweb.analysis.tokens import hide_tokens
@@ -131,7 +131,7 @@ class Run:
         run_checks(results, self._sources, self._checks)
         store.keep()
         self._suggester.attach()
-        explain_repeats(results, self._sources)
+        describe_sources(results, self._sources)
         report = assemble(results, self._suggester, ran_out, interrupted)
         if not self._defers_advice:
             for finding in report.findings:

@@ -109,3 +109,24 @@ def test_a_baseline_is_counted_in_findings_and_none_is_both_known_and_fixed(site
     text = written(report, "text", everything=True)
     assert "Against the baseline: 3 new, 1 known, 4 fixed." in text
     assert f"fixed: {site.url}/a  (missing-title)" in text and site.url + "/moved" not in report.since_baseline.fixed
+
+
+def test_a_builds_baseline_serves_the_live_site_too(site, tmp_path):
+    home = anchors("index.html", "lost")
+    check(write(tmp_path / "out", {"index.html": home}), baseline="known.json", update_baseline=True)
+    site["/"] = site["/index.html"] = home
+    assert check(site.url, baseline="known.json").exit_code == 0
+
+
+def test_every_checks_sources_have_their_pages_title_and_where_to_edit_it(site):
+    serve_blog(site)
+    site["/news/hiring"] = site.routes["/news/hiring"] + "<p>We definately need a baker in the morning.<img src=/>"
+    sources = {
+        (finding.check, source.title, source.edit_url)
+        for finding in check(site.url, spelling=True, audit=True).findings
+        for source in finding.sources
+        if source.page.endswith("/hiring")
+    }
+    assert sources == {(name, "Hiring", site.url + "/edit/Hiring") for name in ("links", "spelling", "audit")}
+    assert f'in "Prices", edit at {site.url}/edit/Prices' in written(check(site.url), "text")
+    assert f"([edit]({site.url}/edit/Prices))" in written(check(site.url), "markdown")

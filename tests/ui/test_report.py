@@ -10,7 +10,7 @@ from selenium.webdriver import ActionChains, Keys
 import checkweb
 from checkweb.report import Finding, Report, SiteResult, Source, Summary
 from tests.conftest import check, run, write
-from tests.output.test_for_editors import change_since_a_baseline
+from tests.output.test_for_editors import change_since_a_baseline, serve_blog
 from tests.server import anchors, reply
 
 pytestmark = pytest.mark.slow
@@ -160,6 +160,18 @@ def test_a_search_looks_only_in_what_is_shown(page, tmp_path):
         assert page.texts(".finding .title") == found
 
 
+def test_an_editor_is_led_to_the_menu_and_to_the_post(page, site):
+    serve_blog(site)
+    show(page, check(site.url))
+    assert page.texts(".finding > summary .extent") == ["in the site's menu and on Hiring", "on Prices"]
+    assert page.texts(".lead") == ["One link in the site's menu", "HiringEdit", "PricesEdit"]
+    assert page.shows(".edit-link a").get_attribute("href") == site.url + "/edit/Hiring"
+    page.click("summary", "Repeated from there on 3 other pages")
+    assert page.texts(".place li") == ["Bakery", "2026", "2027"]
+    page.click("[role=tab]", "By page 3")
+    assert page.texts(".page .title") == ["The site's menu", "Hiring", "Prices"]
+
+
 def test_a_report_narrows_to_a_folder(page, site):
     site["/"] = anchors("/team/", "/team/ann/", "/shop/tea/green", "/story/", "/lost")
     for path in "/team/", "/team/ann/", "/shop/tea/green", "/story/":
@@ -184,6 +196,13 @@ def test_the_banner_the_menu_and_the_fixed_tab_agree(page, site):
         "/goneThis link was broken. It was on /.",
         "/mendedThis link was broken. It was on /.",
     ]
+
+
+def test_moved_pages_are_not_headed_as_if_the_home_page_had_moved(page, site):
+    site["/"], site["/new"] = anchors("/a", "/b", "/c"), ""
+    site["/a"] = site["/b"] = site["/c"] = reply(301, Location="/new")
+    show(page, check(site.url))
+    assert page.texts(".cause > summary .title")[0].startswith("Several pages on ")
 
 
 def test_a_green_report_does_not_outlast_a_check_that_could_not_run(page, site):
