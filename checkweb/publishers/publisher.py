@@ -7,14 +7,16 @@ escapes and without the base path at which the site is published: "/guide/rooms/
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from checkweb.documents import default_syntax
 from checkweb.documents.body import Unreadable
 from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.model.fragments import indicates_a_part
+from checkweb.model.hosting import Rules
 from checkweb.model.sites import files_served_at
 from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
+from checkweb.publishers.redirects import rules_near
 from checkweb.publishers.settings import FrontMatter
 from checkweb.publishers.slugs import github_slug, with_own_ids
 from checkweb.publishers.targets import (
@@ -29,6 +31,7 @@ from checkweb.publishers.targets import (
     split,
 )
 
+_MOST_HOPS = 5
 _MOST_PARTS = 500  # that one page includes
 
 
@@ -194,8 +197,31 @@ class Publisher:
             return File(found, fragment)
         if self.may_generate(address):
             return NEEDS_BUILD
+        if redirected := self._after_redirects(address, fragment):
+            return redirected
         is_an_asset = self.assets and ending_of(address) not in ("", ".html")
         return Dead((self.assets if is_an_asset else self.content)[0] + address[1:], fragment)
+
+    def _after_redirects(self, address: str, fragment: str) -> Target | None:
+        """Where the host's rules take an address that has no page. None unless that may work."""
+        for _ in range(_MOST_HOPS):
+            url = f"https://host{quote(self.base_path + address[1:], errors='replace')}"
+            target = next((target for _, target in self._hosts_rules.matching(url)), None)
+            if target is None:
+                return None
+            path, own_fragment = split(target)
+            if is_absolute(target) or not path.startswith(self.base_path):
+                return NEEDS_BUILD
+            address, fragment = path[len(self.base_path) - 1 :], own_fragment or fragment
+            if found := self.file_at(address):
+                return File(found, fragment)
+            if self.may_generate(address):
+                return NEEDS_BUILD
+        return None
+
+    @cached_property
+    def _hosts_rules(self) -> Rules:
+        return rules_near(self.files, [*self.assets, *self.content[:1], self.folder, ""])
 
     # Anchors, and the parts that pages include.
 

@@ -46,3 +46,10 @@ def test_settings_that_cannot_be_read_are_named():
 def test_a_page_that_git_ignores_by_name_is_written_by_a_script():
     page = "[a](cli.md) [b](index.md/#top) [c](gone.md)"
     assert dead_links({"mkdocs.yml": "", ".gitignore": "/docs/cli.md", "docs/index.md": page}) == ["gone.md"]
+
+
+def test_the_hosts_redirects_count():
+    rules = "/old/* /new/:splat\n/away https://else.example/\n/stale /nowhere/\n/* /index.html 200\n"
+    page = "[a](/old/b/#rooms) [b](/away) [c](/stale) [d](/old/b/#gone) [e](/gone/)"
+    files = {"mkdocs.yml": "site_url: https://inn.example/", "docs/_redirects": rules, "docs/new/b.md": "# Rooms"}
+    assert dead_links(files | {"docs/index.md": page}) == ["/gone/", "/old/b/#gone", "/stale"]
