@@ -118,7 +118,7 @@ def test_pages_whose_links_vary_are_no_login_wall(site):
         related = (f"/{n}" for n in chance.sample(range(60), chance.randint(1, 3)))
         return reply(body=f"<title>{request.path}</title>" + anchors(*related))(request)
 
-    site.otherwise = post
+    site.routes |= {f"/{n}{query}": post for n in range(60) for query in ("", "?x")}
     report = check(site.url, header=["Cookie: id=1"])
     assert (report.findings, report.complete) == ([], True)
 
