@@ -57,6 +57,8 @@ class SiteComparison(Survey):
         started = time.monotonic()
         async with AsyncExitStack() as stack:
             self._old = await self._open_old_site(stack)
+            # Without text to match, the new site's other pages tell nothing, and its server is spared them.
+            self._own_pages.wants_other_pages = self._old.has_text or self.site.directory is not None
             report = await super()._run()
         report.summary = report.summary._replace(seconds=round(time.monotonic() - started, 2))
         return report
@@ -106,9 +108,7 @@ class SiteComparison(Survey):
         return report
 
     def _notes_on_text(self) -> Iterable[str]:
-        snapshot = self._old.snapshot
-        pages = [address.page for address in self._old.addresses if address.page]
-        if not (snapshot and any(map(snapshot.source, pages))):
+        if not self._old.has_text:
             yield (
                 f"{self._old_root} gives only addresses, so there is no text to match: no lost page has a suggestion, "
                 "and an address that leads to the wrong page passes."

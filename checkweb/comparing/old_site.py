@@ -1,5 +1,6 @@
 """The addresses that an old site had, and where on the new site they now point."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
@@ -18,7 +19,7 @@ from checkweb.report import Gap, Report
 from checkweb.storage.saved_crawl import SavedCrawl
 from checkweb.storage.state import is_a_state
 
-_ERROR_PAGES = ("/404.html", "/404/", "/404", "/500.html")
+_ERROR_PAGE = re.compile(r"([a-z]{2}(-[a-zA-Z]+)?/)?(404|500)(\.html|/)?")  # of the site, or of one of its languages
 
 
 class Address(NamedTuple):
@@ -36,6 +37,11 @@ class OldSite:
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     is_complete: bool = True
+
+    @property
+    def has_text(self) -> bool:
+        pages = (address.page for address in self.addresses if address.page)
+        return self.snapshot is not None and any(map(self.snapshot.source, pages))
 
     def addresses_on(self, new: Site) -> dict[str, Address]:
         """By their URLs on the new site.
@@ -143,7 +149,7 @@ def _published(snapshot: Snapshot) -> Iterator[Address]:
             continue
         page, document = snapshot.page_at(landing.url), snapshot.document(landing.url)
         is_the_sites_feed = document and document.kind == "feed" and home and url in home.links
-        is_a_page = landing.outcome and landing.outcome.is_page and not path_of(url).endswith(_ERROR_PAGES)
+        is_a_page = snapshot.outcomes[landing.url].is_page and not _ERROR_PAGE.fullmatch(url, len(site.folder))
         if (is_a_page and not _is_a_view(url, landing, page)) or is_the_sites_feed or is_a_download(url):
             yield Address(url, page)
 

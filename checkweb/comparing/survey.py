@@ -26,6 +26,7 @@ class _OwnPages(Scope):
     def __init__(self, sites: Sequence[Site], options: Options) -> None:
         super().__init__(sites, options)
         self.insisted: set[str] = set()  # these are requested wherever they are
+        self.wants_other_pages = True
 
     def admit(self, url: str, depth: int, reading: Reading, is_root: bool, initiator: Initiator) -> str | None:
         if is_root or url in self.insisted or self._is_of_use(url, reading):
@@ -36,7 +37,7 @@ class _OwnPages(Scope):
         if reading == "sitemap":
             return self.is_own(origin_of(url))
         is_linkable = looks_like_a_page(url) or is_a_download(url) or path_of(url).endswith(".xml")
-        return is_linkable and self.site_of(url) is not None
+        return self.wants_other_pages and is_linkable and self.site_of(url) is not None
 
 
 class Survey(Crawl):

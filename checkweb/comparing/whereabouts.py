@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from checkweb.analysis.matching.matcher import Match, Matcher, Pages, context_for
+from checkweb.analysis.matching.matcher import Match, Matcher, Pages, context_for, sample_from
 from checkweb.comparing.snapshot import Snapshot
 from checkweb.documents.html.content import passages_of
 from checkweb.storage.spool import Spool
@@ -23,9 +23,12 @@ class Whereabouts:
         leads = set(leads)
         self._stayed = _confirmed(leads, old, new)
         doubtful = (old.pages - self._stayed.keys()) | {page for page, at in leads if self._stayed.get(page) != at}
-        old_pages = doubtful | context_for(doubtful, old.pages) if doubtful else set()
-        taken = {at for page, at in self._stayed.items() if page not in old_pages}
-        new_pages = (new.pages - taken) | {at for page, at in leads if page in doubtful} if doubtful else set()
+        old_pages, new_pages = set[str](), set[str]()
+        if doubtful:
+            sample = sample_from(self._stayed)
+            old_pages = doubtful.union(sample, context_for(doubtful, old.pages))
+            new_pages = new.pages.difference(self._stayed.values()).union(self._stayed[page] for page in sample)
+            new_pages.update(at for page, at in leads if page in doubtful)
         self._matcher = Matcher(Pages(old_pages, old.source), Pages(new_pages, new.source), spool)
         self.match = cache(self._match)
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from checkweb import CheckError
+import checkweb
+from checkweb import CheckError, Options
 from checkweb.options import FORMATS
 from tests.comparing.conftest import compare, found, publish
 from tests.conftest import check, run, write
@@ -183,9 +184,9 @@ SITEMAP = "<urlset><url><loc>https://inn.example/a</loc></url><url><loc>https://
 )
 def test_a_list_has_no_text_to_match(tmp_path, site, name, content):
     write(tmp_path, {name: content, "part.xml": SITEMAP})
-    publish(site, "Inn", {"/a": "a"})
+    publish(site, "Inn", {"/a": "a", "/c": "c"})
     report = compare(name, site.url)
-    assert found(report) == {"/b": ("lost-page", None)}
+    assert (found(report), site.methods("/c")) == ({"/b": ("lost-page", None)}, [])
     assert "no text to match" in report.notes[-1]
 
 
@@ -260,3 +261,32 @@ def test_the_command_refuses(tmp_path, arguments, message):
     write(tmp_path, {"old.csv": "/a\n", "new/index.html": "<p>"})
     result = run("compare", *arguments)
     assert (result.returncode, message in result.stderr, Path("old.csv").read_text()) == (2, True, "/a\n")
+
+
+def guess(target):
+    return redirect(target, 301, X_Redirect_By="WordPress")
+
+
+def test_the_posts_that_wordpress_guesses(old, site):
+    publish(old, "Inn", {"/story-1/": "1", "/story-2/": "2", "/story-3/": "3", "/story-10/": "10", "/story-20/": "20"})
+    publish(site, "Inn", {"/one/": "1", "/story-3-again/": "3", "/story-10/": "10", "/story-20/": "20"})
+    site["/story-1/"], site["/story-2/"] = guess("/story-10/"), guess("/story-20/")
+    site["/story-3/"] = guess("/story-3-again/")
+    assert found(compare(old.url, site.url)) == {"/story-1/": ("wrong-page", "/one/"), "/story-2/": ("lost-page", None)}
+
+
+def test_a_check_does_not_recommend_a_guess(site):
+    site["/"], site["/story-10/"] = anchors("/story-1/", "/story-10", "/tale/"), "<p>Ten"
+    site["/story-1/"] = site["/story-10"] = site["/tale/"] = guess("/story-10/")
+    assert found(check(site.url)) == {
+        "/story-1/": ("guessed-redirect", None),
+        "/story-10": ("permanent-redirect", "/story-10/"),
+        "/tale/": ("permanent-redirect", "/story-10/"),
+    }
+
+
+def test_a_check_of_only_the_listed_urls_is_complete(tmp_path, site):
+    site["/a"], site["/b"], site["/c"] = anchors("/a/deeper"), redirect("/a"), reply(type="application/pdf")
+    write(tmp_path, {"old.txt": "".join(f"{site.url}/{name}\n" for name in "abc")})
+    report = checkweb.check([], Options(roots="old.txt", max_depth=0))
+    assert (report.exit_code, report.complete, site.methods("/a/deeper")) == (0, True, [])

@@ -1,5 +1,6 @@
 """The pages of one site, with an index that finds those whose text may be like a given one."""
 
+import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from checkweb.storage.spool import Span, Spool
 
 _MOST_PAGES_FOR_A_KEY = 30  # or text that a whole section shares would make a search take quadratic time
 _MOST_CANDIDATES = 12
+_RANGE = 2**sys.hash_info.width
+_LOWEST = -_RANGE // 2
 _LEAST_SHARE = 1 / 4  # of the keys that the best candidate has
 
 
@@ -36,9 +39,8 @@ class Corpus:
         self._entries: dict[str, _Entry] = {}
         self._urls_by_key: defaultdict[int, list[str]] = defaultdict(list)
         for page in pages:
-            ascending = sorted(page.shingles)
-            self._entries[page.url] = _Entry(page.heading, spool.add(array("q", ascending).tobytes()))
-            for key in ascending[:keys_per_page]:
+            self._entries[page.url] = _Entry(page.heading, spool.add(array("q", list(page.shingles)).tobytes()))
+            for key in self._keys_of(page):
                 urls = self._urls_by_key[key]
                 if len(urls) < _MOST_PAGES_FOR_A_KEY:
                     urls.append(page.url)
@@ -47,16 +49,16 @@ class Corpus:
         return url in self._entries
 
     def page(self, url: str) -> Page:
-        return Page(url, self._entries[url].heading, set(self._ascending(url)))
+        heading, span = self._entries[url]
+        return Page(url, heading, set(array("q", self._spool.read(span))))
 
-    def keys_of(self, url: str) -> Iterable[int]:
-        return self._ascending(url)[: self._keys_per_page]
-
-    def candidates(self, keys: Iterable[int]) -> list[str]:
-        """The pages that have the most of these keys."""
-        counts = Counter(chain.from_iterable(filter(None, map(self._urls_by_key.get, keys))))
+    def candidates(self, page: Page) -> list[str]:
+        """The pages that have the most keys in common with this page of another site."""
+        counts = Counter(chain.from_iterable(filter(None, map(self._urls_by_key.get, self._keys_of(page)))))
         best = counts.most_common(_MOST_CANDIDATES)
         return [url for url, count in best if count >= _LEAST_SHARE * best[0][1]]
 
-    def _ascending(self, url: str) -> "array[int]":
-        return array("q", self._spool.read(self._entries[url].shingles))
+    def _keys_of(self, page: Page) -> list[int]:
+        """Shingles are spread evenly over their range, so a limit picks about the right number without a sort."""
+        limit = _LOWEST + _RANGE * self._keys_per_page // max(len(page.shingles), 1)
+        return [shingle for shingle in page.shingles if shingle < limit]

@@ -1,7 +1,7 @@
 """Match the pages of an old site with those of a new one, by their own text and one to one."""
 
 from collections.abc import Callable, Collection, Iterator, Set
-from itertools import pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from checkweb.analysis.matching.corpus import Corpus, Page
@@ -11,8 +11,8 @@ from checkweb.documents.html.content import content_of
 from checkweb.storage.spool import Spool
 
 _SAMPLE = 150  # pages of each site, from which its boilerplate is learnt
-_KEYS_IN_ALL = 200_000
-_FEWEST_KEYS, _MOST_KEYS = 16, 400  # for one page
+_KEYS_IN_ALL = 100_000
+_FEWEST_KEYS, _MOST_KEYS = 24, 400  # for one page
 _MOST_DOUBTS = 3
 _NEARLY_THE_SAME = 0.95  # a likeness
 
@@ -47,7 +47,7 @@ class Matcher:
     def match(self, old_url: str) -> Match:
         """The new page that has this old page's content."""
         old = self._old.page(old_url)
-        candidates = list(map(self._new.page, self._new.candidates(self._old.keys_of(old_url))))
+        candidates = list(map(self._new.page, self._new.candidates(old)))
         alike = [page for page in candidates if are_alike(old, page)]
         for page in alike:
             if all(beats(page, rival, old) for rival in candidates if rival is not page):
@@ -83,7 +83,7 @@ class Matcher:
 
     def _has_the_best_claim(self, old: Page, new: Page) -> bool:
         """One old page may have had several addresses, and those are no rivals of each other."""
-        rivals = (self._old.page(url) for url in self._old.candidates(self._new.keys_of(new.url)) if url != old.url)
+        rivals = (self._old.page(url) for url in self._old.candidates(new) if url != old.url)
         return all(_is_a_copy(old, rival) or beats(old, rival, new) for rival in rivals)
 
     def _without_boilerplate(self, pages: Pages, sample: dict[str, Page]) -> Iterator[Page]:
@@ -96,13 +96,17 @@ class Matcher:
 def context_for(wanted: Set[str], urls: Collection[str]) -> set[str]:
     """Of a site's pages, those that the matcher needs beside the wanted ones. Reading all would take far longer.
 
-    A sample shows what the whole site shares, and each page's neighbours show what its section does.
+    A sample shows what the whole site shares, and each page's nearest neighbour shows what its section does.
     """
-    context = set(_spread(urls))
-    for before, after in pairwise(sorted(urls)):
-        if before in wanted or after in wanted:
-            context.update((before, after))
+    context, in_order = set(sample_from(urls)), sorted(urls)
+    for index, url in enumerate(in_order):
+        if url in wanted and len(in_order) > 1:
+            context.add(_nearest(url, in_order[max(index - 1, 0) : index] + in_order[index + 1 : index + 2]))
     return context
+
+
+def _nearest(url: str, others: list[str]) -> str:
+    return max(others, key=lambda other: len(commonprefix([url, other])))  # noqa: RUF071
 
 
 def _is_a_copy(old: Page, other: Page) -> bool:
@@ -110,11 +114,11 @@ def _is_a_copy(old: Page, other: Page) -> bool:
 
 
 def _sample_of(pages: Pages) -> dict[str, Page]:
-    return {url: _read(url, pages) for url in _spread(pages.urls)}
+    return {url: _read(url, pages) for url in sample_from(pages.urls)}
 
 
-def _spread(urls: Collection[str]) -> list[str]:
-    """A sample from all parts of a site."""
+def sample_from(urls: Collection[str]) -> list[str]:
+    """A few pages from all parts of a site."""
     return sorted(urls)[:: len(urls) // _SAMPLE + 1]
 
 
