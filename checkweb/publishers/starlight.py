@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Self
 
 from checkweb.documents.markdown.dialect import MARKDOWN, MDX
 from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
-from checkweb.publishers.javascript.site import JavaScriptSite, listed
+from checkweb.publishers.javascript.globs import glob_matcher
+from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import IMPORTED_PAGES, WithButtons
 from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
 from checkweb.publishers.slugs import github_slug, numbered
@@ -21,6 +22,7 @@ _SYNTAXES = {
     ".mdx": WithButtons(MDX.but(finders=(*MDX.finders, IMPORTED_PAGES))),
 }
 _ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts", *_SYNTAXES)
+_LINKS_FOR_A_HABIT = 20
 _PARAMETER = re.compile(r"\[(\.\.\.)?[^\]/]+\]")
 
 
@@ -38,13 +40,13 @@ class Starlight(JavaScriptSite):
         self.syntaxes = _SYNTAXES
         self.publish_at(settings["site"], settings["base"])
         self.plugins = [each for each in integrations if each.name != _PACKAGE] + plugins_in(own["plugins"])
-        self.note_markdown_plugins(
-            plugins_in(*(settings["markdown"][key] for key in ("remarkPlugins", "rehypePlugins")))
-        )
+        takers = settings["markdown"], *(each.options for each in integrations if each.name == "@astrojs/mdx")
+        self._markdown_plugins = plugins_in(*(each for taker in takers for each in taker.all_named("Plugins$")))
+        self.note_markdown_plugins(self._markdown_plugins)
         self.has_own_links |= any(re.search("relative|obsidian|base-path", each.name) for each in self.plugins)
         self.has_own_routes = not settings["srcDir"].is_known or self._has_own_loader()
         for old, new in settings["redirects"].entries().items():
-            self.redirects[f"/{old.strip('/')}"] = new.text() or new["destination"].text() or "?"
+            self.redirects[f"/{old.strip('/')}"] = new.text() or new["destination"].text()
         is_bare = settings["trailingSlash"].text() == "never" or settings["build"]["format"].text() == "file"
         self._slash = "" if is_bare else "/"
         default = own["defaultLocale"].text("root")
@@ -65,7 +67,7 @@ class Starlight(JavaScriptSite):
         return "generateId" in text or ("loader" in text and "docsLoader()" not in text)
 
     def _add_sidebar(self, sidebar: Setting) -> None:
-        for entry in listed(sidebar, "items"):
+        for entry in sidebar.menu_entries("items"):
             for written in entry, entry["slug"], entry["link"]:
                 self.add_to_menu(written, self._sidebar_entry)
 
@@ -130,9 +132,19 @@ class Starlight(JavaScriptSite):
     def may_generate(self, address: str) -> bool:
         if any(route.fullmatch(address.rstrip("/")) for route in self._dynamic_routes):
             return True
+        if self._is_left_unchecked(address.strip("/")):
+            return True
         if self.additions.has("blog") and re.search(r"/(?:tags|authors)/|/\d+/?$|/rss\.xml", address):
             return True
         return address.startswith(("/_astro/", "/pagefind/")) or super().may_generate(address)
+
+    @cached_property
+    def _is_left_unchecked(self) -> Callable[[str], bool]:
+        """Links that the site's own validator is told to pass over lead to what is added later."""
+        validators = (each for each in self.plugins if "links-validator" in each.name)
+        patterns = [pattern.strip("/") for each in validators for pattern in each.options["exclude"].texts()]
+        is_matched = glob_matcher(pattern for pattern in patterns if "*" in pattern)
+        return lambda path: path in patterns or is_matched(path)
 
     @cached_property
     def _dynamic_routes(self) -> list[re.Pattern[str]]:
@@ -151,20 +163,54 @@ class Starlight(JavaScriptSite):
 
     def resolve(self, link: Link, file: str) -> Target:
         if link.form == "include":
-            return self.to_a_file(join(folder_of(file), link.written)) if link.written[0] == "." else NEEDS_BUILD
+            return self.to_a_file(name) if (name := self._imported(link.written, file)) else NEEDS_BUILD
         is_local = link.form != "menu" and not is_absolute(link.written)
         if is_local and self.address_of(file) is None and self.page_showing(file) == file:
             return NEEDS_BUILD  # a draft, or a part that no page is seen to import
         return super().resolve(link, file)
 
+    def rewrites_links(self) -> bool:
+        return self.has_own_links or self._links_files_by_habit
+
+    @cached_property
+    def _links_files_by_habit(self) -> bool:
+        """Where many links name Markdown files, one of the plug-ins must be there to rewrite them."""
+        links = (link.written for file in self.sources for link in self.markup_of(file).links if link.form == "link")
+        to_files = {each for each in links if split(each)[0].endswith((".md", ".mdx")) and not is_absolute(each)}
+        return len(to_files) >= _LINKS_FOR_A_HABIT and bool(self._markdown_plugins or self.plugins)
+
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
-        if link.form != "image":
+        if link.form != "image" or (path.startswith("/") and not path.startswith("/src/")):
             return self.as_a_browser(path, fragment, file)
-        if path.startswith(("~", "@", "$", "src/", "/src/")):
-            return NEEDS_BUILD  # an alias of the bundler's, or a path from the project's folder
-        if path.startswith("/"):
-            return self.as_a_browser(path, fragment, file)
-        return self.to_a_file(join(folder_of(file), path), fragment)
+        if name := self._imported(path, file):
+            return self.to_a_file(name, fragment)
+        return (
+            NEEDS_BUILD if path.startswith(("~", "@", "$")) else self.to_a_file(join(folder_of(file), path), fragment)
+        )
+
+    def included_by(self, link: Link, file: str) -> str | None:
+        name = self._imported(link.written, file)
+        return name if name and self.files.is_file(name) else None
+
+    def _imported(self, written: str, file: str) -> str | None:
+        """None for a package, or for an alias that is not known."""
+        if written.startswith("."):
+            return join(folder_of(file), written)
+        if written.startswith(("src/", "/src/")):
+            return join(self.folder, written)
+        names = (
+            join(folder, written.removeprefix(alias)) for alias, folder in self._aliases if written.startswith(alias)
+        )
+        return next(names, None)
+
+    @cached_property
+    def _aliases(self) -> list[tuple[str, str]]:
+        """Those for folders in tsconfig.json, such as "~/" for "src/", the longest first."""
+        options = self.modules.settings_in(f"{self.folder}tsconfig.json")["compilerOptions"]
+        base = options["baseUrl"].folder(self.folder)
+        paths = ((alias, folders.texts()) for alias, folders in options["paths"].entries().items())
+        pairs = [(alias, folders[0]) for alias, folders in paths if alias.endswith("/*") and len(folders) == 1]
+        return sorted(((alias[:-1], join(base, folder.removesuffix("*"))) for alias, folder in pairs), reverse=True)
 
     def other_anchors(self, markup: Markup, file: str) -> Iterable[str]:
         """Astro joins hyphens outside code into a dash, which slugs drop. Before version 6 it cut off a last hyphen."""

@@ -11,7 +11,7 @@ from checkweb.documents.markdown.rewrites import replacing
 from checkweb.documents.markup import Link, Markup, finder
 from checkweb.publishers.files import Files, ending_of, folder_of, join
 from checkweb.publishers.javascript.globs import glob_matcher
-from checkweb.publishers.javascript.site import JavaScriptSite, listed
+from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import WithButtons
 from checkweb.publishers.javascript.values import OTHER_KEYS, Setting, plugins_in
 from checkweb.publishers.slugs import with_own_ids
@@ -72,7 +72,7 @@ class VitePress(JavaScriptSite):
         seen = set()
         while groups:
             menu, base = groups.pop()
-            for entry in listed(menu):
+            for entry in menu.menu_entries():
                 if entry["base"].is_known and (id(entry.value), base) not in seen:
                     seen.add((id(entry.value), base))
                     own_base = entry["base"].text() or base
@@ -81,7 +81,8 @@ class VitePress(JavaScriptSite):
 
     def _menu_entry(self, base: str, written: str) -> Target:
         path, fragment = split(base + written.removeprefix("/") if base.endswith("/") else base + written)
-        return self.at_address(_address_for(path), fragment) if path.startswith("/") else NEEDS_BUILD
+        path = _address_for(_as_in_the_theme(path))
+        return self.at_address(path, fragment) if path.startswith("/") else NEEDS_BUILD
 
     def is_source(self, file: str) -> bool:
         """An excluded file is judged too if a page includes it, which only its lying among the pages suggests."""
@@ -124,7 +125,7 @@ class VitePress(JavaScriptSite):
         if link.form in ("include", "snippet"):
             return self.to_a_file(self._imported(link.written, file))
         target = super().resolve(link, file)
-        if not self.fails(target):
+        if link.form == "menu" or not self.fails(target):
             return target
         # The links of an included file may be meant from its own place, or from the page that includes it.
         if (page := self._pages_by_part.get(file)) and not self.fails(from_there := super().resolve(link, page)):
@@ -136,7 +137,7 @@ class VitePress(JavaScriptSite):
             return self._asset(path, fragment, file)
         if link.form == "html":
             return self.as_a_browser(path, fragment, file)
-        path = _address_for(path)
+        path = _address_for(_as_in_the_theme(path) if link.form == "button" else path)
         return self.as_a_browser(self.base_path + path[1:] if path.startswith("/") else path, fragment, file)
 
     def _is_a_source_attribute(self, link: Link, file: str) -> bool:
@@ -183,6 +184,12 @@ def _address_for(path: str) -> str:
     if path.endswith("/index.md") or path == "index.md":
         return path.removesuffix("index.md") or "./"
     return path.removesuffix(".md") + ".html" if path.endswith(".md") else path
+
+
+def _as_in_the_theme(path: str) -> str:
+    """In menus and on buttons, a page's bare name starts at the top of the site."""
+    is_a_bare_name = path and not path.startswith((".", "/")) and not path.endswith(("/", ".html"))
+    return f"/{path}" if is_a_bare_name else path
 
 
 def _are_plain(rewrites: Setting) -> bool:

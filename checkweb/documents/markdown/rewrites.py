@@ -114,6 +114,8 @@ def masking(pattern: str) -> Rewrite:
 def without_indentation(text: str) -> str:
     """For a dialect that has no indented code. Each indentation moves to the end of the line before it."""
     code, position = None, 0
+    if text.startswith(("    ", "\t")):  # the first line has no line before it
+        return without_indentation(f"\n{text}")[1:]
     while match := _DEEP_INDENTATION.search(text, position):
         code = code or Code(text)
         if not (position := code.end_of_fence_at(match.start()) or 0):

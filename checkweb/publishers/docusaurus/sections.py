@@ -67,7 +67,6 @@ class Docs(Section):
 
     def __init__(self, site: str, options: Setting, version: str, last_version: str) -> None:
         super().__init__(site, options)
-        self.is_last = version == last_version
         self.translated += "current/" if version == "current" else f"version-{version}/"
         self.sidebars = options["sidebarPath"].path(site) if options["sidebarPath"].text() else ""
         if version != "current":
@@ -75,7 +74,7 @@ class Docs(Section):
             self.folder = f"{start}versioned_docs/version-{version}/"
             self.sidebars = f"{start}versioned_sidebars/version-{version}-sidebars.json"
         own_path = options["versions"][version]["path"]
-        usual_path = "" if self.is_last else "next" if version == "current" else version
+        usual_path = "" if version == last_version else "next" if version == "current" else version
         self.route = route(self.route, own_path.text(usual_path))
         parser = options["numberPrefixParser"]
         self._strips_numbers = parser.value is not False
@@ -85,7 +84,7 @@ class Docs(Section):
         """The name by which sidebars know a page."""
         stem = without_ending(path)
         if self._strips_numbers and front_matter.flag("parse_number_prefixes", True):
-            stem = _NUMBER_PREFIX.sub("", stem)
+            stem = without_number_prefixes(stem)
         own = front_matter.text("id")
         return folder_of(stem) + own if own else stem
 
@@ -137,6 +136,11 @@ def _prefix_of(options: Setting) -> str:
     """That of the files in which a further instance of the docs keeps its versions."""
     name = options["id"].text("default")
     return "" if name == "default" else f"{name}_"
+
+
+def without_number_prefixes(path: str) -> str:
+    """The "01-" of "01-intro" only orders a sidebar. What looks like a date or a version stays."""
+    return _NUMBER_PREFIX.sub("", path)
 
 
 def route(*parts: str) -> str:

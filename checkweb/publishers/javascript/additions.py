@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
 from checkweb.publishers.javascript.globs import matcher
 from checkweb.publishers.javascript.modules import file_imported
-from checkweb.publishers.javascript.values import TOP, Plugin
+from checkweb.publishers.javascript.values import TOP, Computed, Plugin
 
 # Words in the names of packages that only change how the pages look, are bundled or are counted.
 _ADDS_NO_PAGES = re.compile(
@@ -15,6 +15,7 @@ _ADDS_NO_PAGES = re.compile(
     r"|mermaid|code|shiki|twoslash|sitemap|pwa|validator|compress|pagefind|docsearch|algolia|partytown|inspect"
     r"|@astrojs/(?:mdx|markdoc|react|preact|vue|svelte|solid-js)|@vitejs/|unplugin-|starlight-theme-|theme-classic"
 )
+_ADDS_ONLY_FILES = re.compile(r"llm|copy-page|rss|feed|robots|search|service-worker")
 _ADDS_PAGES = re.compile(r"addRoute|injectRoute|writeFile|outputFile|copyFile|emitFile|\bcp(?:Sync)?\(|copy(?:Sync)?\(")
 _SCRIPT = re.compile(r"[\w./-]+\.(?:[cm]?[jt]s|sh|py)\b")
 _COPYING_COMMAND = re.compile(r'"[^"\n]*\b(?:cp|cpy|copy\w*|rsync|mv|shx|typedoc|curl|wget)\b[^\n]*')
@@ -31,11 +32,16 @@ class Additions:
     def may_include(self, new_path: str) -> bool:
         """`new_path` is what remains of an address below the deepest folder that has sources."""
         first, _, rest = new_path.strip("/").partition("/")
-        stem = first.partition(".")[0] or first
-        if stem and re.search(rf"""(?i)["'`/ ^]{re.escape(stem)}(?:["'`/.$\\]|-\$| \w+/)""", self._words):
+        if self.mentions(first.partition(".")[0] or first):
             return True
-        has_any = any(plugin.name or _ADDS_PAGES.search(plugin.item.words()) for plugin in self._plugins)
-        return has_any and (bool(rest) or ending_of(first) in (".txt", ".xml", ".rss", ".atom", ".json"))
+        adding = [each for each in self._plugins if _may_add_pages(each)]
+        if ending_of(new_path) in (".txt", ".xml", ".rss", ".atom", ".json"):
+            return bool(adding)
+        return bool(rest) and any(not _ADDS_ONLY_FILES.search(plugin.name) for plugin in adding)
+
+    def mentions(self, name: str) -> bool:
+        """As a string, or as a part of a path."""
+        return bool(name and re.search(rf"""(?i)["'`/ ^]{re.escape(name)}(?:["'`/.$\\]|-\$| \w+/)""", self._words))
 
     def has(self, pattern: str) -> bool:
         """Whether a plug-in's name matches."""
@@ -53,7 +59,7 @@ class Additions:
     def _words(self) -> str:
         texts = [self._more_words, *self._scripts()]
         for plugin in self._plugins:
-            texts += plugin.item.words(), *(f'"{word}"' for word in re.findall(r"[a-z]+", plugin.name))
+            texts += plugin.item.words(), *(f'"{word}" "{word}s"' for word in re.findall(r"([a-z]+?)s?\b", plugin.name))
             texts += ['"api"'] if re.search("typedoc|openapi|redoc|scalar", plugin.name) else []
             if plugin.name.startswith((".", TOP)):
                 folder = "" if plugin.name.startswith(TOP) else self._folder
@@ -68,3 +74,9 @@ class Additions:
                 yield from _COPYING_COMMAND.findall(commands[1])
                 texts = (self._files.text(join(folder, name)) for name in _SCRIPT.findall(commands[1]))
                 yield from (text for text in texts if _ADDS_PAGES.search(text) or re.search(r"\bcp ", text))
+
+
+def _may_add_pages(plugin: Plugin) -> bool:
+    """Only the code of the project's own plug-ins can be seen."""
+    is_unseen = bool(plugin.name) or type(plugin.item.value) is Computed
+    return is_unseen or bool(_ADDS_PAGES.search(plugin.item.words()))

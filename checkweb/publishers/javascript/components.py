@@ -18,6 +18,7 @@ _PLAIN = re.compile(
 _NAMES_ANCHORS = re.compile(
     r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|\bid: *[^\s;]+,|Heading\b|<(?:Content|MDX\w*|Markdown|\w*Markdown)\b"""
     r"""|v-html|set:html|dangerouslySetInnerHTML|<component\b|\{\.\.\.\w+\}|\.mdx?["']|(?m:^#{1,6} )"""
+    r"|location\.hash|hashchange"
 )
 _COMPUTED_IN_A_PAGE = r"""\n#{1,6} [^\n`]*\{(?![#/.:])|id=(?:(?<=:id=)|(?<=\sid=)\{)|v-html|set:html|\.map\("""
 _MOST_COMPONENTS = 60  # that are read for one page

@@ -30,6 +30,7 @@ _TRANSPARENT = {
     "computed_property_name": 0,
     "type_assertion": -1,
 }
+_ONLY_GIVES_A_TYPE = re.compile(r"\.define\w*Config\w*$|^Object\.freeze$")
 _ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|(.))", re.DOTALL)
 
 
@@ -94,8 +95,8 @@ class Scope:
 
     def _variable(self, declarator: Node) -> Any:
         value = self.evaluate(field(declarator, "value"))
-        for path in self.module.changes_to(text_of(field(declarator, "name"))):
-            value = _in_doubt(value, path)
+        for path, code in self.module.changes_to(text_of(field(declarator, "name"))):
+            value = _in_doubt(value, path, code)
         return value
 
     def evaluate(self, node: Node | None) -> Any:
@@ -225,6 +226,8 @@ class Scope:
         name = text_of(callee) if callee and callee.type == "import" else getattr(function, "name", "")
         if text_of(callee) in ("require", "require.resolve"):  # which a module may have made for itself
             name = text_of(callee)
+        if len(arguments) == 1 and _ONLY_GIVES_A_TYPE.search(name):
+            return arguments[0]
         if arguments and all(isinstance(argument, str) for argument in arguments):
             return self._call_with_strings(name, arguments)
         return Computed(name, arguments, code="" if name else text_of(callee))
@@ -298,11 +301,11 @@ def _may_return(statement: Node) -> bool:
     return "return" in text_of(statement)
 
 
-def _in_doubt(value: Any, path: list[str]) -> Any:
-    """Return the value, with what lies at a path of keys as a mere guess."""
+def _in_doubt(value: Any, path: list[str], code: str) -> Any:
+    """Return the value, with what lies at a path of keys as a mere guess, since this code may change it."""
     if path and isinstance(value, dict):
-        return value | {path[0]: _in_doubt(value.get(path[0]), path[1:])}
-    return value if isinstance(value, Computed) else Computed(guesses=[value, Computed()])
+        return value | {path[0]: _in_doubt(value.get(path[0]), path[1:], code)}
+    return Computed(guesses=[value, Computed(code=code)])
 
 
 def _unescaped(part: Node) -> str:

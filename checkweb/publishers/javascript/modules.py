@@ -1,8 +1,9 @@
 """A repository's JavaScript, TypeScript and JSON modules: what each imports, declares and exports. None is ever run."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 import tree_sitter_typescript
@@ -15,6 +16,7 @@ from checkweb.publishers.javascript.values import OTHER_KEYS, TOP, Computed, Quo
 _ENDINGS = ("", ".ts", ".js", ".mts", ".mjs", ".cts", ".cjs", ".json", "/index.ts", "/index.js", "/index.mjs")
 _LONGEST = 1_000_000  # characters of one module
 _MOST_STEPS = 500_000  # for all of a project's modules
+_MOST_CHANGES = 50  # to one variable
 _CHANGE = r"((?:[!?]?\.\w+)*?)[!?]?(?:\.(?:push|unshift|splice)\(|(?:\[[^\]\n]*\])? *[|?+]*=(?![=>]))"
 _AS_A_MODULE = "export default "  # JSON is an expression of JavaScript
 
@@ -79,7 +81,7 @@ class Module:
         if file is None or not self.modules.may_spend(1):
             return Computed()
         module = self.modules.module(file)
-        if name or "default" in module._exports:
+        if name or list(module._exports) == ["default"]:
             return module.export(name or "default")
         return {OTHER_KEYS: Computed(), **{name: module.export(name) for name in module._exports}}
 
@@ -90,14 +92,12 @@ class Module:
         self._place = start, characters + (between if start >= last else -between)
         return Quoted.at(text_of(node), self.file, self._place[1] - len(self._prefix))
 
-    def changes_to(self, name: str) -> list[list[str]]:
-        """The paths of the keys that the module may change in a variable, as in config.base = "/"."""
-        paths = []
-        for match in re.finditer(re.escape(name) + _CHANGE, self.text):
+    def changes_to(self, name: str) -> Iterator[tuple[list[str], str]]:
+        """Each change to a variable, such as config.base = "/": the path of its keys, and the code after that."""
+        for match in islice(re.finditer(re.escape(name) + _CHANGE, self.text), _MOST_CHANGES):
             before = self.text[max(0, match.start() - 20) : match.start()]
             if not re.search(r"(?:[\w$.]|(?:const|let|var|:) +)\Z", before):
-                paths.append(re.findall(r"\w+", match[1]))
-        return paths
+                yield re.findall(r"\w+", match[1]), self.text[match.end() : match.end() + 1000].partition("\n\n")[0]
 
     def _read(self, statement: Node) -> None:
         if statement.type == "import_statement":

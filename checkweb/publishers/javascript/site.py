@@ -1,7 +1,8 @@
 """The publisher that Docusaurus, VitePress and Starlight derive from."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from checkweb.publishers.javascript.components import Components
 
 MenuEntry = Callable[[str], Target]  # says where the string of an entry leads
+_PAGES_THAT_ARE_NOT_READ = (".js", ".jsx", ".ts", ".tsx", ".astro", ".html", ".mdoc")
 _LINKING_COMPONENTS = ("Link", "LinkCard", "LinkButton", "VPLink", "VPButton")
 
 
@@ -84,21 +86,30 @@ class JavaScriptSite(Publisher):
             targets = [leads_to(link.written) for leads_to in self._entries.get((file, link.span[0]), ())]
             return next((each for each in targets if not isinstance(each, Dead)), targets[0] if targets else WORKS)
         target = super().resolve(link, file)
-        if isinstance(target, Dead) and self._may_be_rewritten(link, file):
-            return NEEDS_BUILD
-        return target
-
-    def _may_be_rewritten(self, link: Link, file: str) -> bool:
-        """A component may do anything with its properties, and a plug-in may send a file's link to the forge."""
+        if not isinstance(target, Dead):
+            return target
         if link.form == "html":
-            pattern = rf"""<([A-Z][\w.]*)\s[^<>]*["']{re.escape(link.written)}["']"""
-            return any(name not in _LINKING_COMPONENTS for name in re.findall(pattern, self.files.text(file)))
-        if not self.has_own_links:
-            return False
-        path = split(link.written)[0]
-        folders = ("", self.folder, *self.content) if path.startswith("/") else (folder_of(file),)
-        names = (join(folder, path).rstrip("/") + ending for folder in folders for ending in ("", ".md", ".mdx"))
-        return bool(re.search(r"[{%$@]", path)) or any(map(self.files.kind_of, names))
+            return NEEDS_BUILD if self._is_a_property(link, file) else target
+        return (self._as_rewritten(link, file) if self.rewrites_links() else None) or target
+
+    def _is_a_property(self, link: Link, file: str) -> bool:
+        """A component may do anything with its properties."""
+        pattern = rf"""<([A-Z][\w.]*)\s[^<>]*["']{re.escape(link.written)}["']"""
+        return any(name not in _LINKING_COMPONENTS for name in re.findall(pattern, self.files.text(file)))
+
+    def rewrites_links(self) -> bool:
+        return self.has_own_links
+
+    def _as_rewritten(self, link: Link, file: str) -> Target | None:
+        """A plug-in may turn a file's name into its page's address, or send it to the forge, or fill in a variable."""
+        path, fragment = split(link.written)
+        folders = (*self.content, self.folder, "") if path.startswith("/") else (folder_of(file),)
+        stems = (re.sub(r"\.mdx?$|/$", "", join(folder, path)) for folder in folders)
+        names = (stem + ending for stem in stems for ending in (".md", ".mdx", ""))
+        if found := next(filter(self.files.kind_of, names), None):
+            return File(found, fragment) if self.files.is_file(found) and self.address_of(found) else NEEDS_BUILD
+        is_generated = self.may_be_written(join(folder_of(file), path))
+        return NEEDS_BUILD if is_generated or re.search(r"[{%$@]", path) else None
 
     def fails(self, target: Target) -> bool:
         """Whether it is dead, or its anchor is not known to be there."""
@@ -114,23 +125,38 @@ class JavaScriptSite(Publisher):
 
     def at_address(self, address: str, fragment: str) -> Target:
         """A redirect of the generator's own is a page that sends the browser on, and may lose the fragment."""
+        further = self.redirect_from(address)
+        if further is not None and not self.file_at(address):
+            found = self.file_at(split(further)[0]) if further.startswith("/") else None
+            return File(found) if found else NEEDS_BUILD
         target = super().at_address(address, fragment)
-        if not isinstance(target, Dead):
-            return target
-        if (further := self.redirect_from(address)) is None:
-            return Dead(self.sources_for(address)[0], fragment)
-        found = self.file_at(split(further)[0]) if further.startswith("/") else None
-        return File(found) if found else NEEDS_BUILD
+        return Dead(self.sources_for(address)[0], fragment) if isinstance(target, Dead) else target
 
     def redirect_from(self, address: str) -> str | None:
         return self.redirects.get(address.rstrip("/"))
 
     def sources_for(self, address: str) -> list[str]:
-        """The names that a source for this address would most likely have, the likeliest first."""
+        """The names that a source for this address might have, the likeliest first."""
         path = address.strip("/").removesuffix(".html")
         if looks_like_a_file(path):
             return [folder + path for folder in (*self.assets, *self.content[:1])]
-        return page_names(self.content[0], path)
+        return [*self.beside_its_neighbours(path), *page_names(self.content[0], path)]
+
+    def beside_its_neighbours(self, path: str) -> list[str]:
+        """A missing page would lie where most of the pages beside its address lie, and end as they do."""
+        neighbours = self._neighbours.get(folder_of(path))
+        if not neighbours or ending_of(path) in (".md", ".mdx"):
+            return []
+        folder, ending = neighbours.most_common(1)[0][0]
+        return [folder + (path.rpartition("/")[2] or "index") + ending]
+
+    @cached_property
+    def _neighbours(self) -> dict[str, Counter[tuple[str, str]]]:
+        neighbours: dict[str, Counter[tuple[str, str]]] = {}
+        for address, file in self.pages().items():
+            if without_ending(file).rpartition("/")[2].lower() not in ("index", "readme") and self.syntax_of(file):
+                neighbours.setdefault(folder_of(address.strip("/")), Counter())[folder_of(file), ending_of(file)] += 1
+        return neighbours
 
     # What only a build can tell.
 
@@ -145,7 +171,11 @@ class JavaScriptSite(Publisher):
 
     def may_add_page(self, address: str) -> bool:
         path = address.strip("/")
-        return self.additions.may_include(path.removeprefix(self._known_folder_of(path)))
+        known = self._known_folder_of(path)
+        first, _, rest = path.removeprefix(known).partition("/")
+        if rest and self.file_at(f"/{known}{first}/"):  # as when a relative link lacks a "../"
+            return self.additions.mentions(first) or self.additions.may_include(rest)
+        return self.additions.may_include(path.removeprefix(known))
 
     def _known_folder_of(self, path: str) -> str:
         return next((folder for folder in folders_above(path) if folder in self._folders), "")
@@ -168,18 +198,19 @@ class JavaScriptSite(Publisher):
     @cached_property
     def _names(self) -> str:
         front_matters = (self.markup_of(file).front_matter for file in self.sources)
-        texts = *self.files.below(self.folder), *self.sources, *front_matters, self.files.text(self.settings_file)
-        return "\n".join(map(_letters, texts))
+        in_menus = {link.written for menu in self._menus.values() for link in menu.links}
+        settings = (line for line in self.settings.words().splitlines() if line.strip('"') not in in_menus)
+        return "\n".join(map(_letters, (*self.files.below(self.folder), *self.sources, *front_matters, *settings)))
 
-    def addresses(self) -> Iterable[str]:
-        """Those of all its pages."""
-        return filter(None, map(self.address_of, self.sources))
+    def pages(self) -> dict[str, str]:
+        """Its pages by their addresses."""
+        return {address: file for file in self.sources if (address := self.address_of(file))}
 
     @cached_property
     def _folders(self) -> set[str]:
         """The folders of the site that hold pages or assets."""
         assets = (file.removeprefix(folder) for folder in self.assets for file in self.files.below(folder))
-        paths = {folder_of(path) for path in (*(address.strip("/") for address in self.addresses()), *assets)}
+        paths = {folder_of(path) for path in (*(address.strip("/") for address in self.pages()), *assets)}
         return {folder for path in paths for folder in folders_above(path)}
 
     @cached_property
@@ -225,9 +256,6 @@ class JavaScriptSite(Publisher):
             self.has_own_slugs |= is_unknown or bool(re.search(r"(?i)slug|heading-?id|header-?id", words))
 
 
-_PAGES_THAT_ARE_NOT_READ = (".js", ".jsx", ".ts", ".tsx", ".astro", ".html", ".mdoc")
-
-
 def looks_like_a_file(path: str) -> bool:
     """A page's name may have a dot too, as "v1.2" has."""
     return bool(re.fullmatch(r"\.[a-z][a-z0-9]{1,4}", ending_of(path))) and ending_of(path) not in (".md", ".mdx")
@@ -237,21 +265,6 @@ def page_names(folder: str, path: str) -> list[str]:
     if ending_of(path) in (".md", ".mdx"):
         return [folder + path]
     return [f"{folder}{path or 'index'}{ending}" for ending in (".md", ".mdx", "/index.md", "/index.mdx")]
-
-
-def listed(menu: Setting, *keys: str) -> Iterator[Setting]:
-    """The entries that a menu surely has, at any depth. `keys` are those under which an entry lists further ones."""
-    waiting, seen = [menu], set()
-    while waiting:
-        entry = waiting.pop()
-        if not entry.is_known or id(entry.value) in seen:
-            continue
-        seen.add(id(entry.value))
-        if isinstance(entry.value, list):
-            waiting += entry.items()
-        elif entry:
-            yield entry
-            waiting += (entry[key] for key in keys)
 
 
 def _letters(text: str) -> str:

@@ -4,6 +4,7 @@ They are Python's own strings, numbers, lists and dicts, with None for both null
 place of whatever only the program could work out.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
@@ -125,6 +126,24 @@ class Setting:
     def objects(self) -> Iterator["Setting"]:
         """The objects within it, at any depth."""
         return (Setting(part) for part in self.parts() if isinstance(part, dict))
+
+    def all_named(self, pattern: str) -> list["Setting"]:
+        """The values within it, at any depth, whose keys match."""
+        return [value for each in self.objects() for key, value in each.entries().items() if re.search(pattern, key)]
+
+    def menu_entries(self, *keys: str) -> Iterator["Setting"]:
+        """Those that a menu surely has, at any depth. Under each of the keys, an entry may list further ones."""
+        waiting, seen = [self], set()
+        while waiting:
+            entry = waiting.pop()
+            if not entry.is_known or id(entry.value) in seen:
+                continue
+            seen.add(id(entry.value))
+            if isinstance(entry.value, list):
+                waiting += entry.items()
+            elif entry:
+                yield entry
+                waiting += (entry[key] for key in keys)
 
     def words(self) -> str:
         """All the text within it: strings, keys, and the code of functions."""
