@@ -83,7 +83,8 @@ class Run:
             self._state = State(options.state, self._sites, options, self._inventory)
         self._results = Results(self._scope, options, self._state or Store(), baseline, self._emit)
         self._sources = Sources(self._results)
-        self._suggester = Suggester(self._results, self._sources)
+        lists_everything = options.all or options.output or options.state or options.archive or options.format != "text"
+        self._suggester = Suggester(self._results, self._sources, is_brief=self._defers_advice and not lists_everything)
         return self
 
     def __exit__(self, *_: object) -> None:
