@@ -24,8 +24,9 @@ _TERM = re.compile(r"(?m)^(\S.*)\n\s*: ")  # of a definition list
 _GIVEN_BY_THE_BUILD = re.compile(
     r"/(?:print|toc|404)\.html|/favicon\.(?:png|svg)|/(?:css|fonts|FontAwesome)/.*|/[\w.-]+\.(?:js|css)"
 )
+_LOOKS_LIKE_A_PATH = re.compile(r"(?i)/|\.(?:md|html|png|jpe?g|gif|svg|webp|pdf)$")
 _ANCHOR_OF_EVERY_PAGE = re.compile(r"content|mdbook-.*")
-_LINE_FOR_A_PREPROCESSOR = re.compile(r"(?m)^[ \t>]*(?:<[a-zA-Z]|\{|`{3,} *\w|~~~|\w+\[|:::|@|\$\$).*")
+_FOR_A_PREPROCESSOR = re.compile(r"(?m)^[ \t>]*(?:``` *\w(?s:.*?)(?:```|\Z)|(?:<[a-zA-Z]|\{|\w+\[|:::|@|\$\$).*)")
 # These make no pages, and leave links and headings as they are.
 _PLAIN_PREPROCESSORS = frozenset({"links", "index", "toc", "mermaid", "katex", "admonish", "alerts", "gettext"})
 
@@ -131,7 +132,8 @@ class MdBook(Publisher):
 
     def resolve(self, link: Link, file: str) -> Target:
         if link.form in ("include", "listing"):
-            return self._to_a_file(join(folder_of(file), link.written))
+            is_shown = self.address_of(self.page_showing(file)) is not None
+            return self._to_a_file(join(folder_of(file), link.written)) if is_shown else WORKS
         if link.form == "undefined":
             may_be_defined = self._has_unknown_preprocessors or self.parts_of(file) or not self.address_of(file)
             return WORKS if may_be_defined else Flawed("undefined-reference")
@@ -153,12 +155,17 @@ class MdBook(Publisher):
         name = join(self._src if path.startswith("/") else folder_of(page), path)
         if not (path.startswith("/") or name.startswith(self._src)) or name.startswith("../"):
             return self._above_the_book(name, path, fragment)
-        names_a_source = path.endswith(".md") and link.form != "image"
-        target = self.as_a_browser(path.removesuffix(".md") + ".html" if names_a_source else path, fragment, file)
+        stem, names_a_source, rest = path.rpartition(".md")  # mdBook does not ask that the path ends there
+        if names_a_source:
+            target = self.as_a_browser(f"{stem}.html", "" if rest else fragment, file)
+        else:
+            target = self.as_a_browser(path, fragment, file)
         if not isinstance(target, Dead):
             return target
         if path.startswith("/") and not (self.site_url or names_a_source):
             return NEEDS_BUILD  # the book may be one part of a site
+        if self._has_unknown_preprocessors and not _LOOKS_LIKE_A_PATH.search(path):
+            return NEEDS_BUILD  # a name that one of them turns into an address
         return Dead(without_ending(target.name) + ".md", fragment) if names_a_source else target
 
     def _above_the_book(self, name: str, path: str, fragment: str) -> Target:
@@ -227,5 +234,5 @@ def _without_signs(heading: str) -> str:
 def _may_be_made_of(text: str, anchor: str) -> bool:
     """A preprocessor makes an anchor of the words in a tag, a fence or some notation of its own."""
     words = set(re.findall(r"[^\W_]+", anchor.lower()))
-    lines = (line.lower().replace(f"#{anchor.lower()}", "") for line in _LINE_FOR_A_PREPROCESSOR.findall(text))
-    return any(words.issubset(re.findall(r"[^\W_]+", line)) for line in lines)
+    pieces = (piece.lower().replace(f"#{anchor.lower()}", "") for piece in _FOR_A_PREPROCESSOR.findall(text))
+    return any(words.issubset(re.findall(r"[^\W_]+", piece)) for piece in pieces)

@@ -10,7 +10,16 @@ from tests.conftest import check, faults, need
 from tests.publishers.conftest import dead_links
 
 FINE = [
-    *("sub/index.md", "sub/index.html#rooms", "sub/", "index.html", "b.md#own", "b.md#same-1", "b.md#from-a-part"),
+    *(
+        "sub/index.md",
+        "sub/index.html#rooms",
+        "sub/",
+        "index.html",
+        "b.md#own",
+        "b.mdx",
+        "b.md#same-1",
+        "b.md#from-a-part",
+    ),
     *("b.md#the-vect-type", "b.md#größe--maß", "b.md#a-term", "b.md#footnote-1", "logo.png", "old.html", "print.html"),
 ]
 DEAD = ["gone.md", "gone.html", "gone.png", "b.md#gone", "unlisted.md", "sub/README.md", "part.md"]

@@ -161,15 +161,16 @@ def test_what_an_extension_may_make_is_skipped():
     page = (
         "Inn\n===\n\n:doc:`stubs/inn.Room` :doc:`credits` :doc:`made/page` :doc:`gone1` :ref:`in-a-docstring`\n"
         ":ref:`index:inn` :ref:`index:gone2` `a <api.html#inn.Room>`__ `b <#gone3>`__\n"
+        "`c <api.html#in-a-docstring>`__ `d <api.html#module-inn>`__ `e <api.html#gone-room>`__\n"
     )
     files = {
         "docs/conf.py": conf,
         "docs/index.rst": page,
-        "docs/api.rst": ".. autosummary::\n   :toctree: stubs\n\n   inn.Room\n",
+        "docs/api.rst": ".. autosummary::\n   :toctree: stubs\n\n   inn.Room\n\n.. automodule:: inn\n",
         ".gitignore": "docs/made/*.rst\n",
         "inn.py": '"""\n.. _in-a-docstring:\n"""',
     }
-    assert dead_links(files) == ["#gone3", "gone1", "index:gone2"]
+    assert dead_links(files) == ["#gone3", "api.html#gone-room", "gone1", "index:gone2"]
 
 
 @pytest.mark.parametrize(
@@ -192,6 +193,11 @@ def test_a_label_without_a_project_is_suspect_where_the_others_have_one():
 def test_settings_that_cannot_be_worked_out(conf):
     files = {"docs/conf.py": conf, "docs/index.rst": ":doc:`notes` :ref:`label` :doc:`gone`", "docs/notes.md": ""}
     assert dead_links(files) == ["gone"]
+
+
+def test_one_conf_py_for_several_manuals():
+    files = {"docs/conf.py": "project = 'Inn'", "docs/user/index.rst": ":doc:`/index` :doc:`/staff`"}
+    assert dead_links(files | {"docs/dev/index.rst": ":doc:`/staff`", "docs/dev/staff.rst": ""}) == ["/staff"]
 
 
 def test_conf_py_is_never_run():

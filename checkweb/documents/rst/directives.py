@@ -23,18 +23,19 @@ _NAMES = {
         " tabs tab group-tab tab-set tab-item toggle collapse details"
     ),
     Holds.TEXT_BELOW: (
-        "only ifconfig container class rst-class cssclass div grid card-carousel button-link button-ref figure-md"
+        "only ifconfig container rst-class cssclass div grid card-carousel button-link button-ref figure-md"
     ),
     Holds.OBJECT: (
         "function method classmethod staticmethod attribute property data exception decorator decoratormethod module"
-        " type option cmdoption envvar confval describe object"
+        " class type option cmdoption envvar confval describe object"
     ),
     Holds.IMAGE: "image figure",
     Holds.CODE: (
         "include literalinclude toctree raw math highlight index meta title role default-role default-domain sectnum"
         " target-notes unicode date currentmodule program sectionauthor moduleauthor codeauthor tabularcolumns"
         " csv-table doctest testsetup testcleanup testoutput graphviz graph digraph mermaid uml plot ipython prompt"
-        " console jupyter-execute inheritance-diagram youtube spelling spelling:word-list"
+        " console jupyter-execute inheritance-diagram youtube spelling spelling:word-list autosummary"
+        " program-output command-output video vimeo asciinema testcode jupyter-input jupyter-output tikz drawio-image"
     ),
 }
 _HOLDS = {name: holds for holds, names in _NAMES.items() for name in names.split()}

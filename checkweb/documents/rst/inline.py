@@ -75,6 +75,10 @@ def _has_words(markup: re.Match[str]) -> bool:
 def _shown(markup: re.Match[str]) -> str:
     if markup["quoted"] and _has_words(markup):
         return markup["quoted"].rpartition("<")[0].rstrip()
+    if markup["role"] and markup["quoted"].startswith("~"):  # Sphinx shows only the last part of such a name
+        return markup["quoted"][1:].rpartition(".")[2]
+    if markup["role"] in ("pep", "rfc"):
+        return f"{markup['role'].upper()} {markup['quoted']}"
     return markup["literal"] or markup["quoted"] or markup["emphasis"] or markup["substitution"]
 
 

@@ -17,6 +17,7 @@ _LABEL = re.compile(r"(?:[-*+] +)?\((.+)\)=")
 _ROLE = re.compile(r"\{(?<!\\\{)(?P<name>[\w:+-]+)\}(`++)(?P<text>(?s:.){1,1000}?)(?<!`)\2(?!`)")
 _YAML_OPTION = re.compile(r"([\w-]+): *[\"']?(.*?)[\"']?")
 _REST_OF_LINE = re.compile(r"[ \t]*\S")
+_SUBSTITUTION = r"\n\{[{%]"  # of a block, which may have headings
 _PLACEHOLDER = "role"
 
 
@@ -24,7 +25,7 @@ class Myst(Dialect):
     def __init__(self, roles: Collection[str], links_bare_urls: bool) -> None:
         """`roles` are those whose targets are links."""
         super().__init__(
-            finders=[self._roles_in], hidden_anchors=[r"\{\{"], links_bare_urls=links_bare_urls, name="myst"
+            finders=[self._roles_in], hidden_anchors=[_SUBSTITUTION], links_bare_urls=links_bare_urls, name="myst"
         )
         self._roles = roles
 

@@ -13,7 +13,8 @@ A text's definitions are of these kinds:
     title       a section's, both with its markup and without
     term        an entry of a glossary
     stubs       a folder that autosummary fills with pages
-    directive   the name of one that is not known, and so may define anything
+    object      a directive that describes something, with its signature, of which a build makes an anchor
+    directive   the name of one that is not known and has no content, and so may write anything
 """
 
 import re
@@ -127,10 +128,11 @@ class Scanner:
         """Note what a directive links and defines by itself, apart from any markup in its content."""
         name, argument, options = directive.name, Passage(directive.argument), directive.options
         holds = what_it_holds(name)
-        # A class is Python's in Sphinx, and a style's in docutils.
-        self._has_hidden_anchors |= holds in (Holds.OBJECT, Holds.UNKNOWN) or name == "class"
-        if holds is Holds.UNKNOWN:
+        if holds is Holds.UNKNOWN and not any(line.text for line in directive.content):  # it writes text of its own
+            self._has_hidden_anchors = True
             self._definitions.add(("directive", name))
+        elif holds in (Holds.OBJECT, Holds.UNKNOWN):
+            self._definitions.add(("object", f"{name} {argument.text}"))
         if holds is Holds.IMAGE:
             self._add_path(argument, "image")
         elif name in ("include", "mdinclude") and not argument.text.startswith("<"):  # <name> is one of docutils's own
@@ -155,7 +157,7 @@ class Scanner:
         for option, value in directive.options.items():
             if not value.text:
                 continue
-            if option in ("name", "label"):
+            if option in ("name", "label", "id"):
                 self.define_label(value.text)
             elif option == "target" and what_it_holds(directive.name) is Holds.IMAGE:
                 self._links += filter(None, [self._link_to(value, 0, len(value.text), "")])

@@ -1,16 +1,17 @@
 """What a Sphinx project's extensions and scripts may add to its sources. A link to such a thing is never broken."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
+from checkweb.documents.rst.inline import id_for
 from checkweb.publishers.files import ending_of, folder_of, join_folder
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.sphinx.project import Project
 
 # These write whole pages, or pull text in from elsewhere.
 _WRITES_PAGES = re.compile(
-    r"apidoc|autoapi|autodoc2|automodapi|gallery|exhale|doxy|collections|multiproject|external_toc|ablog|tags|antsibull"
+    r"apidoc|autoapi|autodoc2|automodapi|gallery|exhale|doxy|collections|external_toc|ablog|tags|antsibull"
 )
 _WRITES_LABELS = re.compile(r"autoapi|autodoc2|exhale|breathe|doxy|kerneldoc|jinja|datatemplates|ablog|antsibull")
 _SCRIPT_WRITES_LABELS = re.compile(r"""\.\. _[\w-]*[{%"']|\(\{\w*\}\)=|note_explicit_target|labels["']?\]?\[""")
@@ -18,6 +19,9 @@ _GIVEN_BY_THE_BUILD = re.compile(
     r"/(?:(?:genindex(?:-\w+)?|[\w-]*modindex|search)(?:\.html|/)?$|objects\.inv|_(?:images|downloads|modules|sources)/"
     r"|_static/.*\.(?:css|js)$)"
 )
+_OF_AN_OBJECT = re.compile(r"[._A-Z]|^(?:module|cmdoption|envvar|confval|std|directive|role|event|grammar-token)-")
+_LABEL = re.compile(r"\.\. _`?([^\n:`]{1,200})`?:|\(([^\s()]{1,200})\)=")
+_NAMES_IN_CODE = (r'\n[ "]*+(\S.*+)\n *[-=~^*+#]{3}', r"def (\w+)", r"rubric:: (.+)")
 _HIDES_MARKUP = (".py", ".pyi", ".pyx", ".ipynb", ".c", ".h", ".cpp", ".rs", ".js", ".in", ".j2", ".jinja", ".tmpl")
 
 
@@ -76,9 +80,18 @@ class Additions:
         is_known = all(map(self._conf.is_known, ("rst_prolog", "rst_epilog")))
         return not is_known or (has_one and name in self._scripts.text.lower())
 
-    def may_be_an_object(self, name: str) -> bool:
-        """Whether a link in Markdown may mean a function, a class or a module, which get their anchors in the build."""
-        return bool(re.fullmatch(r"[^\W\d][\w.]*(?:\(\))?", name)) and name.partition(".")[0] in self._packages
+    def is_in_the_code(self, name: str) -> bool:
+        """Whether it is a label of a docstring, or the name of a module or of something in one."""
+        return name.lower() in self._labels_in_code or name.partition(".")[0] in self._packages
+
+    def may_give_an_anchor(self, objects: Collection[str], anchor: str) -> bool:
+        """`objects` are the directives that describe something on a page, each with its signature."""
+        if _OF_AN_OBJECT.search(anchor):
+            return True
+        last_word = anchor.rstrip("-0123456789").rpartition("-")[2]
+        if any(last_word in id_for(f"a {each}").split("-") for each in objects):
+            return True
+        return any(each.startswith("auto") for each in objects) and anchor in self._anchors_in_code
 
     def _is_our_own(self, directive: str) -> bool:
         """The project's scripts show what their directives do."""
@@ -87,13 +100,16 @@ class Additions:
     @cached_property
     def _labels_in_code(self) -> set[str]:
         """Docstrings and templates become parts of pages."""
-        sources = (file for file in self._files.below() if ending_of(file) in _HIDES_MARKUP)
-        found = (
-            re.findall(r"\.\. _`?([^\n:`]+)`?:|\((\S+)\)=", text)
-            for text in map(self._files.text, sources)
-            if ".. _" in text or ")=" in text
-        )
-        return {(rst or myst).lower() for labels in found for rst, myst in labels}
+        return {(rst or myst).lower() for text in self._code() for rst, myst in _LABEL.findall(text)}
+
+    @cached_property
+    def _anchors_in_code(self) -> set[str]:
+        """Those of the docstrings' labels and titles, and the names that autodoc may give without their module's."""
+        names = {name for text in self._code() for pattern in _NAMES_IN_CODE for name in re.findall(pattern, text)}
+        return {*map(id_for, [*names, *self._labels_in_code])}
+
+    def _code(self) -> Iterator[str]:
+        return (self._files.text(file) for file in self._files.below() if ending_of(file) in _HIDES_MARKUP)
 
     @cached_property
     def _packages(self) -> set[str]:

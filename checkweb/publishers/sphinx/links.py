@@ -1,15 +1,16 @@
 """Where Sphinx lets each form of link lead."""
 
 import posixpath
-from collections import defaultdict
+import re
 from functools import cached_property
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link
-from checkweb.documents.rst.inline import id_for, normal_name
-from checkweb.publishers.files import ending_of, folder_of, join, join_folder, without_ending
+from checkweb.documents.rst.inline import id_for
+from checkweb.publishers.files import ending_of, folder_of, join, without_ending
 from checkweb.publishers.sphinx.additions import Additions
-from checkweb.publishers.sphinx.project import Project
+from checkweb.publishers.sphinx.names import PAGES_OF_EVERY_BUILD, Names
+from checkweb.publishers.sphinx.project import Project, is_a_readme
 from checkweb.publishers.targets import (
     NEEDS_BUILD,
     WORKS,
@@ -23,8 +24,7 @@ from checkweb.publishers.targets import (
     split,
 )
 
-_PAGES_OF_EVERY_BUILD = ("genindex", "modindex", "py-modindex", "search")
-_A_HABIT = 3  # links
+_LIKE_A_HEADINGS_ANCHOR = re.compile(r"(?:[^\W_A-Z]|-)+")
 
 
 class Sphinx(Project):
@@ -32,10 +32,14 @@ class Sphinx(Project):
         """A part's link is dead only if it is dead in each page that includes it, and on the forge too."""
         if is_templated(link.written):
             return NEEDS_BUILD
-        targets = [self._resolve_on(page, link, file) for page in dict.fromkeys([*self.pages_showing(file), file])]
+        pages = self.pages_showing(file)
+        if link.form in ("link", "image", "include") or not pages:  # MyST can let these start at the part
+            pages = list(dict.fromkeys([*pages, file]))
+        targets = [self._resolve_on(page, link, file) for page in pages]
         alive = (target for target in targets if not self._is_dead(target))
         target = next(alive, targets[0]) if len(targets) > 1 else targets[0]
-        if isinstance(target, Dead) and not file.startswith(self.root) and link.form in ("link", "html", "image"):
+        is_read_on_the_forge = is_a_readme(file) or not file.startswith(self.root)
+        if isinstance(target, Dead) and is_read_on_the_forge and link.form in ("link", "html", "image"):
             on_the_forge = join(folder_of(file), split(link.written)[0])
             return File(on_the_forge) if self.files.kind_of(on_the_forge) else target
         return target
@@ -49,13 +53,13 @@ class Sphinx(Project):
         written, is_markdown = link.written, self.syntax_of(file) is not self._restructured_text
         match link.form:
             case ":ref:" | ":numref:":
-                return self._to_a_definition("label", written)
+                return self._names.resolve("label", written)
             case ":term:":
-                return self._to_a_definition("term", written)
+                return self._names.resolve("term", written)
             case ":doc:":
-                return self._to_a_document(written, page)
+                return self._to_a_document(written, page, may_be_foreign=not written.startswith(("/", ".")))
             case "toctree" if "://" not in written:
-                return self._to_a_document(self.name_of_document(written), page)
+                return self._to_a_document(self.name_of_document(written), page, may_be_foreign=False)
             case "image" | "include" | "file" | ":download:" if not is_absolute(written):
                 return self._to_a_file(unquote(written) if is_markdown else written, page)
             case "html" if is_markdown and self._is_an_image_for_myst(written, page):
@@ -63,21 +67,21 @@ class Sphinx(Project):
             case "undefined":
                 return self._undefined(link, page)
             case "link" if is_markdown and not self.conf.flag("myst_all_links_external"):
-                return self._from_markdown(written, page)
+                return self._from_markdown(link, page)
             case role if role.startswith(":") and role != ":download:":
                 return self._by_a_template(role.strip(":"), written)
         return self._left_to_the_browser(written, page)
 
     # Files and documents.
 
-    def _to_a_document(self, written: str, page: str) -> Target:
+    def _to_a_document(self, written: str, page: str, may_be_foreign: bool) -> Target:
         start = folder_of(self.below_content(page)) if page.startswith(self.root) else ""
         name = self.root + posixpath.normpath(posixpath.join(f"/{start}", written)).strip("/")  # it stays at the top
         if source := self.document_named(name):
             return File(source) if self.is_document(source) else Dead(source)
-        if name.removeprefix(self.root) in _PAGES_OF_EVERY_BUILD or self._additions.may_be_another_projects(
-            written, "doc"
-        ):
+        if name.removeprefix(self.root) in PAGES_OF_EVERY_BUILD:
+            return WORKS
+        if may_be_foreign and self._additions.may_be_another_projects(written, "doc"):
             return NEEDS_BUILD
         if self.files.is_file(name):  # a document's name has no ending
             return Dead(name)
@@ -99,54 +103,9 @@ class Sphinx(Project):
         return NEEDS_BUILD if name.startswith("../") or "|" in path else self._missing(name)
 
     def _missing(self, name: str, fragment: str = "") -> Target:
-        return NEEDS_BUILD if self._additions.may_add_file(name, self._stubs) else Dead(name, fragment)
+        return NEEDS_BUILD if self._additions.may_add_file(name, self._names.folders_of_stubs) else Dead(name, fragment)
 
-    @cached_property
-    def _stubs(self) -> set[str]:
-        pairs = ((path, file) for (kind, path), files in self._definitions.items() if kind == "stubs" for file in files)
-        return {join_folder(folder_of(self.page_showing(file)), path or ".") for path, file in pairs}
-
-    # Labels, terms and the names of targets.
-
-    def _to_a_definition(self, kind: str, written: str) -> Target:
-        name = normal_name(written)
-        if found := self._definition_of(kind, name):
-            return found
-        if name in _PAGES_OF_EVERY_BUILD or name.endswith(("-modindex", "-routingtable")):
-            return WORKS
-        directives = [each for sort, each in self._definitions if sort == "directive"]
-        if self._additions.may_define(name, directives):
-            return NEEDS_BUILD
-        if self._additions.may_be_another_projects(name, kind):
-            is_suspect = kind == "label" and ":" not in name and self._names_other_projects
-            return Flawed("foreign-label") if is_suspect else NEEDS_BUILD
-        return Flawed("unknown-label")
-
-    @cached_property
-    def _names_other_projects(self) -> bool:
-        """Whether its authors are in the habit of writing "python:label" for another project's label."""
-        if self.conf.get("intersphinx_disabled_reftypes") == []:  # which asks for every name to be looked up
-            return False
-        prefixes = tuple(f"{name}:" for name in self.conf.names("intersphinx_mapping"))
-        links = (link for file in self.sources for link in self.markup_of(file).links if link.form.startswith(":"))
-        return sum(link.written.startswith(prefixes) for link in links) >= _A_HABIT
-
-    def _definition_of(self, kind: str, name: str) -> Target | None:
-        if files := self._definitions.get((kind, name)):
-            return File(self.page_showing(files[0]), id_for(name) if kind == "label" else "")
-        if kind == "label" and "sphinx.ext.autosectionlabel" in self.extensions:
-            return self._section_labelled(name)
-        return None
-
-    def _section_labelled(self, label: str) -> Target | None:
-        """With autosectionlabel, each title is a label, perhaps with its document's name before it."""
-        has_prefix = self.conf.get("autosectionlabel_prefix_document") not in (None, False)
-        document, _, title = label.partition(":") if has_prefix else ("", "", label)
-        for file in self._titles.get(id_for(title) or title, ()):
-            for page in self.pages_showing(file):
-                if not has_prefix or self.name_of_document(self.below_content(page)).lower() == document:
-                    return File(page)
-        return None
+    # References to the page's own targets.
 
     def _undefined(self, link: Link, page: str) -> Target:
         """The page, its parts and the project's prolog share their targets."""
@@ -157,31 +116,24 @@ class Sphinx(Project):
             return WORKS
         if None in pieces or self._additions.may_name_a_target(link.text):
             return NEEDS_BUILD
-        if not self.anchors_of(page).is_complete and self._additions.may_define(link.text, ()):
+        if self.has_anchor(page, id_for(link.text)) is None:  # a docstring or a directive may have the target
             return NEEDS_BUILD
         return Flawed("undefined-reference")
 
-    @cached_property
-    def _definitions(self) -> dict[tuple[str, str], list[str]]:
-        """For each kind and name, the files that define it."""
-        files = defaultdict(list)
-        for file in self.sources:
-            for definition in self.markup_of(file).definitions:
-                files[definition].append(file)
-        return dict(files)
-
-    @cached_property
-    def _titles(self) -> dict[str, list[str]]:
-        """By their anchors, since a title's label has its markup in some cases and not in others."""
-        files: defaultdict[str, list[str]] = defaultdict(list)
-        for (kind, name), defining in self._definitions.items():
-            if kind == "title":
-                files[id_for(name) or name] += defining
-        return dict(files)
+    def has_anchor(self, file: str, fragment: str) -> bool | None:
+        found = super().has_anchor(file, fragment)
+        if found is not False:
+            return found
+        definitions = (
+            each for part in [file, *self.parts_of(file)] if part for each in self.markup_of(part).definitions
+        )
+        objects = [name for kind, name in definitions if kind == "object"]
+        return None if objects and self._additions.may_give_an_anchor(objects, unquote(fragment)) else False
 
     # Links in Markdown, which MyST tries as a file, a label, a document and an object of the documented code.
 
-    def _from_markdown(self, written: str, page: str) -> Target:
+    def _from_markdown(self, link: Link, page: str) -> Target:
+        written = link.written
         scheme, _, rest = written.partition(":")
         if scheme == "path":
             return self._to_a_file(unquote(rest), page)
@@ -190,39 +142,44 @@ class Sphinx(Project):
         if scheme == "project":
             written = rest
         elif is_absolute(written):
-            return self._definition_of("label", normal_name(written)) or Outside(written)
+            return self._names.find("label", written) or Outside(written)
         path, fragment = split(written)
-        name = self.name_from(page, path) if path else page
-        if not path or (self.is_document(name) and self.files.is_file(name)):
-            return self._to_a_heading(name, fragment, is_anywhere=not path)
+        if not path:
+            return self._to_any_target(fragment, page, has_text=bool(link.text) and scheme != "project")
+        name = self.name_from(page, path)
+        if self.is_document(name) and self.files.is_file(name):
+            return self._to_a_heading(name, fragment)
         if self.files.is_file(name):
-            return (
-                Dead(name, fragment)
-                if name.startswith(self.root) and name.endswith(tuple(self.endings))
-                else File(name)
-            )
+            is_excluded = name.startswith(self.root) and name.endswith(tuple(self.endings))
+            return Dead(name, fragment) if is_excluded else File(name)  # any other file becomes a download
         if (source := self.document_named(name)) and self.is_document(source):
-            return self._to_a_heading(source, fragment, is_anywhere=False)
-        if ending_of(path) in self.endings:
+            return self._to_a_heading(source, fragment)
+        if ending_of(path) in (*self.endings, ".md"):
             return Flawed("outside-repository") if name.startswith("../") else self._missing(name, fragment)
-        if found := self._definition_of("label", normal_name(path)):
+        if found := self._names.find("label", path):
             return found
         in_a_browser = self._left_to_the_browser(written, page)
-        may_be_a_name = isinstance(in_a_browser, Dead) and "/" not in path and not fragment
+        may_be_a_name = isinstance(in_a_browser, Dead) and "/" not in path and not fragment and ".html" not in path
         return NEEDS_BUILD if may_be_a_name and self._may_name_something(path) else in_a_browser
 
-    def _to_a_heading(self, page: str, fragment: str, is_anywhere: bool) -> Target:
-        """`is_anywhere` says that the link names no file, so that a label of any page will do."""
+    def _to_a_heading(self, page: str, fragment: str) -> Target:
         name = unquote(fragment)
         if not name or name in self.anchors_of(page).names:
             return File(page, fragment)
         if name in self.slugs_of(page) or id_for(name) in self.markup_of(page).ids:
-            return File(page)
-        if is_anywhere and (found := self._definition_of("label", normal_name(name))):
+            return File(page)  # MyST puts the real anchor in its place
+        return File(page, fragment) if self.conf.get("myst_heading_slug_func") is None else NEEDS_BUILD
+
+    def _to_any_target(self, fragment: str, page: str, has_text: bool) -> Target:
+        """A link such as #name looks at its own page first, and then at all others and at other projects."""
+        on_the_page, name = self._to_a_heading(page, fragment), unquote(fragment)
+        if not self._is_dead(on_the_page):
+            return on_the_page
+        if found := self._names.find("label", name):
             return found
-        if self.conf.get("myst_heading_slug_func") is not None or (is_anywhere and self._may_name_something(name)):
-            return NEEDS_BUILD
-        return File(page, fragment)
+        is_meant_for_a_heading = has_text and _LIKE_A_HEADINGS_ANCHOR.fullmatch(name)
+        may_work = self._is_a_known_name(name) if is_meant_for_a_heading else self._may_name_something(name)
+        return NEEDS_BUILD if may_work else on_the_page
 
     def _is_an_image_for_myst(self, written: str, page: str) -> bool:
         """With html_image, MyST treats an <img> like an image in Markdown."""
@@ -230,10 +187,13 @@ class Sphinx(Project):
         is_an_image = ending_of(name) in (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp") and self.files.is_file(name)
         return is_an_image and "html_image" in self.conf.texts("myst_enable_extensions")
 
+    def _is_a_known_name(self, name: str) -> bool:
+        is_defined = self._names.find("term", name) or self.document_named(self.root + name)
+        return bool(is_defined) or self._additions.is_in_the_code(name)
+
     def _may_name_something(self, name: str) -> bool:
-        if self._definition_of("term", normal_name(name)) or self.document_named(self.root + name):
-            return True
-        return not isinstance(self._to_a_definition("label", name), Flawed) or self._additions.may_be_an_object(name)
+        may_be_an_object = "." in name and self._additions.may_be_another_projects(name, "object")
+        return may_be_an_object or self._is_a_known_name(name) or self._names.resolve("label", name) is NEEDS_BUILD
 
     # Links that Sphinx leaves as they are.
 
@@ -269,7 +229,7 @@ class Sphinx(Project):
         name = self.root + address[1:]
         if ending_of(name) in ("", ".html"):
             source = name.removesuffix(".html").rstrip("/") + self.endings[0]
-            may_be_there = self._additions.may_add_file(source, self._stubs)
+            may_be_there = self._additions.may_add_file(source, self._names.folders_of_stubs)
         else:
             may_be_there = not self.files.is_file(name) and self._additions.may_add_file(name)
         if may_be_there or self.may_generate(address) or self._additions.may_serve(address):
@@ -279,3 +239,7 @@ class Sphinx(Project):
     @cached_property
     def _additions(self) -> Additions:
         return Additions(self)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self, self._additions)

@@ -25,7 +25,6 @@ _INCLUDE = re.compile(
     r"include(?<!literalinclude)(?: ?::|\}) +(\S.*)(?!(?:\n[ \t]*:.*)*?\n[ \t]*:(?:literal|code):)$", re.M
 )
 _HAS_SETTINGS = r"(?m)^(?:project|extensions|html_theme|master_doc|root_doc)\b"
-_OTHER_PLACES_FOR_SOURCES = ("source/", "src/", "../")  # as `sphinx-build -c` allows
 # docutils and Sphinx count what has no name of its own.
 _NUMBERED_ANCHOR = re.compile(r"(?:id|index-|footnote-(?:reference-)?|toc-entry-|term-)\d+|equation-.+")
 
@@ -33,12 +32,13 @@ _NUMBERED_ANCHOR = re.compile(r"(?:id|index-|footnote-(?:reference-)?|toc-entry-
 class Project(Publisher):
     name = "Sphinx"
 
-    def __init__(self, files: Files, folder: str, settings_file: str) -> None:
+    def __init__(self, files: Files, folder: str, settings_file: str, root: str) -> None:
+        """`root` is the folder of its documents."""
         super().__init__(files, folder, settings_file)
         self.conf = conf = Conf(files.text(settings_file))
         self.extensions = conf.texts("extensions")
-        self.endings = self._source_endings()
-        self.root = self._source_folder()
+        self.endings = _source_endings(conf)
+        self.root = root
         self.content = [self.root]
         self.assets = self.folders_in("html_extra_path")
         self.templates = self.folders_in("templates_path") or [f"{folder}_templates/"]
@@ -50,29 +50,17 @@ class Project(Publisher):
     @classmethod
     def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
         if files.is_file(f"{folder}index.rst") or re.search(_HAS_SETTINGS, files.text(settings_file)):
-            yield cls(files, folder, settings_file)
+            yield from (cls(files, folder, settings_file, root) for root in _source_folders(files, settings_file))
 
     def folders_in(self, setting: str) -> list[str]:
         return [join_folder(self.folder, path) for path in self.conf.texts(setting)]
-
-    def _source_endings(self) -> list[str]:
-        own = [ending for ending in self.conf.names("source_suffix") if ending.startswith(".")] or [".rst"]
-        if not (self.conf.is_known("extensions") and self.conf.is_known("source_suffix")):
-            return [*own, ".md", ".ipynb"]
-        return [*own, *(ending for name in self.extensions for ending in _ENDINGS_BY_EXTENSION.get(name, ()))]
-
-    def _source_folder(self) -> str:
-        first = self.conf.text("root_doc") or self.conf.text("master_doc", "index")
-        folders = (join_folder(self.folder, place) for place in (".", *_OTHER_PLACES_FOR_SOURCES))
-        with_it = (each for each in folders if any(self.files.is_file(each + first + end) for end in self.endings))
-        return next(with_it, self.folder)
 
     # Documents, and the parts that they include.
 
     def publishes(self, file: str) -> bool:
         if self.is_document(file):
-            return True
-        is_the_forges = not file.startswith(self.root) and file.rpartition("/")[2].lower().startswith("readme")
+            return not file.startswith(".github/")
+        is_the_forges = is_a_readme(file) and not file.startswith(self.root)
         return not is_the_forges and file in self._pages_including
 
     def is_document(self, file: str) -> bool:
@@ -207,6 +195,33 @@ class Project(Publisher):
         parts = filter(None, [page, *self.parts_of(page)])
         texts = [heading.text for part in parts for heading in self.markup_of(part).headings]
         return {*numbered(map(github_slug, texts)), *(github_slug(text.strip()) for text in texts)}
+
+
+def is_a_readme(file: str) -> bool:
+    return file.rpartition("/")[2].lower().startswith("readme.")
+
+
+def _source_endings(conf: Conf) -> list[str]:
+    own = [ending for ending in conf.names("source_suffix") if ending.startswith(".")] or [".rst"]
+    if not (conf.is_known("extensions") and conf.is_known("source_suffix")):
+        return [*own, ".md", ".ipynb"]
+    return [*own, *(ending for name in conf.texts("extensions") for ending in _ENDINGS_BY_EXTENSION.get(name, ()))]
+
+
+def _source_folders(files: Files, settings_file: str) -> list[str]:
+    """A conf.py without documents beside it serves those below it or above it, as `sphinx-build -c` allows."""
+    folder, conf = folder_of(settings_file), Conf(files.text(settings_file))
+    first, endings = conf.text("root_doc") or conf.text("master_doc", "index"), tuple(_source_endings(conf))
+
+    def has_the_first_document(candidate: str) -> bool:
+        return any(files.is_file(candidate + first + ending) for ending in endings)
+
+    beside = [name for name in files.listing(folder) if name.endswith(endings) and not is_a_readme(name)]
+    if beside or has_the_first_document(folder):
+        return [folder]
+    below = [f"{folder}{name}/" for name in files.listing(folder) if not name.startswith(("_", "."))]
+    above = [folder_of(folder[:-1])] if folder else []
+    return [*filter(has_the_first_document, below)] or [*filter(has_the_first_document, above)] or [folder]
 
 
 def _as_a_regex(pattern: str) -> str:
