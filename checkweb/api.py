@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from checkweb.analysis.run import Roots, Run, Sites
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
 from checkweb.backends.selection import BackEnds, open_back_ends
@@ -18,6 +17,7 @@ from checkweb.files import check_writable, replacing
 from checkweb.options import Options
 from checkweb.output import BRIEF_FORMATS, write_report
 from checkweb.report import Report
+from checkweb.run import Roots, Run, Sites
 from checkweb.runtime.process import run, run_in_thread
 from checkweb.storage.revalidation import Revalidating
 

@@ -12,18 +12,18 @@ from checkweb.analysis.restyle import escaped_like, rewritten
 from checkweb.backends.disk import path_for, source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
-from checkweb.documents.markup import Link
+from checkweb.documents.markup import Link, Syntax
 from checkweb.documents.spans import Occurrence, column_of, line_numbers
 from checkweb.model.document import Document
 from checkweb.model.sites import Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
+from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.repository import Repository
 from checkweb.report import Finding, Lazy, Origin, Source
 
 if TYPE_CHECKING:
-    from checkweb.analysis.origins import Tracer
-    from checkweb.project.generators import Generator
+    from checkweb.analysis.origins.tracer import Tracer
 
 _PAGES_AHEAD = 20_000
 
@@ -50,7 +50,7 @@ class Sources:
         self._links: dict[tuple[str, str], Link] = {}  # of a repository, by their page and as they were written
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
-        self._generators, self.file_of = cache(self._find_generators), lru_cache(_PAGES_AHEAD)(self._find_file)
+        self._publishers, self.file_of = cache(self._find_publishers), lru_cache(_PAGES_AHEAD)(self._find_file)
         self.tracer, self.is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
@@ -107,7 +107,7 @@ class Sources:
         for place, written in zip(here, traced, strict=True):
             target = target_for(finding, place.written)
             fix, origin = target and self._link_to(target, page, place.written, base), None
-            if tracer and written and without_userinfo(written.link) == written.link:  # or it would show a password
+            if tracer and written and not _has_a_login(written.link):
                 origin = tracer.origin(written, place.written, fix, finding.url, target)
             elif place.line and place.raw and (origin := self.own_origin(page, place.line, place.column, place.raw)):
                 origin = origin._replace(fix=fix and escaped_like(fix, origin, place.element))
@@ -141,31 +141,36 @@ class Sources:
                 return source_of(path_for(site, page))
         return source
 
+    def syntax_of(self, page: str) -> Syntax | None:
+        """None unless the page is a source file of a repository."""
+        site = self._results.scope.site_of(page)
+        return site.syntax_of(site.name_of(page)) if isinstance(site, Repository) else None
+
     def _find_tracer(self, site: Site) -> "Tracer | None":
-        if site.repository:
+        if isinstance(site, Repository):
             return None
-        named, generators = self._results.options.sources, self._generators(site.directory)
-        if not generators:
+        named, publishers = self._results.options.sources, self._publishers(site.directory)
+        if not publishers:
             return None
-        from checkweb.analysis.origins import Tracer
+        from checkweb.analysis.origins.tracer import Tracer
 
         pages = [url for url, document in self._results.documents() if is_page(document) and site.contains(url)]
-        tracer = Tracer(generators, site.directory, site.folder, pages)
+        tracer = Tracer(publishers, site.folder, pages)
         return tracer if named or tracer.fits else None
 
-    def _find_generators(self, build: Path | None) -> "list[Generator]":
-        from checkweb.project.generators import Generator, generators_near
+    def _find_publishers(self, build: Path | None) -> list[Publisher]:
+        from checkweb.analysis.origins.projects import named_publishers, publishers_near
 
-        named = map(Path, self._results.options.sources)
-        return [Generator([each], [each], "generated") for each in named] or generators_near(build)
+        return named_publishers(self._results.options.sources, build) or publishers_near(build)
 
     def _was_written_by_hand(self, site: Site) -> bool:
+        if isinstance(site, Repository) or site.directory is None:
+            return site.directory is not None
+        from checkweb.documents.html.head import head_of
         from checkweb.project.git import Ignored
 
-        if site.repository or site.directory is None:
-            return bool(site.repository)
         with suppress(OSError):
-            if 'name="generator"' in source_of(path_for(site, site.starts[0])):
+            if head_of(source_of(path_for(site, site.starts[0]))).generator:
                 return False
         return site.directory not in Ignored()
 
@@ -189,7 +194,7 @@ class Sources:
             yield from locate(source, document, targets)
             return
         file = site.name_of(page)
-        links = [(link, site.judge(link, file)) for link in site.links_in(file)]
+        links = [(link, site.judge(link, file)) for link in site.links_to(targets, file)]
         # One link to a file may work while another does not, as when only one of them has the page's real address.
         unpublished = {judged.url for _, judged in links if judged.reason == "not-published"}
         for link, judged in links:
@@ -215,6 +220,11 @@ class Sources:
         if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
             self._places[page] = document.base, self._shared.setdefault(tuple(places.items()), places)
         return document.base, places
+
+
+def _has_a_login(link: str) -> bool:
+    """Then its origin would show a password."""
+    return without_userinfo(link) != link
 
 
 def _shown(path: Path) -> str:

@@ -6,7 +6,6 @@ from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checkweb.analysis.run import Run, Sites, needs_the_engine
 from checkweb.cli.progress import Display
 from checkweb.cli.terminal import standard_output, wants_colour
 from checkweb.crawl.roots import sites_for
@@ -17,6 +16,7 @@ from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_repo
 from checkweb.output.lines import write_lines
 from checkweb.output.wording import outcome, remarks
 from checkweb.report import Report
+from checkweb.run import Run, Sites, needs_the_engine
 from checkweb.runtime import process
 
 if TYPE_CHECKING:

@@ -69,14 +69,13 @@ READERS = (
 # The syntax of a repository's file, by its ending, unless its publisher has its own.
 SYNTAXES = {
     **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown.dialect.MARKDOWN"),
+    **dict.fromkeys((".adoc", ".asciidoc"), "asciidoc.ASCIIDOC"),
     ".mdx": "markdown.dialect.MDX",
     ".ipynb": "markdown.notebook.NOTEBOOK",
     ".rst": "rst.syntax.RESTRUCTURED_TEXT",
 }
 # Documents that no syntax reads. A report counts them, so that they do not pass unseen.
 UNREAD_KINDS = {
-    ".adoc": "AsciiDoc",
-    ".asciidoc": "AsciiDoc",
     ".org": "Org",
     ".textile": "Textile",
     ".mediawiki": "wikitext",

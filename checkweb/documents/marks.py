@@ -10,10 +10,11 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from checkweb.documents import HTML
+from checkweb.documents import HTML, default_syntax
 from checkweb.documents.html.faults import faults_in, subject_of
 from checkweb.documents.html.prose import BREAK, JOINT, block_of, kind_of, text_of, with_ancestors
 from checkweb.documents.html.tree import parse_html
+from checkweb.documents.markup import Syntax
 from checkweb.documents.spans import Lines
 from checkweb.model.document import SCRIPTS_RAN, Document
 from checkweb.model.words import words_in
@@ -62,17 +63,17 @@ class Spot(NamedTuple):
     element: str
 
 
-def uses_of(words: Collection[str], source: str, kind: str) -> list[Use]:
-    """`words` are in lower case."""
+def uses_of(words: Collection[str], source: str, syntax: Syntax | None = None) -> list[Use]:
+    """`words` are in lower case. Without a syntax, the source is HTML."""
     as_sent, _, as_rendered = source.partition(SCRIPTS_RAN)
-    uses = sorted(_uses_of(words, as_sent, kind), key=lambda use: use.offset or 0)
+    uses = sorted(_uses_of(words, as_sent, syntax), key=lambda use: use.offset or 0)
     if as_rendered and (scripted := set(words).difference(use.written.lower() for use in uses)):
-        uses += (use._replace(offset=None) for use in _uses_of(scripted, as_rendered, kind))
+        uses += (use._replace(offset=None) for use in _uses_of(scripted, as_rendered, syntax))
     return uses
 
 
-def _uses_of(words: Collection[str], source: str, kind: str) -> Iterator[Use]:
-    html = _as_html(_with_words_marked(words, source), kind)
+def _uses_of(words: Collection[str], source: str, syntax: Syntax | None) -> Iterator[Use]:
+    html = _as_html(_with_words_marked(words, source), syntax)
     blocks = {}
     for element in parse_html(html[: html.rfind(_OPEN) + _REST_OF_A_BLOCK]).css(f':lexbor-contains("{_OPEN}")'):
         if (text_kind := kind_of(element)) == "prose":
@@ -83,10 +84,6 @@ def _uses_of(words: Collection[str], source: str, kind: str) -> Iterator[Use]:
     for block in blocks.values():
         in_heading = any(each.tag in _HEADINGS for each in with_ancestors(block))
         yield from (use._replace(in_heading=in_heading) for use in _uses_in(words, text_of(block)))
-
-
-def uses_in_plain_text(words: Collection[str], text: str) -> Iterator[Use]:
-    return _uses_in(words, re.sub(r"\n\s*\n", BREAK, _with_words_marked(words, text)))
 
 
 def _uses_in(words: Collection[str], text: str) -> Iterator[Use]:
@@ -111,20 +108,21 @@ def _marked_words(text: str, words: Collection[str]) -> Iterator[tuple[str, int]
 
 
 def spots_in(source: str, document: Document) -> list[Spot]:
+    syntax = None if document.kind in HTML.kinds else default_syntax(document.base)
     as_sent, _, as_rendered = source.partition(SCRIPTS_RAN)
-    spots = list(_spots_in(as_sent, document))
+    spots = list(_spots_in(as_sent, document, syntax))
     if as_rendered:
         seen = {spot[:2] for spot in spots}
-        spots += (spot._replace(place=None) for spot in _spots_in(as_rendered, document) if spot[:2] not in seen)
+        spots += (spot._replace(place=None) for spot in _spots_in(as_rendered, document, None) if spot[:2] not in seen)
     return spots
 
 
-def _spots_in(source: str, document: Document) -> Iterator[Spot]:
+def _spots_in(source: str, document: Document, syntax: Syntax | None) -> Iterator[Spot]:
     marked = _marked(source, {tag.end(): f" {_ATTRIBUTE}={tag.start()}" for tag in _START_TAG.finditer(source)})
     lines, in_markdown = Lines(source), defaultdict(list)  # its own links take no mark
-    for link in reversed([] if document.kind in HTML.kinds else list(_EMPTY_IN_MARKDOWN.finditer(source))):
+    for link in reversed(list(_EMPTY_IN_MARKDOWN.finditer(source)) if syntax else []):
         in_markdown[link["link"]].append(link)
-    for fault in faults_in(parse_html(_as_html(marked, document.kind))):
+    for fault in faults_in(parse_html(_as_html(marked, syntax))):
         mark, subject = fault.element.attrs.sget(_ATTRIBUTE), subject_of(fault, document.base, document.encoding)
         place = None
         if mark.isdecimal() and len(mark) < 12 and (tag := _START_TAG.match(source, int(mark))):
@@ -152,9 +150,5 @@ def _marked(source: str, marks: dict[int, str]) -> str:
     return "".join(source[start:end] + marks.get(end, "") for start, end in pairwise(cuts))
 
 
-def _as_html(source: str, kind: str) -> str:
-    if kind in HTML.kinds:
-        return source
-    from checkweb.documents.markdown.proof import as_html
-
-    return as_html(source, kind)
+def _as_html(source: str, syntax: Syntax | None) -> str:
+    return syntax.as_html(source) if syntax else source

@@ -58,9 +58,24 @@ class Syntax:
         those with findings are scanned."""
         return self.scan(text)
 
+    def place(self, text: str, links: Collection[Link]) -> list[Link]:
+        """Return every occurrence of some of the links that `skim` has found, with its place and its text."""
+        wanted = {link.written for link in links}
+        return [link for link in self.scan(text).links if link.written in wanted]
+
+    def headings(self, text: str) -> Markup:
+        """Like `scan`, but it may leave out the links."""
+        return self.scan(text)
+
     def as_html(self, text: str) -> str:
         """Return the text as a page, for proofreading. Its words must come through letter for letter."""
         return ""
+
+
+def as_paragraphs(text: str, tag: str = "p") -> str:
+    """Return plain text as HTML, with an element for each run of lines."""
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;")
+    return "".join(f"<{tag}>{paragraph}</{tag}>" for paragraph in re.split(r"\n\s*\n", escaped))
 
 
 Finder = Callable[[str], Iterator[Link]]

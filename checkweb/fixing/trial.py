@@ -17,7 +17,7 @@ from checkweb.publishers.repository import OUTSIDE, Repository
 from checkweb.report import Origin
 
 if TYPE_CHECKING:
-    from checkweb.analysis.authored import Written
+    from checkweb.analysis.origins.source_files import Written
 
 
 class Repair(NamedTuple):

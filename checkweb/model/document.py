@@ -29,7 +29,6 @@ class Proof(NamedTuple):
     """What --spelling and --audit note about a page."""
 
     prose: str = ""  # each run of its text once, in any order
-    boilerplate: str = ""  # more such runs, which many pages have
     code: str = ""  # likewise
     is_marked_foreign: bool = False
     title: str | None = None  # None if it needs none
@@ -37,7 +36,7 @@ class Proof(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.boilerplate + self.prose
+        return self.prose
 
 
 class PageText(NamedTuple):
@@ -96,13 +95,13 @@ class Document(NamedTuple):
     @property
     def size(self) -> int:
         """In bytes, without its source, if it shares its URLs with other documents."""
-        noted = len(self.proof.text) + len(self.proof.code) if self.proof else 0
+        noted = len(self.proof.prose) + len(self.proof.code) if self.proof else 0
         urls = len(self.links) + len(self.fragments) + len(self.assets)
         return 8 * urls + len(self.joined_anchors) + len(self.title) + noted
 
     def without_prose(self) -> "Document":
         """Once its words are counted, only a later run has a use for it."""
-        return self._replace(proof=self.proof._replace(prose="", boilerplate="", code="")) if self.proof else self
+        return self._replace(proof=self.proof._replace(prose="", code="")) if self.proof else self
 
     def anchors_among(self, names: set[str]) -> set[str]:
         """Most documents have none of them, and a search tells that sooner than a split."""

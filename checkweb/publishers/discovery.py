@@ -12,7 +12,7 @@ from checkweb.model.sites import RepositoryFacts
 from checkweb.options import Options
 from checkweb.project import git
 from checkweb.publishers.checkout import Checkout
-from checkweb.publishers.files import Files, ending_of, folders_above
+from checkweb.publishers.files import Files, ending_of, folder_of, folders_above
 from checkweb.publishers.repository import Repository
 from checkweb.publishers.table import SETTINGS_FOLDERS, settings_among
 
@@ -20,7 +20,7 @@ _FIXTURES = re.compile(
     r"(?:^|/)(?:(?:[\w.-]*[-_.])?_*fixtures?_*|test[-_]?data|__snapshots__"
     r"|(?:tests?|specs?|__tests__)/(?:[^/]+/)*?(?:roots|cases|data|samples|snapshots|golden|expected|input|testsuite))/"
 )
-_ONLY_URLS = (".adoc", ".asciidoc")
+_IN_TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__)/")
 
 
 def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repository:
@@ -31,14 +31,15 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repos
     folders = [name for name in named if name.endswith("/") or not name]
     below_roots = [file for folder in folders for file in files.below(folder)]
     around = _around(named, files, is_in_git=ignored is not None) if "" not in folders else ()
-    settings = [file for file in settings_among([*below_roots, *around]) if not _is_fixture(file, named)]
+    candidates = settings_among([*below_roots, *around])
+    is_fixture = _fixtures(candidates, named)
+    settings = [file for file in candidates if not is_fixture(file)]
     site = Repository(files, Checkout(files), settings)
 
     named_files = [name for name in named if name not in folders]
     site.texts = {file for file in named_files if not site.syntax_of(file)}
-    site.texts |= {file for file in below_roots if file.endswith(_ONLY_URLS) and not site.syntax_of(file)}
     sources = [file for file in below_roots if site.syntax_of(file)]
-    fixtures = {file for file in sources if site.publisher_of(file) is site.forge and _is_fixture(file, named)}
+    fixtures = {file for file in sources if site.publisher_of(file) is site.forge and is_fixture(file)}
     site.to_read = list(dict.fromkeys([*named_files, *(file for file in sources if file not in fixtures)]))
     if not site.to_read:
         raise CheckError(f"The folder {roots[0]} holds no Markdown file or notebook that git would keep.")
@@ -86,21 +87,29 @@ def _around(named: list[str], files: Files, is_in_git: bool) -> Iterator[str]:
             yield from (place + name for name in files.listing(place))
 
 
-def _is_fixture(file: str, named: list[str]) -> bool:
-    """Whether it lies in a folder of test fixtures, in which no root lies."""
-    match = _FIXTURES.search(file)
-    return match is not None and not any(name.startswith(file[: match.end()]) for name in named)
+def _fixtures(settings: list[str], named: list[str]) -> Callable[[str], bool]:
+    """Return a test for the files in folders of fixtures, unless a root lies in that folder.
+
+    Such a folder is known by its name, or by being a generator's project among tests.
+    """
+    projects = tuple(folder_of(file) for file in settings if _IN_TESTS.search(file))
+
+    def is_fixture(file: str) -> bool:
+        match = _FIXTURES.search(file)
+        folder = file[: match.end()] if match else next((each for each in projects if file.startswith(each)), None)
+        return folder is not None and not any(name.startswith(folder) for name in named)
+
+    return is_fixture
 
 
 def _notes_on_unread(site: Repository, below_roots: list[str], fixtures: int) -> Iterator[str]:
     if fixtures:
         yield f"Did not read {_files(fixtures)} in folders of test fixtures. Name such a folder to have it read."
-    kinds = Counter(ending for file in below_roots if (ending := ending_of(file)) in UNREAD_KINDS)
-    for ending, number in kinds.items():
-        unread = [file for file in below_roots if ending_of(file) == ending and site.syntax_of(file) is None]
-        if ending in _ONLY_URLS:
-            yield f"Of {_files(number)} of {UNREAD_KINDS[ending]} ({ending}), only the absolute URLs were checked."
-        elif unread:
+    endings = Counter(map(ending_of, below_roots))
+    if number := endings[".adoc"] + endings[".asciidoc"]:
+        yield f"Of {_files(number)} of AsciiDoc (.adoc), only the absolute URLs were checked."
+    for ending in sorted(endings.keys() & UNREAD_KINDS.keys()):
+        if unread := [file for file in below_roots if ending_of(file) == ending and site.syntax_of(file) is None]:
             yield f"Did not read {_files(len(unread))} of {UNREAD_KINDS[ending]} ({ending})."
 
 

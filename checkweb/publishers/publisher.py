@@ -251,7 +251,7 @@ class Publisher:
         """For any version of a file's text: each heading's anchor, and the text below the heading."""
         syntax = self.syntax_of(file)
         try:
-            markup = syntax.scan(text) if syntax else Markup()
+            markup = syntax.headings(text) if syntax else Markup()
         except Unreadable:
             return {}
         anchors = self.heading_anchors(markup, file)

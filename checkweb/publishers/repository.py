@@ -20,6 +20,7 @@ from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Flawed, Outside
 
 OUTSIDE = "outside"
 SKIPPED = ("needs-build", "not-checked-out", "generated-table")
+_SOME_HTTPS_PAGE = "https://page.invalid/"  # forges and sites are on https, which decides what //host/x means
 _SAFE_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[\\]^{|}"
 # Most URLs are written just as the standard would leave them. Telling that is several times as quick as parsing them.
 _PLAIN_URL = re.compile(
@@ -80,6 +81,15 @@ class Repository(Site):
         syntax = self.syntax_of(file)
         try:
             return syntax.scan(self.files.read(file)).links if syntax else ()
+        except Unreadable:
+            return ()
+
+    def links_to(self, urls: Collection[str], file: str) -> Sequence[Link]:
+        """The links of a file that lead to these URLs, with their places."""
+        syntax, skimmed = self.syntax_of(file), self.publisher_of(file).markup_of(file).links
+        wanted = [link for link in skimmed if any(name in urls for name in self.judge(link, file).names)]
+        try:
+            return syntax.place(self.files.read(file), wanted) if syntax and wanted else ()
         except Unreadable:
             return ()
 
@@ -166,7 +176,9 @@ class Repository(Site):
         if plain := _PLAIN_URL.fullmatch(written):
             url, fragment = plain[1], plain[2] or ""
         else:
-            urls, fragments, malformed = resolve_all([written], self.folder)
+            urls, fragments, malformed = resolve_all([written], _SOME_HTTPS_PAGE)
+            if any(url.startswith(_SOME_HTTPS_PAGE) for url in urls):  # https:/x is a path of the page's own site
+                return Judged(written, reason="malformed-url", is_flawed=True)
             if not urls:
                 return Judged(malformed[0], reason="malformed-url", is_flawed=True) if malformed else Judged()
             url, fragment = next(iter(urls)), fragments[0].partition("#")[2] if fragments else ""

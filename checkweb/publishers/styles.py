@@ -41,6 +41,9 @@ def _paths_to(target: str, file: str, publisher: Publisher) -> Iterator[str]:
     if publisher.publishes(target) and (address := publisher.address_of(target)):
         yield from _addresses(address, file, publisher)
     yield from (publisher.below_content(target), without_ending(target).rpartition("/")[2])
+    if publisher.publishes(target):  # a sidebar may name a page by the end of its address
+        segments = (publisher.address_of(target) or "").strip("/").split("/")
+        yield from filter(None, ("/".join(segments[start:]) for start in range(len(segments))))
 
 
 def _addresses(address: str, file: str, publisher: Publisher) -> Iterator[str]:

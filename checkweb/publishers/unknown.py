@@ -4,18 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+from checkweb.documents import SYNTAXES, default_syntax
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN, MDX
 from checkweb.documents.markdown.notebook import NOTEBOOK
-from checkweb.documents.markup import Link, Markup
+from checkweb.documents.markup import Link, Markup, finder
 from checkweb.publishers.files import Files, folder_of, join
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import ascii_slug, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target
 
-_TO_MARKDOWN = re.compile(r"(?!/)[^@]*\.mdx?")
+_TO_MARKDOWN = re.compile(r"(?!/)[^@]*\.(?:mdx?|adoc)")
 _FOR_THE_FORGE = re.compile(r"\.github/|(?i:readme|contributing|changelog|security|code_of_conduct|license)[^/]*$")
 _APPLICATION = re.compile(r"(?:next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
 _MARKS = {"docs.json": "mintlify"}  # what a settings file with a common name must have
+_TEMPLATES = re.compile(r"(?:^|/)_(?:layouts|includes|templates)/")
+_IN_A_TEMPLATES_TAG = (
+    r"(?:\[(?P<text>[^\[\]]*)\]\()?"
+    r"""(?:\{\{[<%]\s*(?:(?:rel)?ref|[\w-]+\s[^{}]*?\b(?:href|src)=(?=["']))"""
+    r"""|\{%\s*(?:link|post_url)|\{\{(?=\s*["']))\s*["']?(?P<link>[^"'\s%>]+)"""
+)
 _PULLS_IN_TEXT = (
     r"\n\s*+(?::::(?: +\S|\w+\.\w)|--8<--|import\s.*\.mdx?\b|```\{(?:include|eval))",
     r"\{(?:\{[<%#]|[%!])",
@@ -37,6 +44,14 @@ class Unknown(Publisher):
     def publishes(self, file: str) -> bool:
         """The files that every repository has at its top are read on the forge, whatever else shows them."""
         return super().publishes(file) and not _FOR_THE_FORGE.match(file)
+
+    def address_of(self, file: str) -> str | None:
+        """A guess, from the keys of front matter that most generators share."""
+        front_matter, usual = self.front_matter(file), super().address_of(file) or "/"
+        if whole := front_matter.text("permalink") or front_matter.text("url"):
+            return "/" + whole.lstrip("/")
+        slug = front_matter.text("slug")
+        return "/" + join("" if slug.startswith("/") else folder_of(usual[1:-1]), slug) if slug else usual
 
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         name = join(folder_of(file), path)
@@ -61,3 +76,22 @@ class Other(Unknown):
         mark = _MARKS.get(settings_file.removeprefix(folder))
         if mark is None or mark in files.text(settings_file):
             yield cls(files, folder, settings_file)
+
+
+class Named(Unknown):
+    """The folder that the user has named as the sources of a build. It is only searched for origins."""
+
+    def __init__(self, files: Files) -> None:
+        from checkweb.documents.asciidoc import ASCIIDOC_WITH_LOCAL_LINKS
+
+        super().__init__(files)
+        markdown = _MARKDOWN.but(finders=[finder("link", _IN_A_TEMPLATES_TAG)])
+        self.templates = [""]
+        self.syntaxes = {
+            **{ending: syntax for ending in SYNTAXES if (syntax := default_syntax(ending))},
+            **dict.fromkeys((".md", ".markdown", ".html"), markdown),
+            **dict.fromkeys((".adoc", ".asciidoc"), ASCIIDOC_WITH_LOCAL_LINKS),
+        }
+
+    def publishes(self, file: str) -> bool:
+        return self.syntax_of(file) is not None and not _TEMPLATES.search(file)

@@ -86,7 +86,8 @@ def with_noindex_as_a_trait(traits_as_json: str) -> str:
     """In version 3, only --audit noted that a page asks not to be indexed, as the sixth field of its proof."""
     traits = json.loads(traits_as_json)
     if "proof" in traits:
-        traits["is_noindex"] = traits["proof"].pop(5)
+        prose, boilerplate, code, is_marked_foreign, title, traits["is_noindex"], *faults = traits["proof"]
+        traits["proof"] = [boilerplate + prose, code, is_marked_foreign, title, *faults]
     return json.dumps(traits)
 
 

@@ -92,7 +92,7 @@ def test_a_page_that_is_prefiltered_keeps_its_languages(site):
 
 
 @pytest.mark.parametrize("batch", [0, 2000, 10**6])
-def test_boilerplate_and_batches_change_no_count(batch, monkeypatch):
+def test_batches_change_no_count(batch, monkeypatch):
     monkeypatch.setattr(concordance, "_BATCH", batch)
     chance, words, uses, with_slip = random.Random(batch), concordance.Concordance(ENGLISH, Spool()), Counter(), set()
     for number in range(80):
@@ -100,12 +100,11 @@ def test_boilerplate_and_batches_change_no_count(batch, monkeypatch):
             " ".join(chance.choices(["the", "and", "of", "table"], k=9)),
             *["the schedulre of the site"] * (number != 50),
         ]
-        proof = Proof(*runs_of("<p>".join(runs), f"http://batch{batch}"))
+        proof = Proof(*runs_of("<p>".join(runs)))
         for _ in range(2):  # a page that is visited again counts once
             words.add(f"/{number}", proof)
         uses.update(" ".join(runs).split())
         with_slip.update([f"/{number}"] * (number != 50))
-    assert proof.boilerplate
     assert words.vocabulary().uses == uses
     words.add("/3", Proof("It has changed."))
     pages = words.pages_with(words.vocabulary().tokens, among=with_slip | {"/50"})
@@ -311,7 +310,7 @@ HIDING = ["<code>%s</code>", "<pre><b>%s</b></pre>", "<!-- %s -->", "<script>%s<
 def test_the_survey_and_the_tree_agree_on_what_is_prose(parts):
     page = "".join(parts)
     proof = proof_of(page, Body("http://x/", "", b"", Options(spelling=True)), "http://x/", "utf-8")
-    uses = [use for use in uses_of(["recieve"], page, "html") if not use.is_code]
+    uses = [use for use in uses_of(["recieve"], page) if not use.is_code]
     assert len(uses) == parts.count(" recieve ") + parts.count(" Recieve, ")
     assert all(page.startswith(use.written, use.offset) for use in uses)
-    assert ("recieve" in proof.text.lower()) == bool(uses)
+    assert ("recieve" in proof.prose.lower()) == bool(uses)

@@ -70,6 +70,9 @@ def test_a_skim_finds_what_a_scan_finds(dialect):
     for line_end in ["\n", "\r\n"] * 1500:
         text = "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(LINES, k=6))
         assert essence(dialect.skim(text)) == essence(dialect.scan(text)), text
+        for link in dialect.skim(text).links:
+            placed = [each for each in dialect.scan(text).links if each[:2] == link[:2]]
+            assert [each for each in dialect.place(text, [link]) if each.form == link.form] == placed, text
 
 
 def test_bare_urls_end_where_github_ends_them():

@@ -72,9 +72,9 @@ def test_one_moved_file_is_no_convention():
 
 def test_fixtures_and_other_kinds_of_documents_are_counted():
     files = {"README.md": "[a](tests/fixtures/a.md)", "tests/fixtures/a.md": "[b](absent.md)", "notes.org": ""}
-    commit(files | {"a.adoc": "xref:gone.adoc[] http://[bad", "b.qmd": "[c](gone.qmd)"})
+    commit(files | {"a.adoc": "xref:gone.adoc[] http://a:b/[text]", "b.qmd": "[c](gone.qmd)"})
     report = check(".")
-    assert [written for *_, written in origins(report)] == ["http://[bad", "gone.qmd"]
+    assert [written for *_, written in origins(report)] == ["http://a:b/", "gone.qmd"]
     assert all(word in " ".join(report.notes) for word in ("1 file in folders of test fixtures", ".org", ".adoc"))
     assert origins(check("tests/fixtures")) == [("tests/fixtures/a.md", 1, "absent.md")]
 
@@ -95,3 +95,12 @@ def test_a_table_that_a_tool_wrote_is_counted_and_not_read():
     commit({"README.md": f"{table}<!-- ALL-CONTRIBUTORS-LIST:END -->\n\n[a](#gone)"})
     report = check(".")
     assert (origins(report), report.skipped) == ([("README.md", 5, "#gone")], {"generated-table": 1})
+
+
+def test_a_project_among_tests_is_a_fixture():
+    files = {"README.md": "", "tests/gui/book/mkdocs.yml": "", "tests/gui/book/docs/index.md": "[a](gone.md)"}
+    assert (dead_links(files), len(origins(check("tests/gui/book")))) == ([], 1)
+
+
+def test_absolute_links_are_resolved_as_on_an_https_page():
+    assert dead_links({"README.md": "[a](http:/a.example/x) [b](https:/a.example/x)"}) == ["https:/a.example/x"]

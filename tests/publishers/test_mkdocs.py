@@ -1,4 +1,4 @@
-"""MkDocs's sources. The test with the real program is in tests/project/test_origins.py."""
+"""MkDocs's sources. The test with the real program is in tests/analysis/origins/test_origins.py."""
 
 from tests.conftest import check, commit, origins
 from tests.publishers.conftest import dead_links

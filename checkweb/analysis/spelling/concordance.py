@@ -11,7 +11,7 @@ from checkweb.analysis.spelling.vocabulary import Tally, Vocabulary
 from checkweb.model.document import Proof
 from checkweb.storage.spool import Span, Spool
 
-# Pages are counted in batches, in which the tables stay in the CPU's caches and a boilerplate is read once.
+# Pages are counted in batches, in which the tables stay in the CPU's caches.
 _BATCH, _PAGE_OVERHEAD = 300_000, 300  # characters
 
 
@@ -30,7 +30,7 @@ class Concordance:
         return page in self._lengths
 
     def add(self, page: str, proof: Proof) -> None:
-        if self._lengths.get(page) != (length := len(proof.text)):
+        if self._lengths.get(page) != (length := len(proof.prose)):
             self._lengths[page], self._batch[page] = length, proof
             self._batch_size += length + len(proof.code) + _PAGE_OVERHEAD
             if self._batch_size > _BATCH:

@@ -10,19 +10,17 @@ from checkweb.analysis.sources import Sources
 from checkweb.analysis.spelling.intent import is_meant_in_its_place, is_meant_on_its_page
 from checkweb.crawl.results import Results
 from checkweb.documents import HTML
-from checkweb.documents.marks import Use, uses_in_plain_text, uses_of
+from checkweb.documents.marks import Use, uses_of
 from checkweb.documents.spans import column_of, line_numbers
 from checkweb.model.urls import without_passwords
 from checkweb.model.words import with_capitals_of
 from checkweb.report import Finding, Origin, Source
 
 if TYPE_CHECKING:
-    from checkweb.analysis.authored import SourceFile
-    from checkweb.analysis.origins import Tracer
+    from checkweb.analysis.origins.source_files import SourceFile
+    from checkweb.analysis.origins.tracer import Tracer
 
-_KINDS = {".md": "markdown", ".markdown": "markdown", ".mdx": "mdx", ".html": "html", ".hbs": "html"}
-_LITERAL = re.compile(r"`[^`]*`|\|\w[^|\n]*\||^ *(?:\.\. |:[\w-]+:|>>> ).*", re.MULTILINE)  # in reST or AsciiDoc
-_HEADING = re.compile(r"=+ |.*\r?\n([!-/:-@\[-`{-~])\1{2,}\s*$", re.MULTILINE)
+_OF_PROSE = (".md", ".markdown", ".mdx", ".qmd", ".html", ".htm", ".hbs", ".ipynb", ".rst", ".adoc")
 _LABEL = re.compile(r"\[([^\[\]]+)\][:\]]")  # of a link's definition, or of a wiki's link
 _LONGEST_CONTEXT, _LONGEST_LABEL = 200, 1000
 
@@ -78,20 +76,13 @@ class Places:
         document = self._results.document(page, with_source=True)
         assert document is not None
         source = self._sources.text_of(page, document)
-        return _placed(uses_of(self._words_on[page], source, document.kind), source)
+        return _placed(uses_of(self._words_on[page], source, self._sources.syntax_of(page)), source)
 
     def _read_file(self, file: "SourceFile") -> dict[str, list[Placed]]:
-        text, kind = file.text(), _KINDS.get(file.path.suffix.lower())
+        text = file.text()
         if not any(map(text.lower().__contains__, self._words)):
             return {}
-        if kind:
-            return _placed(uses_of(self._words, text, "mkdocs" if "mkdocs" in file.variant else kind), text)
-        prose = _LITERAL.sub(lambda literal: "`" * len(literal[0]), file.without_comments(text))
-        uses = [
-            use._replace(in_heading=bool(_HEADING.match(text, text.rfind("\n", 0, use.offset) + 1)))
-            for use in uses_in_plain_text(self._words, prose)
-        ]
-        return _placed(uses, text)
+        return _placed(uses_of(self._words, text, file.syntax), text)
 
     def _traced(self, word: str, uses: list[Use], tracer: "Tracer", page: str) -> list[tuple[str, Placed] | None]:
         """Each use comes from the page's own source, or else from the one template that has it beside the same word."""
@@ -137,6 +128,6 @@ def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
 def _origin(file: str, placed: Placed, correction: str | None, names_an_anchor: bool) -> Origin | None:
     use, line, column, is_a_label, is_whole, _ = placed
     breaks_a_link = is_a_label or (use.in_heading and names_an_anchor)
-    may_end_a_string = "'" in (correction or "") and not file.endswith((*_KINDS, ".htm", ".ipynb", ".rst", ".adoc"))
+    may_end_a_string = "'" in (correction or "") and not file.endswith(_OF_PROSE)
     fix = with_capitals_of(use.written, correction) if correction and not (breaks_a_link or may_end_a_string) else None
     return Origin(file, line, column, use.written, fix) if line and is_whole else None

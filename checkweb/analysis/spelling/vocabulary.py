@@ -32,9 +32,7 @@ class Tally:
         """Returns each page's tokens with a word that is not common English."""
         code = set(" ".join([page.code for page in pages]).split()) - self._code
         self._code |= code
-        boilerplates = Counter(page.boilerplate for page in pages)
-        shared = {text: self._count(text, times, code) for text, times in boilerplates.items()}
-        uncommon = [self._count(page.prose, 1, code) + shared[page.boilerplate] for page in pages]
+        uncommon = [self._count(page.prose, code) for page in pages]
         self._site.in_code.update(names_in(" ".join(code)))
         return uncommon
 
@@ -44,10 +42,10 @@ class Tally:
             uses[word] = uses.get(word, 0) + (self._uses.get(token) or self._uncommon[token])
         return self._site._replace(uses=Counter(uses))
 
-    def _count(self, text: str, times: int, code: set[str]) -> list[str]:
+    def _count(self, text: str, code: set[str]) -> list[str]:
         """Returns its uncommon tokens. Its new tokens that have no word, such as `os.path`, are added to `code`."""
         tokens, uses, uncommon, known, found = text.split(), self._uses, self._uncommon, len(self._uses), []
-        uses.update(tokens if times == 1 else {token: count * times for token, count in Counter(tokens).items()})
+        uses.update(tokens)
         for token in list(islice(reversed(uses), len(uses) - known)):
             if token not in uncommon and not self._learn(token):
                 code.add(token)

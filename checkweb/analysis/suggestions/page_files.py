@@ -15,8 +15,8 @@ from checkweb.model.sites import Site, files_served_at
 from checkweb.publishers.repository import Repository
 
 if TYPE_CHECKING:
-    from checkweb.analysis.authored import SourceFile
-    from checkweb.analysis.origins import Tracer
+    from checkweb.analysis.origins.source_files import SourceFile
+    from checkweb.analysis.origins.tracer import Tracer
 
 _PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".html")
 _INDEXES = ("index", "_index", "README")
@@ -113,7 +113,7 @@ class SourceFiles(PageFiles):
         return sections_in_html(text) if file.path.suffix == ".html" else file.sections(text)
 
     def _by_key(self, paths: list[str]) -> dict[tuple[str, ...], list[str]]:
-        from checkweb.analysis.authored import key_of
+        from checkweb.analysis.origins.keys import key_of
 
         by_key = defaultdict(list)
         for top in {file.top for _, file in self._pages.values()}:

@@ -1,4 +1,4 @@
-"""Which tags, or which runs of text, a site's pages have in common: menus and footers. They are often a third."""
+"""Which tags a site's pages have in common: menus and footers. They are often a third."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -36,14 +36,10 @@ class Boilerplate:
 
 
 def boilerplate_near(url: str) -> Boilerplate:
-    """Of tags. Pages at one depth write their relative links alike."""
+    """Pages at one depth write their relative links alike."""
     return _boilerplate_at(origin_of(url), url.count("/"))
 
 
-def boilerplate_of_text(origin: str) -> Boilerplate:
-    return _boilerplate_at(origin, None)
-
-
 @lru_cache(maxsize=64)
-def _boilerplate_at(origin: str, depth: int | None) -> Boilerplate:
+def _boilerplate_at(origin: str, depth: int) -> Boilerplate:
     return Boilerplate()

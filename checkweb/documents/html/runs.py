@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from html import unescape
 from string import ascii_lowercase
-from typing import NamedTuple
 
-from checkweb.documents.html.boilerplate import boilerplate_of_text
 from checkweb.documents.html.prose import CODE, INLINE, UNREAD
 from checkweb.documents.html.syntax import COMMENT, any_of
 
@@ -40,22 +37,12 @@ _TAG = re.compile(r"<[^<>]*+>")
 _ENDLESS_ESCAPE = re.compile(r"&#\d{100,}")  # Python refuses to convert so long a number
 
 
-class Runs(NamedTuple):
-    """As a Proof has them."""
-
-    prose: str
-    boilerplate: str
-    code: str
-
-
-def runs_of(html: str, origin: str) -> Runs:
+def runs_of(html: str) -> tuple[str, str]:
+    """Return each run of prose once, and likewise the runs of code."""
     parts = _NO_PROSE.split(">" + html)
-    prose = dict.fromkeys(_RUN_OF_PROSE.findall("".join(parts[::2])), True)
+    prose = dict.fromkeys(_RUN_OF_PROSE.findall("".join(parts[::2])))
     code = set(_RUN_OF_CODE.findall("<".join(filter(None, set(parts[1::2])))))
-    boilerplate, all_prose = boilerplate_of_text(origin), list(prose)
-    shared = boilerplate.take_from(prose)
-    boilerplate.learn_from(all_prose)
-    return Runs(_joined(prose), _joined_and_kept(shared), " ".join(code))
+    return _joined(prose), " ".join(code)
 
 
 def unescaped(text: str) -> str:
@@ -65,6 +52,3 @@ def unescaped(text: str) -> str:
 
 def _joined(prose: Iterable[str]) -> str:
     return unescaped(_TAG.sub("", " ".join([*prose, ""]))).replace("\xad", "")
-
-
-_joined_and_kept = lru_cache(maxsize=32)(_joined)

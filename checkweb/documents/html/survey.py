@@ -14,7 +14,6 @@ from checkweb.documents.html.runs import runs_of, unescaped
 from checkweb.documents.html.syntax import ATTRIBUTES, TO_A_QUOTED_END, any_of
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Proof
-from checkweb.model.urls import origin_of
 
 _LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
@@ -42,8 +41,8 @@ def _with_words(proof: Proof, html: str, outline: str, url: str) -> Proof:
                 return proof._replace(is_marked_foreign=True)
             element.remove(recursive=False)
         html = tree.html or ""
-    prose, boilerplate, code = runs_of(html, origin_of(url))
-    return proof._replace(prose=prose, boilerplate=boilerplate, code=code)
+    prose, code = runs_of(html)
+    return proof._replace(prose=prose, code=code)
 
 
 def _audited(html: str, outline: str, base: str, encoding: str) -> Proof:

@@ -1,7 +1,7 @@
 """A dialect of Markdown is CommonMark with GitHub's tables and footnotes, and a few things of its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import pyromark
@@ -24,6 +24,8 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\
 # all-contributors gives each person several links that lead nowhere on purpose, and nobody can edit them.
 _GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
 _ROWS_OF_A_GENERATED_TABLE = rf"(?s)({_GENERATED_TABLE}[^>]*>)(.*?)(?=<!-- ALL-CONTRIBUTORS-LIST:END)"
+
+_PLAIN_LABEL = re.compile(r"\[([^\[\]*`<]*)\]\(\Z")
 
 ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*+#([^\s{}*]++)[^{}\n]*+\}"  # as in {#id}, {: #id .class} and {/* #id */}
 
@@ -55,10 +57,22 @@ class Dialect(Syntax):
         return Dialect(**vars(self) | changes)
 
     def scan(self, text: str) -> Markup:
+        return self._scan(text, wanted=None)
+
+    def headings(self, text: str) -> Markup:
+        return self._scan(text, wanted=())
+
+    def place(self, text: str, links: Collection[Link]) -> list[Link]:
+        placed = [_placed_if_alone(link, text) for link in links]
+        if all(placed):
+            return sorted(filter(None, placed), key=lambda link: link.span)
+        return list(self._scan(text, wanted=links).links)
+
+    def _scan(self, text: str, wanted: Collection[Link] | None) -> Markup:
         from checkweb.documents.markdown.scanner import Scanner
 
         front_matter, body = _split(text)
-        markup = Scanner(self._as_commonmark(body), _PARSER).markup(self._own_links(body))
+        markup = Scanner(self._as_commonmark(body), _PARSER, wanted).markup(self._own_links(body))
         links = [link for link in markup.links if self.links_bare_urls or link.form != "bare"]
         return self._completed(markup._replace(links=links), front_matter, body)
 
@@ -88,6 +102,15 @@ class Dialect(Syntax):
         has_hidden_anchors = any(re.search(pattern, body) for pattern in self.hidden_anchors)
         tables = [Link("", "generated-table")] if _GENERATED_TABLE in body else []
         return Markup([*markup.links, *tables], markup.headings, ids, front_matter, has_hidden_anchors)
+
+
+def _placed_if_alone(link: Link, text: str) -> Link | None:
+    """The text has the link. So if its destination stands there only once, that is its place, without a parser."""
+    start = text.find(f"]({link.written})") + 2
+    if link.form not in ("link", "image") or start < 2 or text.count(link.written) > 1:
+        return None
+    label = _PLAIN_LABEL.search(text, max(0, start - 200), start)
+    return label and link._replace(span=(start, start + len(link.written)), text=" ".join(label[1].split()))
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser
 
 from checkweb.documents.html.elements import IGNORE_MARK
-from checkweb.documents.html.locate import tag_occurrences
-from checkweb.documents.html.search import START_TAG, all_tags
 from checkweb.documents.html.tree import anchors_in, links_in, parse_html, remove_ignored
 from checkweb.documents.markup import Heading, Link, Markup, Span
 
 _MARK = "data-checkweb-link"
 
 
-def read_html(text: str, pieces: Sequence[Span]) -> Markup:
+def read_html(text: str, pieces: Sequence[Span], with_links: bool = True) -> Markup:
     """`pieces` are the places of the HTML, in order."""
     tree = parse_html("".join(text[start:end] for start, end in pieces))
-    links = [link for start, end in pieces for link in _links_in(text[start:end], start)]
+    links = [link for start, end in pieces for link in _links_in(text[start:end], start)] if with_links else []
     return Markup(links, _headings_in(tree), anchors_in(tree))
 
 
@@ -32,6 +30,9 @@ def _headings_in(tree: LexborHTMLParser) -> list[Heading]:
 
 
 def _links_in(html: str, offset: int) -> Iterator[Link]:
+    from checkweb.documents.html.locate import tag_occurrences
+    from checkweb.documents.html.search import START_TAG, all_tags
+
     for position in all_tags(html):
         tag = START_TAG.match(html, position)
         if tag and IGNORE_MARK not in tag[0]:
@@ -55,6 +56,8 @@ def ignored_among(offsets: Sequence[int], text: str, pieces: Sequence[Span]) -> 
 
 def _cut_at_tags(html: str) -> Iterator[Span]:
     """Cut after each start tag, so that a mark for a link in that tag comes right behind it."""
+    from checkweb.documents.html.search import START_TAG, all_tags
+
     start = 0
     for position in all_tags(html):
         if tag := START_TAG.match(html, position):

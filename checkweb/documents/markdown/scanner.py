@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -28,7 +28,10 @@ _BLOCK = 512  # bytes
 
 
 class Scanner:
-    def __init__(self, text: str, parser: pyromark.Markdown) -> None:
+    def __init__(self, text: str, parser: pyromark.Markdown, wanted: Collection[Link] | None = None) -> None:
+        """If only some links are `wanted`, no time is spent on placing the others."""
+        self._wanted = None if wanted is None else {link.written for link in wanted}
+        self._forms = None if wanted is None else {link.form for link in wanted}
         self._parser = parser
         self._text = text
         self._offsets = None if text.isascii() else _Offsets(text)
@@ -48,13 +51,15 @@ class Scanner:
         if any(_HTML_THAT_MATTERS.search(self._text, *piece) for piece in self._html):
             from checkweb.documents.markdown.embedded_html import read_html
 
-            embedded = read_html(self._text, self._html)
+            embedded = read_html(self._text, self._html, with_links=self._wants_form("html"))
             links += [(link.span[0], link) for link in embedded.links]
             headings = [*headings, *embedded.headings]
             ids.update(embedded.ids)
         links.sort(key=lambda shown: shown[0])
         ignored = self._ignored_among([offset for offset, _ in links])
-        return Markup([link for offset, link in links if offset not in ignored], headings, ids)
+        return Markup(
+            [link for offset, link in links if offset not in ignored and self._wants(link.written)], headings, ids
+        )
 
     def _walk(self, events: Any) -> None:
         """Each event is a dict with one key, or else the name of a break or a rule."""
@@ -66,7 +71,7 @@ class Scanner:
                 text = event["Text"]
                 if heading is not None and not open_images:
                     heading.append(text)
-                if not (open_links or in_code) and ("://" in text or "www." in text):
+                if not (open_links or in_code) and ("://" in text or "www." in text) and self._wants_form("bare"):
                     self._add_bare_urls(self._span(place), in_table)
             elif "Start" in event:
                 tag = event["Start"]
@@ -75,7 +80,7 @@ class Scanner:
                         self._add_html(self._span(place))
                 elif "Link" in tag or "Image" in tag:
                     if not open_images:  # an image's description is plain text
-                        self._add_link(tag, self._span(place))
+                        self._add_link(tag, place)
                     open_links += 1
                     open_images += "Image" in tag
                 elif "Heading" in tag:
@@ -106,6 +111,12 @@ class Scanner:
             elif heading is not None and event in ("SoftBreak", "HardBreak"):
                 heading.append("\n")
 
+    def _wants(self, written: str) -> bool:
+        return self._wanted is None or written in self._wanted
+
+    def _wants_form(self, form: str) -> bool:
+        return self._forms is None or form in self._forms
+
     def _span(self, place: Any) -> Span:
         if self._offsets is None:
             return place["start"], place["end"]
@@ -124,9 +135,12 @@ class Scanner:
             start = max(start, self._links[-1][1].span[1])
         self._links += ((link.span[0], link) for link in bare_urls(self._text, start, end, in_table))
 
-    def _add_link(self, tag: dict[str, Any], span: Span) -> None:
+    def _add_link(self, tag: dict[str, Any], place: Any) -> None:
         form, facts = ("image", tag["Image"]) if "Image" in tag else ("link", tag["Link"])
-        written, kind, (start, end) = facts["dest_url"], facts["link_type"], span
+        written, kind = facts["dest_url"], facts["link_type"]
+        if not (self._wants(written) or self._wants_form("undefined")):
+            return
+        start, end = span = self._span(place)
         self._edges.update(span)
         if kind == "Email":
             return
@@ -164,7 +178,7 @@ class Scanner:
         return definitions
 
     def _undefined_references(self) -> Iterator[tuple[int, Link]]:
-        if "][" not in self._text:
+        if "][" not in self._text or not self._wants_form("undefined"):
             return
         for match in UNDEFINED_REFERENCE.finditer(self._text):
             ends = match.start(), match.end() - 1

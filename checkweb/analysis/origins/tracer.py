@@ -5,7 +5,6 @@ or settings file that has it. A page that may repeat others, such as an index or
 from the one source that has it with the same text.
 """
 
-import os
 import posixpath
 import re
 from collections import defaultdict
@@ -14,29 +13,31 @@ from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from checkweb.analysis.authored import SourceFile, Written, key_of, source_files, template_files
+from checkweb.analysis.origins.keys import Key, key_of
+from checkweb.analysis.origins.source_files import SourceFile, Written, source_files, template_files
 from checkweb.analysis.restyle import escaped_like
+from checkweb.documents.markup import Link
 from checkweb.model.urls import WEB_SCHEMES, origin_of, path_of, resolve_all
-from checkweb.project.generators import Generator
+from checkweb.publishers.files import ending_of, folder_of, join
+from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.styles import paths_to
+from checkweb.publishers.targets import Dead, File, is_absolute, split
 from checkweb.report import Origin
 
-Key = tuple[str, ...]
+_LEAST_SHARE = 0.3  # of the pages or of the sources, that must have their counterpart
 
 
 class Tracer:
-    def __init__(self, generators: Sequence[Generator], build: Path | None, folder: str, pages: Sequence[str]) -> None:
-        self._generators, self._build, self._folder = generators, build, folder
+    def __init__(self, publishers: Sequence[Publisher], folder: str, pages: Sequence[str]) -> None:
+        """`folder` is the URL that all of the site's pages start with."""
+        self._publishers, self._folder = publishers, folder
+        self._files = list(source_files(publishers))
         self._by_key: defaultdict[Key, list[SourceFile]] = defaultdict(list)
-        self._files = list(source_files(generators, build))
         for file in self._files:
-            # A second directory of content, as for a language or a blog, usually gives its name to its pages.
-            section = key_of(file.top.name.rpartition(".")[2])
-            for key in file.keys:
-                self._by_key[(*section, *key)].append(file)
-                if section and all(other.top == file.top for other in self._by_key[key]):
-                    self._by_key[key].append(file)
+            if (address := file.publisher.address_of(file.name)) is not None:
+                self._by_key[key_of(address)].append(file)
         found = set(map(self.source_of, pages)) - {None}
-        self.fits = len(found) >= 0.3 * min(len(self._files), len(pages)) > 0  # these sources are this site's
+        self.fits = len(found) >= _LEAST_SHARE * min(len(self._files), len(pages)) > 0  # these are its sources
         self._in_templates = cache(lambda target, fragment: list(self._named_in_templates(target, fragment)))
 
     def source_of(self, url: str) -> SourceFile | None:
@@ -67,31 +68,38 @@ class Tracer:
 
     def links_in(self, path: Path, text: str) -> dict[int, Written]:
         """The links that a source or a template would have with this text, by their offsets."""
-        file = self._by_path.get(path) or next((each for each in self.templates if each.path == path), None)
-        if file is None:  # it is a part of another source, from whose place its links start
-            file = next((each.file for source in self._files for each in source.links if each.file.path == path), None)
-        return file.links_in(text) if file else {}
+        parts = (part for file in self._files for part in file.parts)
+        for files in self._files, self.templates, parts:
+            if file := next((each for each in files if each.path == path), None):
+                return file.links_in(text)
+        return {}
 
     def origin(
         self, written: Written, built: str, built_fix: str | None, target: str, suggestion: str | None
     ) -> Origin:
+        """`built` is the link as the page has it, and `built_fix` is what the page should have."""
         fix = suggestion and built_fix and self._fix(written, built, built_fix, target, suggestion)
         return written.origin._replace(fix=fix and escaped_like(fix, written.origin))
 
     def _fix(self, written: Written, built: str, built_fix: str, target: str, suggestion: str) -> str | None:
-        """In the source's own style."""
-        raw, page, ending = written.link, suggestion.partition("#")[0], "".join(built_fix.partition("#")[1:])
+        """Return the new link in the source's own style."""
+        old, page, ending = written.link, suggestion.partition("#")[0], "".join(built_fix.partition("#")[1:])
         if page == target.partition("#")[0]:
-            return raw.partition("#")[0] + ending
-        new = self.source_of(page)
-        name = raw.partition("#")[0] or written.file.name
-        if new and not raw.startswith(WEB_SCHEMES) and name.endswith((".md", ".mdx", ".adoc")):
-            source = written.file
-            start = source.top / posixpath.dirname(source.name) if source.variant else new.top  # as in a menu
-            path = f"/{new.name}" if raw.startswith("/") else Path(os.path.relpath(new.path, start)).as_posix()
-            is_itself = new is source and ending
-            return ending if is_itself else "./" * (raw.startswith("./") and path[0] != ".") + quote(path) + ending
-        return built_fix if raw == built else None
+            return old.partition("#")[0] + ending
+        new, path = self.source_of(page), split(old)[0]
+        names_a_source = not is_absolute(old) and (not path or written.file.publisher.syntax_of(path) is not None)
+        if new is None or (old == built and not (names_a_source and ending_of(path) != ".html")):
+            return built_fix if old == built else None
+        if written.file.page is None:  # a menu names its files from the top of the content
+            return quote(new.publisher.below_content(new.name)) + ending if names_a_source else None
+        if new.name == written.file.page and ending:
+            return ending
+        publisher, page_file = written.file.publisher, written.file.page
+        for candidate in paths_to(new.name, page_file, publisher, path or page_file):
+            found = publisher.resolve(Link(quote(candidate), written.form), page_file)
+            if isinstance(found, File) and found.name == new.name:
+                return quote(candidate) + ending
+        return None
 
     def key_for(self, url: str) -> Key:
         return key_of(unquote(path_of(url)).removeprefix(unquote(path_of(self._folder))))
@@ -104,27 +112,41 @@ class Tracer:
         return None
 
     def leads_to(self, written: Written, base: str, target: str) -> bool:
-        """As it stands, from the built page; or as the name of a file, from its source."""
-        if any(target in names for names in resolve_all([written.link], base)):
+        """Whether a link leads to a target: as it stands, from the built page, or as its publisher resolves it."""
+        link, file = written.link, written.file
+        if any(target in names for names in resolve_all([link], base)):
             return True
-        (path, _, fragment), (url, _, wanted) = written.link.partition("#"), target.partition("#")
-        if ":" in path or path.startswith("//") or not url.startswith(self._folder):
-            return False
-        if wanted and unquote(fragment) != unquote(wanted):
+        url, _, wanted = target.partition("#")
+        if is_absolute(link) or not url.startswith(self._folder):
             return False
         key = self.key_for(url)
         return any(
-            self._is_at(written.file.top, name, key) for name in written.file.resolve(unquote(path.partition("?")[0]))
+            self._is_at(file.publisher, name, key)
+            for name, fragment in self._files_named_by(written)
+            if not wanted or unquote(fragment) == unquote(wanted)
         )
 
-    def _is_at(self, top: Path, name: str, key: Key) -> bool:
-        own = key_of(name)
-        file = self._by_path.get(top / name) or self._by_path.get(top / f"{name.removesuffix('/')}.md")
-        return self._match(key) is file if file else bool(own) and key[-len(own) :] == own
+    def _files_named_by(self, written: Written) -> Iterator[tuple[str, str]]:
+        """The files that a link may mean, each with a fragment. A build keeps a dead link much as it was written."""
+        publisher, page = written.file.publisher, written.file.page or written.file.name
+        resolved = publisher.resolve(Link(written.link, written.form), page) if written.file.page else None
+        if isinstance(resolved, File | Dead):
+            yield resolved
+        if not isinstance(resolved, File):
+            path, fragment = split(written.link)
+            yield join(folder_of(page), path) if path else page, fragment
+            if path and not path.startswith("."):
+                yield join(next(iter(publisher.content), ""), path), fragment
+
+    def _is_at(self, publisher: Publisher, name: str, key: Key) -> bool:
+        if file := self._by_path.get(publisher.files.top / name):
+            return self._match(key) is file
+        own = key_of(publisher.below_content(name))
+        return bool(own) and key[-len(own) :] == own
 
     @cached_property
     def templates(self) -> list[SourceFile]:
-        return list(template_files(self._generators, self._build))
+        return list(template_files(self._publishers))
 
     @cached_property
     def _by_path(self) -> dict[Path, SourceFile]:

@@ -12,7 +12,7 @@ import pytest
 from tests.conftest import check, commit, git, need, origins, run, write
 from tests.server import anchors
 
-PROJECT = Path(__file__).parents[2]
+PROJECT = Path(__file__).parents[3]
 
 
 def build(module, *arguments):
