@@ -41,8 +41,8 @@ def assemble(results: Results, suggester: Suggester, ran_out: bool, interrupted:
     examples = {"acts": _spread(links_that_act(results))} if "acts" in skipped else {}
     if examples:
         notes.append(
-            f"Links that may change something were not requested, such as {examples['acts'][0]}. "
-            "To request some of them, add --follow REGEX."
+            "Links that may change something were not requested, unless --follow names them. "
+            f"One is {examples['acts'][0]}"
         )
     samples = sorted(results.samples, key=lambda sample: -sample.left_out)
     if samples:

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from checkweb.crawl.results import Results
 from checkweb.documents import PDF
 from checkweb.model.fragments import indicates_a_part, is_found_by_a_forge
+from checkweb.model.gates import is_login_url
 from checkweb.model.pdf import opens_a_part
 from checkweb.model.urls import path_of
 
@@ -65,7 +66,8 @@ class FragmentChecks:
             is_elsewhere = not results.scope.site_of(urls[-1])
             if is_elsewhere and path_of(urls[-1]).endswith(PDF.names) and self._ask_for_anchors(urls[-1]):
                 return []
-        if end.reason or not end.is_page:
+        is_behind_a_login = len(urls) > 1 and is_login_url(urls[-1])
+        if end.reason or not end.is_page or is_behind_a_login:
             fragments = self._waiting.pop(link)
             if link in results.faulty_links:
                 kept = results.fragments_in_vain

@@ -11,7 +11,8 @@ from checkweb.model.urls import WEB_SCHEMES
 
 ROOTS = ("rss", "feed", "RDF")
 _ATTRIBUTES = {"link": "href", "enclosure": "url", "content": "src", "thumbnail": "url"}
-_TEXTS = ("link", "icon", "logo", "url", "comments")
+# <comments> is left out, since it names where a comment could be written, and that page need not exist yet.
+_TEXTS = ("link", "icon", "logo", "url")
 
 
 def read(body: Body) -> Document:
@@ -32,7 +33,7 @@ def feed_links(xml: Xml) -> Iterator[tuple[Element, str]]:
     for element in xml.elements:
         name, attributes = element.path[-1], element.attributes
         link = attributes.get(_ATTRIBUTES.get(name, ""), "")
-        # Extensions reuse these names for other things: <slash:comments> is a count.
+        # Extensions reuse these names for other things: <media:link> need be no address.
         is_of_the_format = element.prefix == xml.elements[-1].prefix or not element.prefix
         if is_of_the_format and (name in _TEXTS or (name == "guid" and attributes.get("isPermaLink") == "true")):
             link = link or element.text

@@ -61,7 +61,8 @@ _SCRIPT_ENDING = re.compile(r"\.(?:php|aspx?|jsp|do|action|cgi|json)$")
 _LANGUAGE = r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?"
 _ADMINISTRATION = re.compile(
     rf"{_LANGUAGE}(?:/-)?/(?:\w+[-_])?(?:adm|administration|backend|backoffice|dashboard|manage|cms)(?=/|$)"
-    r"|.*?/(?:\w+[-_])?(?:admin(?:istrator)?(?:\.php)?|settings)(?=/|$)",
+    r"|.*?(?<!/author)(?<!/users)(?<!/user)(?<!/tag)/(?:\w+[-_])?admin(?:istrator)?(?:\.php)?(?=/|$)"  # but no name
+    r"|.*?/settings(?=/|$)",
     re.IGNORECASE,
 )
 _ADMINISTRATION_IN_A_QUERY = re.compile(r"[?&;](?:do|action|module|area|app)=admin\b")

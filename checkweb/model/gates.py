@@ -6,8 +6,9 @@ from checkweb.model.urls import host_of, path_of
 
 _SIGN_IN = r"(?:log|sign)[-_ ]?(?:in|on)"
 _GATE_PATH = re.compile(
-    rf"[/:_-](?:{_SIGN_IN}|sso|saml2?|oauth2?|auth|authorize|sessions?/new)(?:\.\w+)?/?(?:;|$)", re.IGNORECASE
+    rf"[/:_-](?:(?:user)?{_SIGN_IN}|sso|saml2?|oauth2?|auth|authorize|sessions?/new)(?:\.\w+)?/?(?:;|$)", re.IGNORECASE
 )
+_GATE_QUERY = re.compile(rf"[?&](?:title=\w+:User|do=|action=){_SIGN_IN}(?:&|$)", re.IGNORECASE)
 _GATE_HOST = re.compile(r"(?:login|signin|sso|auth|idp|accounts)\.")
 _LOGIN_TITLE = re.compile(rf"\b{_SIGN_IN}\b|anmeld|connexion|iniciar sesi|accedi|inloggen|登录|ログイン")
 _CHALLENGE_TITLE = re.compile(r"just a moment|checking your browser|making sure you.{1,6}re not a bot", re.IGNORECASE)
@@ -16,7 +17,7 @@ _FEW_LINKS, _MANY_LINKS = 1, 40
 
 
 def is_login_url(url: str) -> bool:
-    return bool(_GATE_PATH.search(path_of(url)) or _GATE_HOST.match(host_of(url)))
+    return bool(_GATE_PATH.search(path_of(url)) or _GATE_QUERY.search(url) or _GATE_HOST.match(host_of(url)))
 
 
 def is_gate(title: str, links: int, source: str) -> bool:

@@ -64,6 +64,7 @@ def test_links_that_act_only_with_credentials(target):
         "/docs/admin/backups",
         "/api/delete.html",
         "/start",
+        "/author/admin/",
         "/w?title=Delete&action=history",
         "/doku.php?id=a&do=login&sectok=",
         "/list?pageToken=77aa19c3f0",

@@ -46,8 +46,9 @@ class Examiner(Health[Job]):
         faltered |= yield from self._await_health(controls)
         open_doubts = dict.fromkeys(doubts, 0)  # each with its confirmations
         queue = self._retry_afresh(open_doubts) if faltered else deque(doubts)
-        # Too great a load causes other failures, so rounds start small. It seldom makes a page go missing.
-        width = self.pace.widest_round if all(each.symptom == "missing" for each in doubts) and not faltered else 1
+        # Too great a load causes other failures, so rounds start small. It seldom hides a page or locks it.
+        may_be_the_load = faltered or any(each.symptom not in ("missing", "gate") for each in doubts)
+        width = 1 if may_be_the_load else self.pace.widest_round
         repeats, widest = 0, math.inf
         while queue and self.state != "given up":
             batch = [queue.popleft() for _ in range(min(width, len(queue)))]

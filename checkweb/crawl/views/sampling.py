@@ -10,23 +10,25 @@ Links that have a kind wait until the site's pages have been read. Then they are
     works for some pages and fails for others                 all, likewise
 
 A sample is chosen by a hash of each address, so that the same site gives the same findings in every run.
-A link that waits is still requested at once if another page links it in the ordinary way.
+A link that waits is still requested at once if another page links it in the ordinary way. A view does not count as
+such a page, and neither does one that the site marks as secondary, such as a wiki's list of its most linked pages.
 """
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 from zlib import crc32
 
 from checkweb.crawl.views.kinds import Address, Kind, form_of, keys_of, selects_a_version
 from checkweb.crawl.views.replies import Referrer, Replies, TextOf
 from checkweb.model.document import Document
-from checkweb.model.urls import path_of
+from checkweb.model.urls import folder_of, path_of, target_of
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
 
-_SAMPLE, _SAMPLE_ON_VIEWS = 8, 2  # links
+_SAMPLE, _SAMPLE_OF_OPTIONS = 8, 1  # links
 _FEW = 3  # links of one form, as an author may write them; a template makes more
 _PATHS_REMEMBERED = 50_000
 VIEWS_OF_VIEWS = Kind("views of views", is_on_a_view=True)  # none of these is requested
@@ -67,29 +69,36 @@ class Views:
         self._met, self._always, self._exhaustive = met, always, exhaustive
         self._asked: dict[str, _Asked] = {}  # by the URL whose reply is awaited
         self._due: set[Kind] = set()  # those with links that may belong in the next round
-        self._deferred: set[str] = set()
+        self._deferred: set[str] = set()  # every link that has had to wait for its kind's round
+        self._on_secondary_pages: dict[str, int] = {}  # links with their depths, which may yet prove to have a kind
         self._forms_of_pages: set[str] = set()
         self._forms_of_views: set[str] = set()
         self._plain_paths: Counter[Kind] = Counter()
 
     @property
     def is_round_due(self) -> bool:
-        return bool(self._due) and not self._asked
+        return bool(self._due or self._on_secondary_pages) and not self._asked
 
     def learn(self, url: str, visit: Visit, links: Sequence[str], depth: int) -> Sequence[str]:
         """Take in a reply, and return those of its new `links` that are to be requested now, at this depth."""
         asked, page = self._asked.pop(url, None), visit.document
         if asked is None:
-            return self._sort_out(url, page, links, depth, 0)[0] if page and links else links
+            if not (links and page):
+                return links
+            if page.kind not in ("html", "rendered"):
+                return self._sort_out_parts(url, links, depth) if "?" in url else links
+            if self._replies.is_secondary(url, page) and not self._exhaustive:
+                return self._sort_out_secondary(url, page, links, depth)
+            return self._sort_out(url, page, links, depth, 0)
         if visit.location and self._follows_redirect(asked, visit.location.partition("#")[0]):
             return links
         tally, is_failure = self.tallies[asked.kind], reason_for(visit) is not None
         is_view = is_failure or self._replies.is_view(url, visit, asked.kind, asked.referrer)
-        has_news = False
         if page:
             is_next_page = asked.referrer.degree and asked.referrer.address.is_continued_by(url)
             degree = asked.referrer.degree + (not is_next_page) if is_view else 0
-            links, has_news = self._sort_out(url, page, links, depth, degree, is_judged=True)
+            links = self._sort_out(url, page, links, depth, degree)
+        has_news = any(self._is_news(link, url, asked.kind) for link in links)
         if is_failure:
             tally.failed.append(asked.link)
         tally.worked += not is_failure
@@ -104,6 +113,17 @@ class Views:
 
     def next_round(self) -> list[tuple[str, int]]:
         """The links to request now, each with its depth."""
+        batch = [
+            (link, depth)
+            for link, depth in self._on_secondary_pages.items()
+            if link not in self._deferred and link not in self._met
+        ]
+        self._on_secondary_pages.clear()
+        if self._deferred:  # the site has views, so a program has made those pages and their redirects
+            self.planned_redirects.update(link for link, _ in batch)
+        return batch or self._next_samples()
+
+    def _next_samples(self) -> list[tuple[str, int]]:
         batch = []
         self._asked.clear()  # any that are left were answered before they were asked for, as hops of other links
         for kind in sorted(self._due):
@@ -135,49 +155,67 @@ class Views:
         self._asked[target] = asked
         return True
 
-    def _sort_out(
-        self, url: str, page: Document, links: Sequence[str], depth: int, degree: int, is_judged: bool = False
-    ) -> tuple[Sequence[str], bool]:
-        """The links to request now, and whether any of them is more than another view."""
-        if not degree and page.kind not in ("html", "rendered"):
-            return links, True
-        is_secondary = not (degree or is_judged) and self._replies.is_secondary(url, page)
-        if "?" in url and not (degree or is_secondary):
+    def _sort_out(self, url: str, page: Document, links: Sequence[str], depth: int, degree: int) -> list[str]:
+        """The links of a page with content of its own, or of a view of this degree, that are to be requested now."""
+        if "?" in url and not degree:
             self._forms_of_pages.add(form_of(url))
         elif degree and len(keys_of(url)) > 1:
             self._forms_of_views.add(form_of(url))
-        referrer = Referrer(Address(url), page.title, page.is_noindex, depth, degree)
-        forms = Counter(form_of(link) for link in page.links if "?" in link) if is_secondary else Counter()
-        now, has_news = [], False
+        referrer, now = Referrer(Address(url), page.title, page.is_noindex, depth, degree), []
+        folders = Counter(map(folder_of, links if degree > 1 else ()))  # a list of further views, without queries
+        for link in filterfalse(self._deferred.__contains__, links) if degree else links:
+            kind = self._kind_on_a_view(link, page, referrer) if degree else _kind_on_a_page(link, page, referrer)
+            if kind is None and folders[folder_of(link)] > _SAMPLE and "?" not in link:
+                kind = Kind(folder_of(target_of(link)) + "*", is_on_a_view=True)
+            if kind is None or not self._may_sample(link) or self._takes_at_once(link, kind, referrer):
+                now.append(link)
+        return now
+
+    def _sort_out_secondary(self, url: str, page: Document, links: Sequence[str], depth: int) -> list[str]:
+        """A program may have made such a page, or an author may have hidden it. So it counts as a view only for the
+        links that show a template's hand, and the others are requested once they cannot prove to have a kind."""
+        referrer, now = Referrer(Address(url), page.title, page.is_noindex, depth, 1), []
+        forms = Counter(form_of(link) for link in page.links if "?" in link)
         for link in links:
-            if degree and link in self._deferred:
-                continue
-            kind = self._kind_of(link, page, referrer, forms)
-            if kind is None or not self._may_sample(link):
+            is_one_of_many = len(keys_of(link)) > 1 and forms[form_of(link)] > _FEW
+            is_made = is_one_of_many or _is_refinement(link, url) or _kind_on_a_page(link, page, referrer)
+            is_next_page = referrer.address.is_continued_by(link)
+            kind = self._kind_on_a_view(link, page, referrer) if is_made and not is_next_page else None
+            if is_next_page or not self._may_sample(link) or (kind and self._takes_at_once(link, kind, referrer)):
                 now.append(link)
-                has_news = has_news or (degree > 0 and self._is_news(link, url))
-            elif self._takes_at_once(link, kind, referrer):
+            elif kind is None:
+                self._on_secondary_pages.setdefault(link, depth)
+        return now
+
+    def _sort_out_parts(self, url: str, links: Sequence[str], depth: int) -> list[str]:
+        """A program that makes a style sheet may make its hundreds of icons too."""
+        referrer, now = Referrer(Address(url), "", False, depth, 1), []
+        for link in links:
+            is_made = _is_refinement(link, url) and self._may_sample(link)
+            if not is_made or self._takes_at_once(link, Kind(form_of(link), is_on_a_view=True), referrer):
                 now.append(link)
-        return now, has_news
+        return now
 
-    def _is_news(self, link: str, view: str) -> bool:
-        """A link that edits a view, shares it or names it on another host is new, but leads to nothing new."""
-        return self._may_sample(link) or ("?" not in link and path_of(link) != path_of(view))
+    def _kind_on_a_view(self, link: str, page: Document, referrer: Referrer) -> Kind | None:
+        if not selects_a_version(link):
+            return _kind_on_a_page(link, page, referrer)
+        form, address = form_of(link), referrer.address
+        if form in self._forms_of_pages and form not in self._forms_of_views:
+            return None
+        if referrer.degree > 1 and _is_refinement(link, address.url) and not address.is_continued_by(link):
+            return VIEWS_OF_VIEWS
+        return Kind(form, is_alternate=link in page.alternates, is_on_a_view=True)
 
-    def _kind_of(self, link: str, page: Document, referrer: Referrer, forms: Counter[str]) -> Kind | None:
-        """`forms` counts the links of a page that the site marks as secondary, such as a list of recent changes."""
-        address = referrer.address
-        if (referrer.degree or forms) and selects_a_version(link):
-            form, has_many_keys = form_of(link), len(keys_of(link)) > 1
-            leads_to_pages = form in self._forms_of_pages and form not in self._forms_of_views
-            if leads_to_pages or (not referrer.degree and address.is_continued_by(link)):
-                return None
-            is_refinement = has_many_keys and path_of(link) == path_of(address.url)
-            if referrer.degree > 1 and is_refinement and not address.is_continued_by(link):
-                return VIEWS_OF_VIEWS
-            if referrer.degree or (has_many_keys and (is_refinement or forms[form] > _FEW)):
-                return Kind(form, is_on_a_view=True)
-        return address.kind_of(link, is_alternate=link in page.alternates)
+    def _is_news(self, link: str, view: str, kind: Kind) -> bool:
+        """Whether a view's link leads to a new page of the site or, from a page's own view, to something elsewhere.
+
+        A link that edits the view, shares it or names it on another host is new, but leads to nothing new.
+        """
+        if link in self._asked:
+            return False
+        if self._may_sample(link):
+            return True
+        return not kind.is_on_a_view and "?" not in link and path_of(link) != path_of(view)
 
     def _takes_at_once(self, link: str, kind: Kind, referrer: Referrer) -> bool:
         if kind not in self.tallies and kind.is_a_plain_path and self._is_still_rare(kind):
@@ -207,6 +245,15 @@ class Views:
             self._asked.setdefault(link, _Asked(link, kind, referrer))
 
 
+def _kind_on_a_page(link: str, page: Document, referrer: Referrer) -> Kind | None:
+    return referrer.address.kind_of(link, is_alternate=link in page.alternates)
+
+
+def _is_refinement(link: str, url: str) -> bool:
+    """Whether a link asks the program that made a page for another choice of its options."""
+    return len(keys_of(link)) > 1 and path_of(link) == path_of(url)
+
+
 def _is_open(kind: Kind, tally: Tally) -> bool:
     if kind.is_a_plain_path:
         tally.is_open |= bool(tally.pages or tally.failed)
@@ -221,5 +268,6 @@ def _size_of_round(kind: Kind, tally: Tally) -> int:
         return 0
     if _is_open(kind, tally):
         return len(tally.waiting)
-    sample = _SAMPLE_ON_VIEWS if kind.is_on_a_view else _SAMPLE
+    # A view's options combine into many kinds, while a lone key may well name pages.
+    sample = _SAMPLE_OF_OPTIONS if kind.is_on_a_view and "&" in kind.pattern else _SAMPLE
     return max(0, sample - tally.barren) if tally.barren else max(sample, tally.requested)
