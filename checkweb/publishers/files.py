@@ -133,8 +133,8 @@ def folders_above(name: str) -> list[str]:
 
 def ending_of(name: str) -> str:
     """Such as ".md", in lower case. Empty if it has none."""
-    stem, _, ending = name[name.rfind("/") + 1 :].rpartition(".")
-    return f".{ending.lower()}" if stem else ""
+    dot = name.rfind(".")
+    return name[dot:].lower() if dot > name.rfind("/") + 1 else ""
 
 
 def without_ending(name: str) -> str:

@@ -12,7 +12,7 @@ from checkweb.publishers.files import Files, ending_of
 # A YAML value that is surely a string, and stands for itself.
 _PLAIN_TEXT = (
     r"""(?:"([^"\\\n]*)"|'([^'\n]*)'"""
-    r"|((?!(?i:true|false|yes|no|on|off|null)\b)(?:[^\W\d]|/)[^\n#:]*?))"
+    r"|((?!(?i:true|false|yes|no|on|off|null)\b)(?:[^\W\d]|/)(?:[^\n#:]|:(?! |\n))*?))"
 )
 
 
@@ -63,10 +63,11 @@ class FrontMatter(Settings):
         self.fenced = fenced
 
     def get(self, key: str) -> Any:
-        if key.partition(".")[0] not in self.fenced:
+        first = key.partition(".")[0]
+        if first not in self.fenced or not _as_a_key(first).search(self.fenced):
             return None
         # Most values are plain words on one line, for which loading a parser would take longer than the whole check.
-        plain = re.search(rf"\n{re.escape(key)}: +{_PLAIN_TEXT} *\n(?=\S)", self.fenced)
+        plain = _with_plain_text(key).search(self.fenced)
         return plain[plain.lastindex or 0] if plain else super().get(key)
 
     @cached_property
@@ -75,6 +76,16 @@ class FrontMatter(Settings):
             return parse(self.fenced[3:-3], ".toml" if self.fenced.startswith("+") else ".yaml")
         except ValueError:
             return None
+
+
+@cache
+def _as_a_key(name: str) -> re.Pattern[str]:
+    return re.compile(rf"""{re.escape(name)}(?<![\w-]{re.escape(name)})["']?[ \t]*[:=.\]]""")
+
+
+@cache
+def _with_plain_text(key: str) -> re.Pattern[str]:
+    return re.compile(rf"\n{re.escape(key)}: +{_PLAIN_TEXT} *\n(?=\n*\S)")
 
 
 def read_settings(files: Files, name: str) -> Settings:

@@ -56,4 +56,5 @@ def is_templated(written: str) -> bool:
 def split(written: str) -> tuple[str, str]:
     """Return a link's path, without its escapes and its query, and its fragment as it was written."""
     address, _, fragment = written.strip().partition("#")
-    return unquote(address.partition("?")[0], errors="surrogateescape"), fragment
+    path = address.partition("?")[0]
+    return unquote(path, errors="surrogateescape") if "%" in path else path, fragment

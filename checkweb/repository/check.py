@@ -1,22 +1,25 @@
 """Judge every link of a repository's files, and note the outcome as a crawl would have."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from checkweb.crawl.results import Results
-from checkweb.documents.markup import Link
 from checkweb.events import Emit, Requested
 from checkweb.model.document import Document, join_anchors
 from checkweb.model.redirects import Outcome
+from checkweb.model.urls import origin_of
 from checkweb.model.verdict import REASONS, describe, verdict_for
 from checkweb.model.visit import SOURCE_TYPE, Visit, crashed
-from checkweb.publishers.repository import OUTSIDE, SKIPPED, Judged, Repository
+from checkweb.publishers.repository import SKIPPED, Judged, Repository
 from checkweb.report import Finding
+from checkweb.repository.judging import Linked, judge_all, judge_file
 from checkweb.repository.reading import Skimmed, skim_all
+from checkweb.runtime.forks import cores
 
 _FOUND, _MISSING = Outcome(200), Outcome(404, "not-found")
 _EXAMPLES = 20
+_FILES_FOR_A_FORK = 100
 
 
 class RepositoryCheck:
@@ -25,28 +28,26 @@ class RepositoryCheck:
         self.outside_fragments: dict[str, None] = {}
         self._site, self._results, self._emit = site, results, emit
         self._scope, self._options = results.scope, results.options
-        self._judged: dict[str, dict[Link, Judged]] = {}  # by file
         self._local: dict[str, Judged] = {}  # by URL
         self._faults: defaultdict[Judged, list[str]] = defaultdict(list)  # each with the pages that have it
 
     def run(self) -> Iterator[tuple[str, Visit]]:
-        """Yield the visit of each file that is read. Whoever stops early gets what was found so far."""
-        skimmed = skim_all(self._site, self._admitted_files(), self._options)
-        for file, each in skimmed.items():
+        """Yield the visit of each file that is read."""
+        files = self._admitted_files()
+        processes = self._options.processes or min(cores(), 1 + len(files) // _FILES_FOR_A_FORK)
+        skimmed = skim_all(self._site, files, self._options, processes)
+        linked = judge_all(self._site, files, processes)
+        for file in files:
+            url = self._site.url_of(file)
             try:
-                self._judged[file] = {link: self._site.judge(link, file) for link in each.markup.links}
+                visit = skimmed[file].failure or self._visit_of(file, url, skimmed[file], linked[file])
             except Exception as error:  # one file must never end the run
-                skimmed[file] = each._replace(failure=crashed(error))
-        self._excuse_unknown_conventions()
-        try:
-            for file, each in skimmed.items():
-                url = self._site.url_of(file)
-                yield url, self._record(url, each.failure or self._visit_of(file, url, each))
-        finally:
-            self._record_targets()
-            self._report_faults()
-            self._settle_withheld_links()
-            self._results.notes += self._site.notes
+                visit = crashed(error)
+            yield url, self._record(url, visit)
+        self._record_targets()
+        self._report_faults()
+        self._settle_withheld_links()
+        self._results.notes += self._site.notes
 
     def _admitted_files(self) -> list[str]:
         self._results.starts += self._site.starts
@@ -61,39 +62,12 @@ class RepositoryCheck:
                 files[real if real and site.syntax_of(real) else file] = None
         return list(files)
 
-    def _excuse_unknown_conventions(self) -> None:
-        failing = [
-            (file, link)
-            for file, links in self._judged.items()
-            for link, judged in links.items()
-            if judged.reason == "not-found"
-        ]
-        if not failing:
-            return
-        from checkweb.repository.conventions import unknown_conventions
-
-        for file, link in unknown_conventions(self._site, failing):
-            self._judged[file][link] = Judged(reason="needs-build")
-            self._site.unknown_conventions.add(file)
-
-    def _visit_of(self, file: str, url: str, skimmed: Skimmed) -> Visit:
+    def _visit_of(self, file: str, url: str, skimmed: Skimmed, linked: Linked | None) -> Visit:
         site, results = self._site, self._results
-        links: dict[str, None] = {}
-        fragments: dict[str, None] = {}
-        flaws: dict[str, str] = {}
-        is_changed = site.changed is None or file in site.changed
-        for link, judged in self._judged[file].items():
-            if judged.reason == OUTSIDE and link.form == "image":
-                self._scope.loaded.add(judged.url)
-            if judged.reason in SKIPPED:
-                results.skipped[judged.reason] += 1
-            if judged.is_flawed:
-                flaws[judged.url] = "" if judged.reason == "malformed-url" else str(judged.reason)
-            elif judged.url:
-                links[judged.url] = None
-                if judged.fragment and (judged.page != file or judged.reason):
-                    fragments[judged.names[1]] = None
-                self._note_link(judged, url, is_changed)
+        linked = linked or judge_file(site, file)
+        self._note_links(linked, url, is_changed=site.changed is None or file in site.changed)
+        # As in any document, the fragments that it answers itself are left out.
+        fragments = [each.names[1] for each in linked.local if each.fragment and (each.page != file or each.reason)]
         syntax = site.syntax_of(file)
         document = Document(
             syntax.name if syntax and syntax.is_page else "text",
@@ -101,24 +75,31 @@ class RepositoryCheck:
             "utf-8",
             joined_anchors=join_anchors(skimmed.anchors.names),
             title=skimmed.title,
-            links=tuple(links),
-            fragments=tuple(fragments),
-            malformed=tuple(flaws),
-            flaws=tuple(flaws.items()),
+            links=(*{each.url: None for each in linked.local}, *linked.outside),
+            fragments=(*fragments, *linked.outside_fragments),
+            malformed=tuple(linked.flaws),
+            flaws=tuple(flaw for flaw in linked.flaws.items() if flaw[1] != "malformed-url"),
             proof=skimmed.proof,
         )
-        results.links += len(links) + len(flaws)
+        results.links += len(document.links) + len(document.malformed)
         results.judge_malformed(document)
         return Visit(200, content_type=SOURCE_TYPE + document.kind, size=skimmed.size, document=document)
 
-    def _note_link(self, judged: Judged, page: str, is_changed: bool) -> None:
-        if judged.reason == OUTSIDE and not is_changed:
-            self._results.unchanged.add(judged.url)
-        elif judged.reason == OUTSIDE or self._is_for_the_engine(judged.url):
-            self.outside_links[judged.url] = None
-            if judged.fragment:
-                self.outside_fragments[judged.names[1]] = None
+    def _note_links(self, linked: Linked, page: str, is_changed: bool) -> None:
+        if linked.skipped:
+            self._results.skipped.update(linked.skipped)
+        if is_changed:
+            self.outside_links.update(dict.fromkeys(linked.outside))
+            self.outside_fragments.update(dict.fromkeys(linked.outside_fragments))
+            self._scope.loaded.update(linked.outside_images)
         else:
+            self._results.unchanged.update(linked.outside)
+        may_need_the_engine = self._options.rewrite or self._options.pdf
+        for judged in linked.local:
+            if may_need_the_engine and self._is_for_the_engine(judged.url):
+                self.outside_links[judged.url] = None
+                self.outside_fragments.update(dict.fromkeys(judged.names[1:]))
+                continue
             self._local[judged.url] = judged
             if judged.reason and judged.reason not in SKIPPED:
                 self._faults[judged].append(page)
@@ -174,14 +155,21 @@ class RepositoryCheck:
         if not options.no_external or options.base_url or options.rewrite or not all(each.repository for each in sites):
             return
         self._scope.expose(self._site, "public")  # so that its links to private addresses are warned of
-        for url in list(self.outside_links):
-            if reason := self._scope.withholds(url, "browser"):
-                del self.outside_links[url]
-                self._settle(url, _outcome_for(reason))
-                if reason in REASONS:
-                    self._results.judge(self._results.chain(url))
+        reasons = self._reasons_to_withhold(self.outside_links)
+        self._results.tracker.depths.update(dict.fromkeys(reasons, 1))
+        self._results.outcomes.update(zip(reasons, map(_outcome_for, reasons.values()), strict=True))
+        for url, reason in reasons.items():
+            if reason in REASONS:
+                self._results.judge(self._results.chain(url))
+        self.outside_links = {url: None for url in self.outside_links if url not in reasons}
         if not self.outside_links:
             self.outside_fragments.clear()
+
+    def _reasons_to_withhold(self, urls: Iterable[str]) -> dict[str, str]:
+        """Unless a pattern excludes some, all URLs of an origin have the same."""
+        reason_for = cache(self._scope.withholds)
+        reasons = ((url, reason_for(url if self._options.exclude else origin_of(url) + "/", "browser")) for url in urls)
+        return {url: reason for url, reason in reasons if reason}
 
     def _settle(self, url: str, outcome: Outcome) -> None:
         self._results.tracker.depths[url] = 0

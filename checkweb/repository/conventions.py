@@ -22,12 +22,13 @@ class _Tally:
         return self.failing >= max(_FEWEST_LINKS, self.working + 1) and len(self.missing) >= _FEWEST_TARGETS
 
 
-def unknown_conventions(site: Repository, failing: Iterable[tuple[str, Link]]) -> set[tuple[str, Link]]:
-    """Return those of the links to missing files, each with its own file, that follow such a convention."""
+def unknown_conventions(site: Repository, files: Iterable[str]) -> dict[str, set[Link]]:
+    """For those of the forge's files that follow such a convention, return the failing links that do."""
     suspects = [
         (file, link, style)
-        for file, link in failing
-        if site.publisher_of(file) is site.forge and (style := _generators_style(link))
+        for file in files
+        for link in site.forge.markup_of(file).links
+        if (style := _generators_style(link)) and site.judge(link, file).reason == "not-found"
     ]
     # A file's neighbours count even if they are not being checked, so that one file alone gets the same verdict.
     folders = {folder_of(file) for file, _, _ in suspects}
@@ -38,7 +39,11 @@ def unknown_conventions(site: Repository, failing: Iterable[tuple[str, Link]]) -
         is_around = any(tallies[folder, style].is_a_convention for folder in folders_above(file) or [""])
         return is_around and own.failing > own.working
 
-    return {(file, link) for file, link, style in suspects if follows_one(file, style)}
+    excused = defaultdict(set)
+    for file, link, style in suspects:
+        if follows_one(file, style):
+            excused[file].add(link)
+    return excused
 
 
 def _tallies(site: Repository, names: Iterable[str]) -> defaultdict[tuple[str, str], _Tally]:

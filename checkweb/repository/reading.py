@@ -9,9 +9,7 @@ from checkweb.model.visit import Visit, crashed
 from checkweb.options import Options
 from checkweb.publishers.publisher import Anchors
 from checkweb.publishers.repository import Repository
-from checkweb.runtime.forks import cores, map_in_forks
-
-_FILES_FOR_A_FORK = 100
+from checkweb.runtime.forks import map_in_forks
 
 
 class Skimmed(NamedTuple):
@@ -26,13 +24,12 @@ class Skimmed(NamedTuple):
 _UNREAD = Skimmed(Markup(has_hidden_anchors=True), Anchors((), is_complete=False))
 
 
-def skim_all(site: Repository, files: list[str], options: Options) -> dict[str, Skimmed]:
+def skim_all(site: Repository, files: list[str], options: Options, processes: int) -> dict[str, Skimmed]:
     """Skim the files on all cores. Each publisher is told what its files hold, which it needs to resolve links."""
-    processes = options.processes or min(cores(), 1 + len(files) // _FILES_FOR_A_FORK)
     skimmed = dict(map_in_forks(lambda file: _skim(site, file, options), files, processes, _packed, _unpacked))
     for file, each in skimmed.items():
         site.publisher_of(file).learn(file, each.markup, each.anchors)
-    return {file: skimmed[file] for file in files}
+    return skimmed
 
 
 def _skim(site: Repository, file: str, options: Options) -> Skimmed:

@@ -6,34 +6,41 @@ would find, there is no answer, and a test compares the two.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 from urllib.parse import unquote
 
 import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
-from checkweb.documents.markup import Heading, Link, Markup
+from checkweb.documents.markup import Heading, Link, Markup, Span
 
+_HIDING = "script|style|textarea|title|iframe|noscript|template|xmp|svg"  # elements whose content is no plain HTML
+_MAY_MATTER = re.compile(rf"<(?:[a-zA-Z][^<>=]*+=|[hH][1-6]|{_HIDING})")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _AUTHORS_TAG = re.compile(r"<(?:a |img |h[1-6]>)")  # such tags are put in capitals, to tell them from the parser's
 _LINK = re.compile(r'<a href="(?<!reference"><a href=")([^"]*)')
 _IMAGE = re.compile(r'<img src="([^"]*)')
 _HEADING = re.compile(r"<h([1-6])>((?>[^<]++|<(?!/h[1-6]>))*+)")
-_TAG = re.compile(r'<sup class="footnote-reference">.*?</sup>|<!--(?s:.*?)-->|<[^<>]*>')
+_TAG = re.compile(r'<sup class="footnote-reference">.*?</sup>|<[^<>]*>')
 _AUTHORS_HTML = re.compile(
-    r"""<(?:!--(?s:.*?)(?:-->|\Z)|(?:H[1-6]|h[1-6]\s)(?s:.{0,2000}?)</[hH][1-6]>"""
+    r"""<(?:(?:H[1-6]|h[1-6]\s)(?s:.{0,2000}?)</[hH][1-6]>"""
     r"""|(?!a href="|img src="|code class="|t[dh] style="text|div class="footnote|span class="math)"""
     r"""[a-zA-Z][^<>=]*+=(?>"[^"]*+"|'[^']*+'|[^<>"'])*+>)"""
 )
 _HAS_A_LINK_OR_AN_ID = re.compile(r"(?i)^<h[1-6]|href|src|id\s*=|name|poster|data|background|\(")
-_HIDES_ITS_CONTENT = re.compile(r"<(?:script|style|textarea|title|iframe|noscript|template|xmp|svg)\b")
+_HIDES_ITS_CONTENT = re.compile(rf"<(?:{_HIDING})\b")
 _NO_PROSE = re.compile(
     r'<(?:code(?:>| class="language)[^<]*+</code>|a href="(?>[^<]++|<(?!/a>))*+</a>|span class="math[^<]*+</span>'
     r'|img src="[^<>]*+>)'
 )
-_MAY_BE_A_BARE_URL = re.compile(r'://(?<!<a href="https://)(?<!<a href="http://)')
-_MAY_BE_A_BARE_HOST = re.compile(r"www\.(?<!/www\.)")
-_END_OF_A_URL = re.compile(r"""[?!.,:;'")\]]*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br />|\Z)""")
+# Of a reference that has no definition, and of bare URLs.
+_SIGNS = (
+    re.compile(r"\]\["),
+    re.compile(r'://(?<!<a href="https://)(?<!<img src="https://)'),
+    re.compile(r"www\.(?<!/www\.)"),
+)
+_END_OF_A_URL = re.compile(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br|\Z)""")
 _MAY_BE_AN_HTML_BLOCK = re.compile(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
 _MOST_SEARCHES = 300  # through the whole text
 
@@ -45,10 +52,12 @@ class _InDoubt(Exception):
 
 
 def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool) -> Markup | None:
-    has_tags = "<" in text
-    if has_tags and "checkweb-ignore" in text:
+    if "checkweb-ignore" in text:
         return None
+    has_tags = bool(_MAY_MATTER.search(text))
     page = parser.html(_AUTHORS_TAG.sub(lambda tag: tag[0].upper(), text) if has_tags else text)
+    if "<!--" in page:
+        page = _COMMENT.sub("<!>", page)
     try:
         links = [
             *(Link(written) for written in _destinations(_LINK.findall(page), text)),
@@ -85,26 +94,37 @@ def _text_of(html: str) -> str:
 
 def _in_prose(page: str, text: str, with_bare_urls: bool) -> list[Link]:
     """Return the bare URLs, and the references that have no definition."""
-    has_urls = with_bare_urls and _may_have_bare_urls(page)
-    if not (has_urls or "][" in page):
+    lines = dict.fromkeys(_lines_with(_SIGNS if with_bare_urls else _SIGNS[:1], page))
+    if not lines:
         return []
-    prose = _NO_PROSE.sub("<>", page)
-    has_urls = has_urls and _may_have_bare_urls(prose)
-    if not (has_urls or "][" in prose):
-        return []
-    prose = _AUTHORS_HTML.sub("<>", prose)
-    links = [*_undefined_references(prose, text), *(_bare_urls(prose, text) if has_urls else ())]
+    prose = "\n".join(page[start:end] for start, end in lines)
+    prose = _AUTHORS_HTML.sub("<>", _NO_PROSE.sub("<>", prose))
+    if "</a>" in prose and "<A " not in page:  # a link's text has several lines
+        raise _InDoubt
+    links = [*_undefined_references(prose, text), *(_bare_urls(prose, text) if with_bare_urls else ())]
     if links and "<" in text:  # what stands in a block of HTML is no Markdown
         blocks = "".join(_MAY_BE_AN_HTML_BLOCK.findall(f"\n{text}"))
         if "<pre" in text or (blocks and len(links) > _MOST_SEARCHES):
             raise _InDoubt
         if any(link.written.removeprefix("http://") in blocks for link in links):
             raise _InDoubt
-    return links
+    return list(dict.fromkeys(links))
 
 
-def _may_have_bare_urls(html: str) -> bool:
-    return bool(_MAY_BE_A_BARE_URL.search(html) or _MAY_BE_A_BARE_HOST.search(html))
+def _lines_with(signs: Iterable[re.Pattern[str]], page: str) -> Iterator[Span]:
+    """The lines that have one of the signs outside code. Most signs stand right behind a tag that rules them out."""
+    for sign in signs:
+        position = tag = searched = 0
+        while match := sign.search(page, position):
+            tag, searched = max(tag, page.rfind("<", searched, match.start())), match.start()
+            if page.startswith(("<code", "<a href", '<span class="math'), tag):
+                position = max(page.find("<", match.end()), match.end())
+                continue
+            start, end = page.rfind("\n", 0, match.start()) + 1, page.find("\n", match.end())
+            if sign is _SIGNS[0]:  # a reference may go on for several lines
+                start, end = page.rfind(">\n", 0, start) + 1, page.find(">\n", match.end())
+            position = end + 1 if end >= 0 else len(page)
+            yield start, position
 
 
 def _bare_urls(prose: str, text: str) -> Iterator[Link]:
@@ -126,7 +146,7 @@ def _undefined_references(prose: str, text: str) -> Iterator[Link]:
 
 
 def _authors_html(page: str) -> Markup:
-    pieces = [piece for piece in _AUTHORS_HTML.findall(page) if piece[1] != "!" and _HAS_A_LINK_OR_AN_ID.search(piece)]
+    pieces = [piece for piece in _AUTHORS_HTML.findall(page) if _HAS_A_LINK_OR_AN_ID.search(piece)]
     if _HIDES_ITS_CONTENT.search(page):
         raise _InDoubt
     if not pieces:
