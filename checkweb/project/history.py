@@ -4,13 +4,15 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from checkweb.project.commits import ON_DISK, TODAY, Commits
+from checkweb.project.commits import ON_DISK, TODAY, Change, Commits
 from checkweb.project.moves import Moves
 
 _BEFORE_THE_LOG = sys.maxsize
+_LONGEST_STUB = 1000  # bytes
 _FILES_OF_A_FOLDER = 12  # that are followed, to learn where the folder went
 
 
@@ -90,7 +92,7 @@ class History:
             if is_gone and (arrival := self._moves.partner(change)):
                 return self.path_today(arrival.path, min(arrival.age, change.age) - 1)
             if change.status == "D":
-                return None
+                return self._behind_a_stub(change)
         return path if os.path.lexists(self.top / path) else None
 
     def versions(self, path: str) -> Iterator[Version]:
@@ -117,6 +119,18 @@ class History:
         if not stays or (stays[-1].came == len(self._commits.times) and (self.top / ".git" / "shallow").exists()):
             return None  # the first commit of a shallow clone seems to add every file
         return self._commits.times.get(stays[-1].came)
+
+    def _behind_a_stub(self, deletion: Change) -> str | None:
+        """A file that moves may leave a short note of where it went, which is deleted later."""
+        note = self._commits.content(deletion.old_blob, deletion.path)
+        if len(note) > _LONGEST_STUB:
+            return None
+        earlier = (each for each in self._commits.changes_of(deletion.path) if each.age > deletion.age)
+        for change in takewhile(lambda each: each.status == "M", earlier):
+            if self._moves.is_rewritten(change) and (arrival := self._moves.partner(change)):
+                is_named = os.fsencode(Path(arrival.path).stem) in note
+                return self.path_today(arrival.path, min(arrival.age, change.age) - 1) if is_named else None
+        return None
 
     def _stay_before(self, stay: Stay) -> Stay | None:
         arrival = next((each for each in self._commits.changes_of(stay.path) if each.age == stay.came), None)

@@ -9,6 +9,7 @@ only share a template, and it picks one of several copies at will. Here, two fil
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -18,7 +19,8 @@ from checkweb.model.likeness import Phrases, likeness, phrases_of
 from checkweb.model.urls import prefix_change
 from checkweb.project.commits import ON_DISK, Change, Commits
 
-_ALIKE = 0.5
+_ALIKE, _NEARLY_THE_SAME = 0.5, 0.85
+_TITLE = re.compile(rb"(?im)^(#|title:|<h1|<title).*")
 _AS_GOOD = 0.1  # a match that is less than this behind the best is its rival
 _NAMESAKES = 8  # that are compared, those with the nearest paths
 _NEIGHBOURS = 4  # files in a folder, from which its template is known
@@ -38,7 +40,7 @@ class Moves:
         wanted, own = ("D", "A") if change.status == "A" else ("A", "D")
         other = self._best_match(change, wanted)
         if other and (change.status == "M" or self._best_match(other, own) == change):
-            return other
+            return None if self._may_be_a_split(change, other) else other
         return self._moved_with_its_folder(change, wanted) if change.status != "M" else None
 
     def is_rewritten(self, change: Change) -> bool:
@@ -46,6 +48,16 @@ class Moves:
         if not self._changes(change.age, "A"):
             return False
         return likeness(self._phrases(change.old_blob, change.path), self._phrases(change.new_blob, change.path)) < 0.2
+
+    def _may_be_a_split(self, one: Change, other: Change) -> bool:
+        """Whether a file may have been shared out among several new ones, of which the likest need not be its heir."""
+        added, deleted = (len(self._changes(one.age, status).get("", ())) for status in "AD")
+        if added <= max(deleted, 1) or self._likeness(one, other) >= _NEARLY_THE_SAME:
+            return False
+        titles = [_TITLE.search(self._commits.content(_blob_of(each), each.path)) for each in (one, other)]
+        keeps_its_title = titles[0] and titles[1] and titles[0][0].strip() == titles[1][0].strip()
+        names = [set(_name_of(each.path).split("-")) for each in (one, other)]
+        return not keeps_its_title and names[0].isdisjoint(names[1])
 
     def _best_match(self, change: Change, status: str) -> Change | None:
         """The likeliest files are compared first, and the rest only if none of those is alike."""

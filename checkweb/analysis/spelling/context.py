@@ -17,6 +17,7 @@ _TRUST = 0.7  # books are not this site
 
 def misspelt_among(uses: Sequence[Use], slip: Slip, dictionary: Container[str]) -> list[Use]:
     """Those of one word's uses that are slips."""
+    uses = [use for use in uses if not _has_dropped_its_g(use)]
     in_english = [use for use in uses if not (use.is_code or _stands_among_foreign_words(use, dictionary))]
     if slip.is_listed:
         return [use for use in in_english if not _is_a_name(use) or _is_only_in_title_case(use, slip)]
@@ -53,6 +54,11 @@ def _is_only_in_title_case(use: Use, slip: Slip) -> bool:
     if slip.is_listed:
         return use.in_heading or not use.before or slip.has_usual_correction
     return use.in_heading and slip.has_usual_correction
+
+
+def _has_dropped_its_g(use: Use) -> bool:
+    """As gettin’ has, on purpose."""
+    return use.written.endswith("in") and any(use.written + apostrophe in use.token for apostrophe in "'’")
 
 
 def _is_a_name(use: Use) -> bool:

@@ -41,7 +41,7 @@ class PageAdviser:
             advice = advice or self._from_the_state(finding.url)
         advice = advice or self.retype(finding)
         if finding.reason in MISSING:
-            advice = advice or self._from_a_slip(finding)
+            advice = advice or self._from_a_slip(finding) or self._from_a_lost_hash(finding)
         advice = advice or self._from_another_start(finding)
         if finding.reason in MISSING:
             advice = advice or self._from_a_namesake(finding)
@@ -88,6 +88,18 @@ class PageAdviser:
         address = self._address_of(finding.url)
         pages = self._names.respelt(address) or self._names.mistyped(address)
         return proven([page for page in pages if self._has_the_sections(page, finding)], _NEARLY_THE_SAME)
+
+    def _from_a_lost_hash(self, finding: Finding) -> Advice | None:
+        """A link such as "code-blocks" may be to a section of its own page, with the # forgotten."""
+        name = finding.url.rpartition("/")[2]
+        if len(finding.pages) != 1 or "." in name or self._names.has_a_namesake(finding.url):
+            return None
+        document = self._results.document(finding.pages[0])
+        if not (name and document and name in document.anchors_among({name})):
+            return None
+        if any(source.written != name for source in self._sources.without_fixes(finding)):
+            return None
+        return proven([f"{finding.pages[0]}#{name}"], "its page has a section of this name")
 
     def _from_another_start(self, finding: Finding) -> Advice | None:
         """A relative path may be right in all but its steps up, as when it was written from the top of the project."""

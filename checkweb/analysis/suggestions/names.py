@@ -153,7 +153,8 @@ def _is_one_slip_from(url: str, other: str) -> bool:
     if len(segments) != len(others) or len(different) != 1:
         return False
     typed, meant = different[0]
-    return bool(Spellings([meant]).mistyped(typed))
+    spellings = Spellings([meant])
+    return bool(spellings.respelt(typed) or spellings.mistyped(typed))
 
 
 def _trees_of(urls: Iterable[str]) -> set[str]:

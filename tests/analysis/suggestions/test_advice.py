@@ -98,11 +98,14 @@ def test_a_letter_more_or_less_is_a_slip_unless_it_makes_another_word(typed, nam
         ("old/shop.md", "guide/shop.md", False),
         ("guides/shop.md", "guide/shop.md", True),
         ("guide\\shop.md", "guide/shop.md", True),
+        ("our-rooms", "#our-rooms", True),
         ("www.inn.example/shop", "https://www.inn.example/shop", True),
     ],
 )
 def test_only_a_slip_proves_a_suggestion_without_history(link, fix, is_proven):
-    write(Path(), {"a.md": f"[x]({link})", "hot-reload.md": "# Tools\n# Enable sharing", "guide/shop.md": ""})
+    write(
+        Path(), {"a.md": f"[x]({link})\n# Our rooms", "hot-reload.md": "# Tools\n# Enable sharing", "guide/shop.md": ""}
+    )
     [finding] = check(".").findings
     assert (finding.sources[0].fix, finding.get_advice().is_proven) == (fix, is_proven)
 

@@ -61,6 +61,19 @@ def test_a_file_may_be_copied_first_and_deleted_later():
     assert advice() == {"setup.md": "guide/setup.md"}
 
 
+def test_a_file_is_found_behind_the_note_that_it_left():
+    commit({"README.md": "[x](setup.md)", "setup.md": prose(1)})
+    commit({"guide/setup.md": prose(1), "setup.md": "This has moved to guide/setup.md."})
+    change(["setup.md"], {})
+    assert advice() == {"setup.md": "guide/setup.md"}
+
+
+def test_a_file_that_was_shared_out_has_no_heir():
+    commit({"README.md": "[x](roles.md)", "roles.md": f"# Roles\n{prose(1, lines=7)}{prose(2, lines=3)}"})
+    change(["roles.md"], {"cook.md": f"# Cook\n{prose(1, lines=7)}", "waiter.md": f"# Waiter\n{prose(2, lines=3)}"})
+    assert advice() == {"roles.md": None}
+
+
 def test_a_file_is_followed_when_another_takes_its_place():
     commit({"README.md": "[x](a.md)", "a.md": prose(1), "other.md": prose(2)})
     change(["a.md"], {"b.md": prose(1)})
