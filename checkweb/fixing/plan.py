@@ -61,8 +61,9 @@ class Planner:
         """Raises CheckError."""
         if not any(map(path.resolve().is_relative_to, self._allowed)) or path in self._ignored:
             raise CheckError(f"Left {path} alone: git ignores it, or it lies outside the roots and the sources.")
-        if not self._trial.is_possible(repairs[0]):
-            raise CheckError(f"Left {path} alone: the program that publishes it is not known.")
+        if any(repair.target for repair in repairs) and not self._trial.is_possible(repairs[0]):
+            plan.problems.append(f"Left the links in {path} alone: the program that publishes it is not known.")
+            repairs = [repair for repair in repairs if repair.target is None]
         original = Original(path)
         wanted = _without_conflicts(_placed(repairs, original))
         sound = self._trial.sound_among(wanted, original.text)

@@ -34,7 +34,7 @@ class Trial:
         self._results, self._sources = results, sources
 
     def is_possible(self, repair: Repair) -> bool:
-        """Whether it is known how the repair's file is published."""
+        """Whether it is known which links work in the repair's file."""
         site = self._results.scope.site_of(repair.page)
         return not isinstance(site, Repository) or site.is_understood(site.name_of(repair.page))
 

@@ -34,10 +34,6 @@ class Proof(NamedTuple):
     title: str | None = None  # None if it needs none
     faults: Sequence[Sequence[str]] = ()  # each a reason, the URL or the id that it is about, and its element's shape
 
-    @property
-    def text(self) -> str:
-        return self.prose
-
 
 class PageText(NamedTuple):
     """What a page says, for comparing it with others."""

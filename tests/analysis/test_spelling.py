@@ -68,6 +68,7 @@ def test_code_names_coinages_and_other_languages_are_no_slips(manual):
         <p>The transactionn is <code>transactionn</code>, and its mode is "connectionn".
         <p>Ask <a href=http://x.localhost/schedulur>schedulur</a> for a transactiony one.
         <p>It is <span lang=fr>une adresse</span> and <i translate=no>definately</i> the one that we have.
+        <p>We are gettin’ there, and it is the one that we have.
         <p>Cette adresse est dans la langue du pays."""
     assert slips(check(manual.url, spelling=True, no_external=True)) == {}
 

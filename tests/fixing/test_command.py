@@ -140,7 +140,7 @@ def test_an_edit_that_would_not_work_is_dropped(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("step", ["api.assemble", "analysis.suggestions.for_pages.retyped"])
+@pytest.mark.parametrize("step", ["run.assemble", "analysis.suggestions.for_pages.retyped"])
 def test_after_a_signal_nothing_is_written(number, step):
     write(Path(), {"a.md": "[x](B.md) [y](www.a.example)", "b.md": ""})
     module, _, name = f"checkweb.{step}".rpartition(".")

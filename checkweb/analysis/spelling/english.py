@@ -28,19 +28,19 @@ class English:
 
     @cached_property
     def common(self) -> dict[str, int]:
-        """British too, with their uses in books."""
+        """The common words, American and British, each with its number of uses in books."""
         table = _file(*_FREQUENCIES).read_text("utf-8-sig").split()
         return dict(zip(table[::2], map(int, table[1::2]), strict=True))
 
     @cached_property
     def words(self) -> Collection[str]:
-        """Also many so rare that on most sites they are slips."""
+        """All known words, including many so rare that on most sites they are slips."""
         words: dict[str, int] = json.loads(gzip.decompress(_file(*_AMERICAN).read_bytes()))
         words.update(self.common)
         return words
 
     def uses_of_pair(self, first: str, second: str) -> int:
-        """In books; 0 if the pair is rare."""
+        """How often books have these two words side by side. 0 if that is rare."""
         start = bisect(self._pairs, key := f"{first} {second} ")
         return sum(int(line[len(key) :]) for line in self._pairs[start : start + 1] if line.startswith(key))
 
@@ -49,7 +49,7 @@ class English:
         return sorted(_file(*_PAIRS).read_text("utf-8-sig").split("\n"))
 
     def one_edit_from(self, word: str) -> set[str]:
-        """All such strings, words or not."""
+        """Every string that is one edit from a word, whether or not it is a word itself."""
         near = self._editor.edit_distance_1(word)
         near.discard(word)
         return near
@@ -76,7 +76,7 @@ def known_slips(words: Iterable[str], program: str) -> dict[str, list[str]]:
 
 
 def typos_program() -> str:
-    """The package's own, which need not be on PATH. Raises CheckError."""
+    """The path of the program that the package typos brings, which need not be on PATH. Raises CheckError."""
     with suppress(PackageNotFoundError, OSError):
         for program in (str(file.locate()) for file in distribution("typos").files or () if file.stem == "typos"):
             if known_slips(["teh"], program):

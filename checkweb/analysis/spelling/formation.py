@@ -69,17 +69,24 @@ class Formation:
 
 
 def _stems_of(word: str) -> Iterator[tuple[str, str]]:
-    """With their suffixes, where the two are joined as English joins them."""
+    """Each stem and suffix that English would join into this word."""
     for suffix in filter(word.endswith, _SUFFIXES):
-        stem = word.removesuffix(suffix)
-        if suffix == "s":
-            stems = [] if stem.endswith("s") else [stem]
-        elif suffix == "es":
-            stems = [stem] if stem.endswith(("s", "x", "z", "ch", "sh")) else [stem[:-1] + "y"] * stem.endswith("i")
-        elif suffix[0] not in "aeiouy":
-            stems = [stem]
-        elif stem.endswith("e"):
-            stems = [stem] * suffix.startswith(("ab", "y"))
-        else:
-            stems = [stem, stem + "e", *[stem[:-1]] * (stem[-1:] == stem[-2:-1])]
-        yield from ((each, suffix) for each in stems)
+        for stem in _stems_before(suffix, word.removesuffix(suffix)):
+            yield stem, suffix
+
+
+def _stems_before(suffix: str, start: str) -> list[str]:
+    """The stems that are spelt as `start` once they have this suffix."""
+    if suffix == "s":
+        return [] if start.endswith("s") else [start]
+    if suffix == "es":
+        if start.endswith(("s", "x", "z", "ch", "sh")):
+            return [start]
+        return [start[:-1] + "y"] if start.endswith("i") else []
+    if suffix[0] not in "aeiouy":
+        return [start]
+    if start.endswith("e"):  # it stays before few suffixes, as in likeable
+        return [start] if suffix.startswith(("ab", "y")) else []
+    if start[-1:] == start[-2:-1]:  # the suffix may have doubled the last letter
+        return [start, start + "e", start[:-1]]
+    return [start, start + "e"]

@@ -9,8 +9,8 @@ from checkweb.model.document import Proof
 
 _ONLY_ENGLISH = dict.fromkeys("the and of with that this be from are it which you we".split())  # noqa: SIM905
 _SPACED = tuple(f" {word} " for word in _ONLY_ENGLISH)
-_SIGNS_OF_ENGLISH, _ONE_SIGN_IN = 3, 120  # uses of those; characters
-# Frequent in its neighbours. The dictionaries have some of them as abbreviations.
+_SIGNS_OF_ENGLISH, _ONE_SIGN_IN = 3, 120  # a text needs so many uses of those words, and one in so many characters
+# Frequent in the languages near English. The dictionaries have some of them as abbreviations.
 _NEVER_ENGLISH = frozenset(
     "als auf das dem den der des die ein eine für ist mit nicht sich sind und von zu "  # noqa: SIM905
     "au avec ce cette dans de du en est et la le les pour qui sont sur un une vous "
@@ -22,9 +22,9 @@ _PUNCTUATION = ".,;:!?()\"'“”«»。、，"
 
 
 def is_english(page: Proof, english: English) -> bool:
-    if page.is_marked_foreign or _is_clearly_english(text := page.text):
-        return not page.is_marked_foreign
-    return not looks_foreign(Counter(text.split()), english.words)
+    if page.is_marked_foreign:
+        return False
+    return _is_clearly_english(page.prose) or not looks_foreign(Counter(page.prose.split()), english.words)
 
 
 def _is_clearly_english(text: str) -> bool:
@@ -34,11 +34,12 @@ def _is_clearly_english(text: str) -> bool:
 
 
 def looks_foreign(tokens: Mapping[str, int], dictionary: Container[str]) -> bool:
-    """`tokens` come with their uses. Names tell nothing."""
+    """Whether too many of these tokens, each with its number of uses, are no English words. Names do not count."""
     known = unknown = foreign_signs = english_signs = 0
     for token, uses in tokens.items():
         word = token.strip(_PUNCTUATION)
-        english_signs += uses * (word.lower() in _ONLY_ENGLISH)
+        if word.lower() in _ONLY_ENGLISH:
+            english_signs += uses
         if word.lower() in _NEVER_ENGLISH and not word.isupper():
             unknown, foreign_signs = unknown + uses, foreign_signs + uses
         elif word in dictionary:

@@ -26,17 +26,26 @@ _LONGEST_CONTEXT, _LONGEST_LABEL = 200, 1000
 
 
 class Placed(NamedTuple):
+    """A use of a word, with its place in a text."""
+
     use: Use
     line: int | None
     column: int
     is_a_label: bool  # a link finds its target by this text
     is_whole: bool  # no markup splits it
-    may_be_meant: bool  # where it stands
+    may_be_meant: bool  # it stands in a quotation or a tag, or is marked to be left
+
+
+class Written(NamedTuple):
+    """A use of a word in the file that somebody wrote it in."""
+
+    file: str
+    placed: Placed
 
 
 class Places:
     def __init__(self, results: Results, sources: Sources, pages: Mapping[str, Iterable[str]]) -> None:
-        """`pages` has those of each word."""
+        """`pages` names, for each misspelt word, the pages that have it."""
         self._results, self._sources, self._words = results, sources, set(pages)
         self._words_on = defaultdict(set)
         for word in pages:
@@ -49,28 +58,43 @@ class Places:
 
     def sources(self, finding: Finding, page: str, slipped: Container[Use]) -> Iterator[Source]:
         """A source for each of a page's uses of a word that is a slip."""
+        here, file = self._on_page(page).get(finding.subject, []), self._sources.file_of(page)
+        may_be_changed = cache(lambda written: self._may_be_changed(written, finding, page))
+        for (use, line, *_), written in zip(here, self._where_written(finding.subject, page), strict=True):
+            if use not in slipped:
+                continue
+            fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)
+            origin = None
+            if written:
+                makes_an_anchor = written.placed.use.in_heading and self._is_in_an_anchor(finding.subject, page)
+                is_safe = may_be_changed(use.written) and not makes_an_anchor
+                origin = _origin(written, finding.suggestion if is_safe else None)
+            context = without_passwords(use.context)[:_LONGEST_CONTEXT]
+            yield Source(page, file, line, context, use.written, fix, page in finding.known_pages, origin)
+
+    def _may_be_changed(self, written: str, finding: Finding, page: str) -> bool:
+        document = self._results.document(page)
+        if document is None or finding.suggestion is None:
+            return False
+        links = [link for link in (*document.links, *document.fragments) if link.partition("#")[0] != page]
+        return not is_meant_on_its_page(written, finding.suggestion, self.uses(finding.subject, page), links)
+
+    def _is_in_an_anchor(self, word: str, page: str) -> bool:
+        """Whether the page has an anchor that is made from a heading with this word. In plain HTML, none is made."""
         site, document = self._results.scope.site_of(page), self._results.document(page)
         assert document is not None
-        here, tracer = self._on_page(page).get(finding.subject, []), site and self._sources.tracer(site)
-        file, known = self._sources.file_of(page), page in finding.known_pages
-        if tracer:
-            written = self._traced(finding.subject, [each.use for each in here], tracer, page)
-        else:
-            written = [(file, each) if file and self._sources.is_hand_written(site) else None for each in here]
-        # Unless the page is its own source, an anchor that has the word is made from its heading.
-        names_an_anchor = finding.subject in document.joined_anchors.lower() and (
-            tracer or document.kind not in HTML.kinds
-        )
-        correction = finding.suggestion or ""
-        links = [link for link in (*document.links, *document.fragments) if link.partition("#")[0] != page]
-        is_meant = cache(lambda spelt: is_meant_on_its_page(spelt, correction, self.uses(finding.subject, page), links))
-        for (use, line, *_), place in zip(here, written, strict=True):
-            if use in slipped:
-                fix = finding.suggestion and with_capitals_of(use.written, finding.suggestion)
-                may_fix = place and correction and not (place[1].may_be_meant or is_meant(use.written))
-                origin = place and _origin(*place, correction if may_fix else None, bool(names_an_anchor))
-                context = without_passwords(use.context)[:_LONGEST_CONTEXT]
-                yield Source(page, file, line, context, use.written, fix, known, origin)
+        is_plain_html = document.kind in HTML.kinds and not (site and self._sources.tracer(site))
+        return not is_plain_html and word in document.joined_anchors.lower()
+
+    def _where_written(self, word: str, page: str) -> list[Written | None]:
+        """For each of a page's uses of a word, in order, the place to edit if that is certain."""
+        here, site = self._on_page(page).get(word, []), self._results.scope.site_of(page)
+        if tracer := site and self._sources.tracer(site):
+            return self._traced(word, [each.use for each in here], tracer, page)
+        file = self._sources.file_of(page)
+        if file and self._sources.is_hand_written(site):
+            return [Written(file, each) for each in here]
+        return [None] * len(here)
 
     def _read_page(self, page: str) -> dict[str, list[Placed]]:
         document = self._results.document(page, with_source=True)
@@ -84,26 +108,29 @@ class Places:
             return {}
         return _placed(uses_of(self._words, text, file.syntax), text)
 
-    def _traced(self, word: str, uses: list[Use], tracer: "Tracer", page: str) -> list[tuple[str, Placed] | None]:
+    def _traced(self, word: str, uses: list[Use], tracer: "Tracer", page: str) -> list[Written | None]:
         """Each use comes from the page's own source, or else from the one template that has it beside the same word."""
-
-        def written_in(files: Sequence["SourceFile"]) -> list[tuple[str, Placed]]:
-            places = ((file.path.as_posix(), each) for file in files for each in self._in_file(file).get(word, ()))
-            return [(file, each) for file, each in places if not each.use.is_code]
-
-        own = written_in([file] if (file := tracer.source_of(page)) else [])
-        found: list[tuple[str, Placed] | None] = []
+        source = tracer.source_of(page)
+        own = self._written_in([source] if source else [], word)
+        found: list[Written | None] = []
         for use in uses:
             alike = [each for each in uses if each.neighbours == use.neighbours]
-            same = [each for each in own if each[1].use.neighbours == use.neighbours]
+            same = [each for each in own if each.placed.use.neighbours == use.neighbours]
             if len(same) == len(alike):
                 found.append(same[alike.index(use)])
                 continue
-            for candidates in same, own, written_in(tracer.templates):
-                if near := [each for each in candidates if candidates is same or _shares_a_neighbour(each[1].use, use)]:
-                    break
+            near = same or _beside_a_same_word(own, use)
+            near = near or _beside_a_same_word(self._written_in(tracer.templates, word), use)
             found.append(near[0] if len(near) == 1 else None)
         return found
+
+    def _written_in(self, files: Sequence["SourceFile"], word: str) -> list[Written]:
+        places = (Written(file.path.as_posix(), each) for file in files for each in self._in_file(file).get(word, ()))
+        return [each for each in places if not each.placed.use.is_code]
+
+
+def _beside_a_same_word(places: list[Written], use: Use) -> list[Written]:
+    return [each for each in places if _shares_a_neighbour(each.placed.use, use)]
 
 
 def _shares_a_neighbour(one: Use, other: Use) -> bool:
@@ -125,9 +152,14 @@ def _placed(uses: list[Use], source: str) -> dict[str, list[Placed]]:
     return placed
 
 
-def _origin(file: str, placed: Placed, correction: str | None, names_an_anchor: bool) -> Origin | None:
-    use, line, column, is_a_label, is_whole, _ = placed
-    breaks_a_link = is_a_label or (use.in_heading and names_an_anchor)
-    may_end_a_string = "'" in (correction or "") and not file.endswith(_OF_PROSE)
-    fix = with_capitals_of(use.written, correction) if correction and not (breaks_a_link or may_end_a_string) else None
-    return Origin(file, line, column, use.written, fix) if line and is_whole else None
+def _origin(written: Written, correction: str | None) -> Origin | None:
+    """The place to edit. It has no fix where the correction might do harm."""
+    file, placed = written
+    if not (placed.line and placed.is_whole):
+        return None
+    origin = Origin(file, placed.line, placed.column, placed.use.written)
+    if correction is None or placed.is_a_label or placed.may_be_meant:
+        return origin
+    if "'" in correction and not file.endswith(_OF_PROSE):  # it may end a string in a template
+        return origin
+    return origin._replace(fix=with_capitals_of(placed.use.written, correction))

@@ -11,6 +11,7 @@ from playwright.async_api import Error, Playwright, async_playwright
 from checkweb.backends.browser.tab import PageFailed, Tab
 from checkweb.backends.local import Setup
 from checkweb.errors import CheckError
+from checkweb.files import find_program
 from checkweb.model.document import SCRIPTS_RAN, compress
 from checkweb.model.visit import Raw, Serve, Visit
 from checkweb.options import FilePath
@@ -115,7 +116,7 @@ class Browser:
 
 
 def _find_browsers(chosen: FilePath | None) -> list[str]:
-    programs = list(filter(None, map(shutil.which, [os.fspath(chosen)] if chosen else _NAMES)))
+    programs = list(filter(None, [shutil.which(os.fspath(chosen))] if chosen else map(find_program, _NAMES)))
     if not programs:
         problem = f"{chosen} is not a program" if chosen else "found neither on PATH"
         raise CheckError(f"--render needs Chromium or Chrome, and {problem}. Install one, or name it with --browser.")
