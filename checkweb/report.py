@@ -124,6 +124,7 @@ class Gap(NamedTuple):
     reason: str
     message: str
     urls: Sequence[str] = ()
+    site: str = ""  # the root that it concerns, or the top of an origin for all sites there; empty if its URLs tell
 
 
 class Sample(NamedTuple):

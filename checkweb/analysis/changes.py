@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Container, Iterable, Mapping
 
-from checkweb.backends.disk import path_for
 from checkweb.crawl.results import Results
 from checkweb.documents import PDF, reader_for
 from checkweb.model.fragments import indicates_a_part
@@ -121,8 +120,8 @@ class Comparison:
         if self._is_unread_pdf(page):
             return True
         outcome = self._results.outcomes.get(page)
-        site = self._results.scope.site_of(page)
-        if site and site.directory and site.reads_only_starts and path_for(site, page).exists():
+        site = self._results.scope.site_on_disk(page)
+        if site and site.reads_only_starts and site.path_of(page).exists():
             return True  # it was not among the roots
         if outcome and outcome.reason == "acts":
             return True

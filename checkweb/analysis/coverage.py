@@ -12,6 +12,7 @@ from checkweb.model.gates import is_login_url
 from checkweb.model.sites import Site, looks_like_a_page
 from checkweb.model.urls import folder_of
 from checkweb.model.verdict import GIVEN_UP, REASONS
+from checkweb.publishers.repository import Repository
 from checkweb.report import Gap
 
 _LIFTING_A_BAN = {
@@ -51,7 +52,7 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     if _checks_only_a_list(results):
         del skipped["max-depth"]
 
-    gaps = [Gap("root-unloadable", site.problem) for site in results.scope.sites if site.problem]
+    gaps = [Gap("root-unloadable", site.problem, site=site.root) for site in results.scope.sites if site.problem]
     gaps += sorted({*results.gaps, *_root_gaps(results), *_sitemap_gaps(results)})
     for reason, urls in sorted(missed.items()):
         if reason in guards:
@@ -68,7 +69,7 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     if failure := results.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
-    is_empty = not any(site.pages or site.repository for site in results.scope.sites)
+    is_empty = not any(site.pages or isinstance(site, Repository) for site in results.scope.sites)
     if ran_out and not gaps and is_empty and not _checks_only_a_list(results):
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     if ran_out and not gaps and (wider := _wider_root(results)):
@@ -90,7 +91,7 @@ def links_that_act(results: Results) -> list[str]:
 def _wider_root(results: Results) -> str | None:
     """Whoever starts from /docs/intro has probably meant /docs/."""
     site, *others = results.scope.sites
-    if others or site.directory or site.pages != 1 or site.folder == f"{site.origin}/":
+    if others or results.scope.sites_on_disk or site.pages != 1 or site.folder == f"{site.origin}/":
         return None
     document = results.document(results.chain(site.first_url).urls[-1])
     pages = list(filter(looks_like_a_page, document.links if document else ()))
@@ -101,9 +102,9 @@ def _wider_root(results: Results) -> str | None:
 
 
 def _root_gaps(results: Results) -> Iterator[Gap]:
-    for site in results.scope.sites:
-        if not (site.directory or site.problem or site.is_sitemap) and (gap := _root_gap(results, site)):
-            yield gap
+    for site in results.scope.sites_on_the_web:
+        if not (site.problem or site.is_sitemap) and (gap := _root_gap(results, site)):
+            yield gap._replace(site=site.root)
 
 
 def _root_gap(results: Results, site: Site) -> Gap | None:
@@ -145,7 +146,8 @@ def _sitemap_gaps(results: Results) -> Iterator[Gap]:
         if results.scope.withholds(url) or outcome.reason in LIMITS:
             results.notes.append(f"The sitemap {url} was not read ({outcome.reason}).")
         else:
-            yield Gap("sitemap-unread", f"The sitemap {url} could not be read, so its pages may be missing.")
+            site, message = results.scope.site_near(url), f"The sitemap {url} could not be read"
+            yield Gap("sitemap-unread", f"{message}, so its pages may be missing.", site=site.root if site else "")
 
 
 def _hides_links(url: str, reason: str) -> bool:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from checkweb.analysis.restyle import escaped_like, rewritten
-from checkweb.backends.disk import path_for, source_of
+from checkweb.backends.disk import source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
 from checkweb.documents.markup import Link, Syntax
 from checkweb.documents.spans import Occurrence, column_of, line_numbers
 from checkweb.model.document import Document
-from checkweb.model.sites import Site
+from checkweb.model.sites import Build, Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
 from checkweb.publishers.publisher import Publisher
@@ -123,8 +123,8 @@ class Sources:
         return rewritten(written, base, target)
 
     def _find_file(self, page: str) -> str | None:
-        site = self._results.scope.site_of(page)
-        return _shown(path_for(site, page)) if site and site.directory else None
+        site = self._results.scope.site_on_disk(page)
+        return _shown(site.path_of(page)) if site else None
 
     def own_origin(self, page: str, line: int, column: int, written: str) -> Origin | None:
         """A place in the page's own file, if that is where it was written."""
@@ -133,12 +133,12 @@ class Sources:
         return Origin(file, line, column, written) if file and is_its_source else None
 
     def text_of(self, page: str, document: Document) -> str:
-        site = self._results.scope.site_of(page)
+        site = self._results.scope.site_on_disk(page)
         if isinstance(site, Repository) and document.kind != "pdf":
             return site.files.text(site.name_of(page))
-        if not (source := document.source) and site and site.directory:
+        if not (source := document.source) and site:
             with suppress(OSError):
-                return source_of(path_for(site, page))
+                return source_of(site.path_of(page))
         return source
 
     def syntax_of(self, page: str) -> Syntax | None:
@@ -164,13 +164,13 @@ class Sources:
         return named_publishers(self._results.options.sources, build) or publishers_near(build)
 
     def _was_written_by_hand(self, site: Site) -> bool:
-        if isinstance(site, Repository) or site.directory is None:
-            return site.directory is not None
+        if not isinstance(site, Build):
+            return isinstance(site, Repository)
         from checkweb.documents.html.head import head_of
         from checkweb.project.git import Ignored
 
         with suppress(OSError):
-            if head_of(source_of(path_for(site, site.starts[0]))).generator:
+            if head_of(source_of(site.path_of(site.starts[0]))).generator:
                 return False
         return site.directory not in Ignored()
 
@@ -204,8 +204,7 @@ class Sources:
                     yield name, Occurrence(link.written, link.span, link.text)
 
     def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, Places]:
-        source, site = self.text_of(page, document), self._results.scope.site_of(page)
-        is_a_file = site is not None and site.directory is not None
+        source, is_a_file = self.text_of(page, document), self._results.scope.site_on_disk(page) is not None
         found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
         occurrences = list(self._occurrences(page, document, source, targets)) if source else []
         lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])

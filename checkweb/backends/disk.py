@@ -1,4 +1,7 @@
-"""Fetch from a site on disk: a build as its static host would serve it, or a repository as its forge would."""
+"""Fetch from a site on disk: a build as its static host would serve it.
+
+A repository's files come here only if they are PDFs to be read, or the targets of --rewrite.
+"""
 
 import os
 import time
@@ -9,14 +12,13 @@ from urllib.parse import unquote
 
 from checkweb.documents import reader_for, type_of_file
 from checkweb.documents.body import PLAIN_TEXT, decode
-from checkweb.model.hosting import Rules
-from checkweb.model.sites import Site
+from checkweb.model.hosting import Host, Rules
+from checkweb.model.sites import Build, SiteOnDisk
 from checkweb.model.urls import origin_of, path_of, resolve
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
 from checkweb.options import Options
 
 _INDEXES = ("index.html", "index.htm")
-_READMES = ("README.md", "readme.md", "Readme.md")
 
 
 def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
@@ -28,23 +30,16 @@ def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool
         yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
 
 
-def path_for(site: Site, url: str) -> Path:
-    """The file that a URL of a site on disk is read from."""
-    assert site.directory is not None
-    file = unquote(url.removeprefix(site.folder), errors="surrogateescape")
-    path = site.directory / (file + "index.html" if url.endswith("/") else file)
-    return Path(os.path.relpath(path)) if path.parts[0] == ".." else path
-
-
 def source_of(path: Path) -> str:
     return decode(type_of_file(path.name) or PLAIN_TEXT, path.read_bytes())[1]
 
 
 class Disk:
-    def __init__(self, site: Site, options: Options) -> None:
-        assert site.directory is not None
+    def __init__(self, site: SiteOnDisk, options: Options) -> None:
         self._site, self._size_limit, self._with_pdf = site, options.size_limit, options.pdf
-        self._host, self._rules = site.host, Rules(site.host.rules)
+        self._is_a_build = isinstance(site, Build)
+        self._host = site.host if isinstance(site, Build) else Host(serves_bare_names=False)
+        self._rules = Rules(self._host.rules)
         self._directory = os.path.realpath(site.directory)
         self._entries = lru_cache(maxsize=4096)(self._list)
         self._real_directory = lru_cache(maxsize=4096)(os.path.realpath)
@@ -109,22 +104,23 @@ class Disk:
         """Names come from listings, so letter case matters on every system."""
         segments = url.partition("?")[0][len(self._site.folder) :].split("/")
         *steps, name = (unquote(segment, errors="surrogateescape") for segment in segments)
-        parent, repository = "", self._site.repository
+        parent = ""
         for step in filter(None, steps):
             if self._entries(parent).get(step) != "directory":
                 return None
             parent += f"{step}/"
         entries = self._entries(parent)
         if name:
-            for candidate in (name, f"{name}.html") if self._host.serves_bare_names and not repository else (name,):
+            for candidate in (name, f"{name}.html") if self._host.serves_bare_names else (name,):
                 if entries.get(candidate) == "file":
                     return parent + candidate
             if entries.get(name) != "directory":
                 return None
             parent += f"{name}/"
         entries = self._entries(parent)
-        index = next((each for each in (_READMES if repository else _INDEXES) if entries.get(each) == "file"), None)
-        return parent + index if index else parent if repository else None
+        if not self._is_a_build:  # a forge lists a folder
+            return parent
+        return next((parent + index for index in _INDEXES if entries.get(index) == "file"), None)
 
     def _list(self, parent: str) -> dict[str, str]:
         with os.scandir(os.path.join(self._directory, parent)) as entries:
@@ -136,7 +132,7 @@ class Disk:
         started = time.monotonic()
         path = os.path.join(self._directory, file)
         content_type = type_of_file(file) or mimetypes.guess_type(file)[0] or "application/octet-stream"
-        if self._site.repository and content_type != "application/pdf":  # its sources are not the engine's to read
+        if not self._is_a_build and content_type != "application/pdf":  # a forge shows any other file as its source
             content_type = "application/octet-stream"
         kind = content_type.partition(";")[0]
         if request.reading != "bytes" and not reader_for(request.reading, kind, request.url, self._with_pdf):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from checkweb.backends.disk import Disk
-from checkweb.model.sites import Site
+from checkweb.model.sites import SiteOnDisk
 from checkweb.model.visit import Request, Visit, crashed
 from checkweb.options import Options
 from checkweb.parse import Parser
@@ -19,7 +19,7 @@ class Setup(NamedTuple):
     """All that a process needs to know to make visits."""
 
     options: Options
-    on_disk: Sequence[Site] = ()
+    on_disk: Sequence[SiteOnDisk] = ()
     inventory: bool = False
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from checkweb.backends.disk import path_for, source_of
+from checkweb.backends.disk import source_of
 from checkweb.backends.local import Setup
 from checkweb.backends.selection import open_back_ends
 from checkweb.crawl.dispatch import Dispatcher
@@ -36,7 +36,7 @@ class LonePage(NamedTuple):
 
     def links(self) -> list[str]:
         """Absolute, in page order, each once."""
-        if self.scope.sites[0].repository:
+        if isinstance(self.scope.sites[0], Repository):
             return list(self.document.links)
         urls = []
         for link in links_in(self.tree):
@@ -49,17 +49,21 @@ class LonePage(NamedTuple):
 async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
     """Raises CheckError unless the address leads to an HTML page."""
     [site] = sites_for([address], replace(options, roots=None))
-    if site.repository and os.path.isdir(address):
+    if isinstance(site, Repository) and os.path.isdir(address):
         raise CheckError(f"{address} has many files. Name one of them.")
-    start = site.starts[0] if site.reads_only_starts else site.root
     scope = Scope([site], options)
-    async with open_back_ends(Setup(options, [site] if site.directory else [])) as back_ends, Tasks() as tasks:
+    on_disk = scope.site_on_disk(site.root)
+    start = on_disk.starts[0] if on_disk and on_disk.reads_only_starts else site.root
+    async with (
+        open_back_ends(Setup(options, [on_disk.for_visitors()] if on_disk else [])) as back_ends,
+        Tasks() as tasks,
+    ):
         dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks)
         if isinstance(site, Repository):
             yield LonePage(start, _document_of(site, start), parse_html(""), scope, dispatcher)
             return
         await dispatcher.log_in()
-        url, visit, reason = await dispatcher.load(start, "links", None if site.directory else site)
+        url, visit, reason = await dispatcher.load(start, "links", None if on_disk else site)
         if reason in REASONS:
             raise CheckError(describe_root(url, reason, visit.status, visit.detail))
         if reason:
@@ -68,7 +72,7 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
             raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
         rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
         document = (await rendering.render(url, visit)).document or visit.document
-        source = document.final_source or (source_of(path_for(site, url)) if site.directory else "")
+        source = document.final_source or (source_of(on_disk.path_of(url)) if on_disk else "")
         yield LonePage(url, document, parse_html(source), scope, dispatcher)
 
 

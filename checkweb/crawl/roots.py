@@ -10,7 +10,7 @@ from checkweb.backends.disk import files_in
 from checkweb.documents import type_of_file, type_of_source
 from checkweb.errors import CheckError
 from checkweb.files import as_text, read_text
-from checkweb.model.sites import Site, bare_host, unpublished_address
+from checkweb.model.sites import Build, Site, SiteOnDisk, bare_host, unpublished_address
 from checkweb.model.urls import port_of
 from checkweb.model.visit import HTML_TYPES
 from checkweb.options import FilePath, Options
@@ -36,11 +36,11 @@ def sites_for(roots: Sequence[FilePath], options: Options) -> list[Site]:
     on_disk = list(_sites_on_disk([each for each in dict.fromkeys(named) if isinstance(each, Path)], options))
     if options.base_url and not on_disk and len(sites) > 1:
         raise CheckError("--base-url is the address of one site, and there are several roots.")
-    if options.changed and not any(site.repository for site in on_disk):
+    if options.changed and not any(not isinstance(site, Build) for site in on_disk):
         raise CheckError("--changed is for the files of a repository, and no root is one.")
     if len({site.folder for site in on_disk}) < len(on_disk):
         raise CheckError("Two of the folders would have the same address. Check them one at a time.")
-    return sites + on_disk
+    return [*sites, *on_disk]
 
 
 def _listed_in(file: FilePath) -> Iterator[Site | Path]:
@@ -66,7 +66,7 @@ def _named(root: FilePath) -> Site | Path:
     return Site(typed)
 
 
-def _sites_on_disk(paths: list[Path], options: Options) -> Iterator[Site]:
+def _sites_on_disk(paths: list[Path], options: Options) -> Iterator[SiteOnDisk]:
     sources: dict[Path, list[Path]] = {}
     pages: dict[Path, list[Path]] = {}
     for path in paths:
@@ -85,7 +85,7 @@ def _is_a_repository(directory: Path, options: Options) -> bool:
         return options.as_ == "repository"
     if options.base_url or (directory / "index.html").exists():
         return False
-    return any(type_of_source(file) or file.endswith(".rst") for file in files_in(directory))
+    return any(type_of_source(file) for file in files_in(directory))
 
 
 def _top_of_pages(page: Path) -> Path:
@@ -102,7 +102,7 @@ def _top_of_sources(path: Path) -> Path:
     return Path(os.path.relpath(top)) if here.is_relative_to(top) or top.is_relative_to(here) else top
 
 
-def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site:
+def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Build:
     from checkweb.project.hosting import host_for
     from checkweb.publishers.address import published_address
 
@@ -113,17 +113,16 @@ def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Site
     if not options.base_url and (found := published_address(directory, pages)):
         address = address.rstrip("/") + found[0] if found[0].startswith("/") else found[0]
         note = f"Took {directory} to be published at {found[0]}, from {found[1]}. --base-url names another address."
-    site = Site(address, directory)
+    site = Build(address, directory, host_for(directory), answers_for_origin=options.no_external)
     named = [file.relative_to(directory).as_posix() for file in only]
     site.starts = [site.url_of(file) for file in named or pages]
-    site.reads_only_starts, site.answers_for_origin = bool(only), options.no_external
-    site.host, site.note = host_for(directory), note
+    site.reads_only_starts, site.note = bool(only), note
     if not (note or only or options.as_ or options.base_url) and (directory / "README.md").exists():
         site.note = f"Took {directory} for a built site. For its Markdown, add --as repository."
     return site
 
 
-def _repository(top: Path, roots: list[Path], options: Options) -> Site:
+def _repository(top: Path, roots: list[Path], options: Options) -> SiteOnDisk:
     from checkweb.publishers.discovery import open_repository
 
     return open_repository(top, roots, options)

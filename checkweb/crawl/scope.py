@@ -13,7 +13,7 @@ from typing import Literal
 from checkweb.crawl.views.endless import EndlessFamilies
 from checkweb.model.actions import acts, administration_area_of, has_token, names_a_change, signs_out
 from checkweb.model.addresses import exposure_of, is_loopback, literal_addresses
-from checkweb.model.sites import Site
+from checkweb.model.sites import Build, Site, SiteOnDisk
 from checkweb.model.urls import folders_down_to, host_of, origin_of, resolve
 from checkweb.model.visit import Exposure, Reading, Visit
 from checkweb.options import Options
@@ -34,6 +34,8 @@ Initiator = Literal["click", "script", "browser"]
 class Scope:
     def __init__(self, sites: Sequence[Site], options: Options) -> None:
         self.sites = sites
+        self.sites_on_disk = [site for site in sites if isinstance(site, SiteOnDisk)]
+        self.sites_on_the_web = [site for site in sites if not isinstance(site, SiteOnDisk)]
         self.max_depth = DEFAULT_MAX_DEPTH if options.max_depth is None else options.max_depth
         self.robots: dict[str, Callable[[str], bool] | None] = {}  # origin -> whether it allows a URL
         self.readings: dict[str, Reading] = {}  # the URLs that are read otherwise than their place says
@@ -41,18 +43,17 @@ class Scope:
         self.endless = EndlessFamilies(compares_text=not options.exhaustive)
         self.may_get_nearer = True  # a shorter way to a URL may yet be found
         self._options = options
-        self._roots = {site.root for site in sites if not site.directory}
+        self._roots = {site.root for site in self.sites_on_the_web}
         self._login_origin = Site(options.login).origin if options.login else None
         self._exposed: set[Site] = set()
-        self._any_on_disk = any(site.directory for site in sites)
         self._exclusions = [re.compile(pattern) for pattern in options.exclude]
         self._unfollowed = [re.compile(pattern) for pattern in options.no_follow]
         self._followed = [re.compile(pattern) for pattern in options.follow]
         self._rewrites = [rule.split(" ", 1) for rule in options.rewrite]
-        if options.base_url and not self._any_on_disk:  # the root is a preview, and stands in for that address
+        if options.base_url and not self.sites_on_disk:  # the root is a preview, and stands in for that address
             live, preview = Site(options.base_url).folder, sites[0].folder
             self._rewrites.append([f"^(?!{re.escape(preview)}){re.escape(live[:-1])}(/|$)", preview])
-        self._starts = {url for site in sites if site.reads_only_starts for url in site.starts}
+        self._starts = {url for site in self.sites_on_disk if site.reads_only_starts for url in site.starts}
         self._rewritten: set[str] = set()
         self._banned = tuple(f".{domain}" for domain in options.ban_domain)
         self.has_credentials = options.has_credentials or any(site.login for site in sites)
@@ -94,14 +95,19 @@ class Scope:
             return next(filter(None, map(self._by_folder.get, folders)), None)
         return sites[0] if sites and sites[0].contains(url) else None
 
+    def site_on_disk(self, url: str) -> SiteOnDisk | None:
+        """The site that the URL is below, if that is a build or a repository."""
+        site = self.site_of(url)
+        return site if isinstance(site, SiteOnDisk) else None
+
     def reading_for(self, url: str) -> Reading:
         return self.readings.get(url) or (
             "nothing" if not self.site_of(url) else "links" if self.follows(url) else "anchors"
         )
 
     def follows(self, url: str) -> bool:
-        if self._starts and url not in self._starts and (site := self.site_of(url)) and site.reads_only_starts:
-            return url.endswith(".css") and not site.repository
+        if self._starts and url not in self._starts and (site := self.site_on_disk(url)) and site.reads_only_starts:
+            return url.endswith(".css") and isinstance(site, Build)
         return not self._unfollowed or url in self._roots or not any(each.search(url) for each in self._unfollowed)
 
     def rewritten(self, url: str) -> str | None:
@@ -136,7 +142,7 @@ class Scope:
         return (self.site_of(url) or sites[0]) if sites else None
 
     def is_on_disk(self, url: str) -> bool:
-        return self._any_on_disk and (site := self.site_near(url)) is not None and site.is_on_disk(url)
+        return bool(self.sites_on_disk) and (site := self.site_near(url)) is not None and site.is_on_disk(url)
 
     def is_own(self, origin: str) -> bool:
         return origin in self._by_origin
@@ -147,7 +153,7 @@ class Scope:
         if self._options.allow_private:
             return False
         if self._options.distrusted and (sites or origin == self._login_origin):  # it may name a local preview
-            return not is_loopback(host_of(origin + "/")) or any(site.directory for site in sites or ())
+            return not is_loopback(host_of(origin + "/")) or any(isinstance(each, SiteOnDisk) for each in sites or ())
         if origin == self._login_origin:  # the user has named it
             return False
         return sites[0].exposure == "public" if sites else self._any_public

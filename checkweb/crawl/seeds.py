@@ -17,7 +17,7 @@ from checkweb.http.dns import NoRoute, Resolver
 from checkweb.model.actions import administration_area_of
 from checkweb.model.addresses import exposure_of, literal_addresses
 from checkweb.model.redirects import Chain
-from checkweb.model.sites import Site, bare_host
+from checkweb.model.sites import Build, Site, bare_host
 from checkweb.model.urls import host_of, origin_of, resolve_all
 from checkweb.model.verdict import REASONS, describe, describe_root, reason_for, verdict_for
 from checkweb.model.visit import REDIRECTS, Reading, Visit
@@ -32,7 +32,7 @@ class Seeds:
     def __init__(self, results: Results, dispatcher: Dispatcher, rendering: Rendering, start: Start) -> None:
         self._results, self._dispatcher, self._rendering, self._start = results, dispatcher, rendering, start
         self._scope, self._options, self._tracker = results.scope, results.options, results.tracker
-        self._loading = {site.root: site for site in self._scope.sites if not site.directory}
+        self._loading = {site.root: site for site in self._scope.sites_on_the_web}
         self._hops = defaultdict(list, {root: [site] for root, site in self._loading.items()})  # of the roots' chains
         self._unready = Counter(bare_host(site.root) for site in self._scope.sites)
         self._robots: dict[str, asyncio.Future[list[str]]] = {}  # origin -> the sitemaps that it names
@@ -43,16 +43,16 @@ class Seeds:
         await self._dispatcher.log_in()
         self._scope.readings |= {root: "sitemap" for root, site in self._loading.items() if site.is_sitemap}
         self._add(self._loading)
-        for site in self._scope.sites:
-            if site.directory:
-                await self._look_up_base_url(site)
+        for site in self._scope.sites_on_disk:
+            await self._look_up_base_url(site)
+            if isinstance(site, Build):  # a repository's files have been judged already
                 await self._add_sitemaps(site)
                 self._add(site.starts)
                 self._add_rule_targets(site)
-                self._ready(site)
+            self._ready(site)
 
     def is_root(self, url: str) -> bool:
-        """Or a hop of one."""
+        """Whether a URL is a root, or a hop of a root's redirects."""
         return url in self._hops
 
     def unready_host(self, url: str) -> str | None:
@@ -97,7 +97,7 @@ class Seeds:
         self._results.starts += links
         self._tracker.add(links, 0)
 
-    def _add_rule_targets(self, site: Site) -> None:
+    def _add_rule_targets(self, site: Build) -> None:
         """A rule that leads nowhere is a finding, whether or not a page uses it."""
         for rule in site.host.rules:
             is_checked = rule.is_fixed and rule.status in REDIRECTS and not site.reads_only_starts
@@ -151,7 +151,7 @@ class Seeds:
         way_out = "If the site is yours, add --ignore-robots."
         if is_administration:
             way_out = f"That is where the site is administered. To check what visitors see, run: checkweb {origin}/"
-        self._results.gaps.append(Gap("robots", f"{origin}/robots.txt {problem} {way_out}"))
+        self._results.gaps.append(Gap("robots", f"{origin}/robots.txt {problem} {way_out}", site=f"{origin}/"))
 
     async def _add_sitemaps(self, site: Site) -> None:
         # Its home page shows which pages are linked, even if the sitemap omits it.
@@ -159,8 +159,9 @@ class Seeds:
             self._add([site.folder])
         if not self._options.sitemap:
             return
-        sitemaps = [] if site.directory else await self._robots[origin_of(site.root)]
-        for guess in f"{site.folder}sitemap.xml", f"{site.folder if site.directory else site.origin + '/'}sitemap.xml":
+        is_a_build = isinstance(site, Build)
+        sitemaps = [] if is_a_build else await self._robots[origin_of(site.root)]
+        for guess in f"{site.folder}sitemap.xml", f"{site.folder if is_a_build else site.origin + '/'}sitemap.xml":
             if not sitemaps and await self._exists(guess, "sitemap"):
                 sitemaps = [guess]
         if not sitemaps:

@@ -1,9 +1,8 @@
-"""A site: a root, and the hierarchy of URLs below it."""
+"""A site is a root and the URLs below it: on the web, in a build, or in a repository (see `publishers/`)."""
 
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from ada_url import URL
@@ -26,38 +25,25 @@ _NEEDS_ESCAPING = re.compile(r"[^a-zA-Z0-9/._-]")
 _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
 
 
-class RepositoryFacts(NamedTuple):
-    ignored: frozenset[str]  # by git
-    is_in_git: bool
-
-    def variant_of(self, path: str) -> tuple[str, str] | None:
-        return None
-
-
 class Site:
-    def __init__(self, root: str, directory: Path | None = None) -> None:
-        """`root` is as the user typed it. For a built site on disk, it is where `directory` will be published."""
+    """A site on the web. The two other kinds, a build and a repository, are a `SiteOnDisk`."""
+
+    directory: Path | None = None
+
+    def __init__(self, root: str) -> None:
+        """`root` is as the user typed it."""
         url = _parse_root(root)
         self.login = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
         url.username = url.password = url.hash = ""
         self.root: str = url.href
         self.first_url = self.root  # the root may move
-        self.directory = directory
-        self.is_sitemap = directory is None and bool(_SITEMAP_FILE.search(url.pathname))
+        self.is_sitemap = self.directory is None and bool(_SITEMAP_FILE.search(url.pathname))
         is_file = self.is_sitemap or _PAGE_FILE.search(url.pathname) or url.pathname.endswith("/")
         self.folder: str = folder_of(self.root) if is_file else url.origin + url.pathname + "/"
-        if directory is not None:
-            self.root = self.folder
         self.exposure: Exposure = "private"  # until its address is known
         self.problem: str | None = None  # why its root cannot be loaded
-        self.pages = 0
-        # The rest is for a site on disk.
-        self.starts: list[str] = []
-        self.reads_only_starts = False  # of the other files, it takes only the anchors
-        self.answers_for_origin = False  # even for URLs out of its hierarchy
-        self.repository: RepositoryFacts | None = None
-        self.host = Host()
         self.note: str | None = None  # what it was taken for
+        self.pages = 0
 
     @property
     def origin(self) -> str:
@@ -67,23 +53,21 @@ class Site:
         return _is_below(url, self.folder)
 
     def url_of(self, file: str) -> str:
-        """For a site on disk: the one URL at which a file is read. Its other names lead there."""
-        if not self.repository and f"/{file}".endswith("/index.html"):
-            file = file.removesuffix("index.html")
+        """Return the one URL at which a file below the root is read. Its other names lead there."""
         return self.folder + (quote(os.fsencode(file), _SAFE_IN_A_PATH) if _NEEDS_ESCAPING.search(file) else file)
 
     def name_of(self, url: str) -> str:
         """The reverse of `url_of`."""
-        path = unquote(url.partition("?")[0].removeprefix(self.folder), errors="surrogateescape")
-        return f"{path}index.html" if not self.repository and f"/{path}".endswith("/") else path
+        return unquote(url.partition("?")[0].removeprefix(self.folder), errors="surrogateescape")
 
     def is_on_disk(self, url: str) -> bool:
-        is_ours = self.contains(url) or (self.answers_for_origin and origin_of(url) == self.origin)
-        return self.directory is not None and is_ours
+        """Whether the site's own files answer for a URL."""
+        return False
 
     @property
     def is_unpublished(self) -> bool:
-        return self.directory is not None and self.folder.startswith(unpublished_address(self.directory.resolve()))
+        """Whether its address is made up."""
+        return False
 
     def follow_move(self, url: str) -> bool:
         """Move along with a root that redirects to https, or to or from www. Any other redirect moves nothing."""
@@ -96,6 +80,54 @@ class Site:
             self.root = new.origin + self.root.removeprefix(self.origin)
             self.folder = folder
         return bool(is_move)
+
+
+class SiteOnDisk(Site):
+    """Files that stand at the URLs below an address, just as they are."""
+
+    directory: Path
+
+    def __init__(self, address: str, directory: Path) -> None:
+        self.directory = directory
+        super().__init__(address)
+        self.root = self.folder
+        self.starts: list[str] = []  # the URLs of the files to check
+        self.reads_only_starts = True  # of the other files, it takes only the anchors
+
+    def path_of(self, url: str) -> Path:
+        path = self.directory / self.name_of(url)
+        return Path(os.path.relpath(path)) if path.parts[:1] == ("..",) else path
+
+    def is_on_disk(self, url: str) -> bool:
+        return self.contains(url)
+
+    @property
+    def is_unpublished(self) -> bool:
+        return self.folder.startswith(unpublished_address(self.directory.resolve()))
+
+    def for_visitors(self) -> "SiteOnDisk":
+        """Return all that a visitor needs to know of it, which may have to travel to another process."""
+        return self
+
+
+class Build(SiteOnDisk):
+    """A built site, as its static host will serve it."""
+
+    def __init__(self, address: str, directory: Path, host: Host, answers_for_origin: bool) -> None:
+        """`answers_for_origin` says that it answers even for the URLs of its origin that are not below its root."""
+        super().__init__(address, directory)
+        self.host, self._answers_for_origin = host, answers_for_origin
+        self.reads_only_starts = False
+
+    def url_of(self, file: str) -> str:
+        return super().url_of(file.removesuffix("index.html") if f"/{file}".endswith("/index.html") else file)
+
+    def name_of(self, url: str) -> str:
+        name = super().name_of(url)
+        return f"{name}index.html" if f"/{name}".endswith("/") else name
+
+    def is_on_disk(self, url: str) -> bool:
+        return self.contains(url) or (self._answers_for_origin and origin_of(url) == self.origin)
 
 
 def files_served_at(path: str) -> list[str]:

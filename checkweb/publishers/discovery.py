@@ -8,7 +8,6 @@ from pathlib import Path
 
 from checkweb.documents import UNREAD_KINDS
 from checkweb.errors import CheckError
-from checkweb.model.sites import RepositoryFacts
 from checkweb.options import Options
 from checkweb.project import git
 from checkweb.publishers.checkout import Checkout
@@ -46,7 +45,6 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repos
     site.starts = list(map(site.url_of, site.to_read))
     if options.changed:
         site.changed = set(git.changed_since(top, options.changed))
-    site.repository = RepositoryFacts(frozenset(ignored or ()), ignored is not None)
 
     if ignored is None and git.top_of(top):
         site.notes.append(git.why_unusable(top))

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from checkweb.documents.body import Unreadable
 from checkweb.documents.markup import Link, Syntax
 from checkweb.documents.text import TEXT
-from checkweb.model.sites import RepositoryFacts, Site, unpublished_address
+from checkweb.model.sites import SiteOnDisk, unpublished_address
 from checkweb.model.urls import WEB_SCHEMES, resolve_all
 from checkweb.publishers.checkout import Checkout
 from checkweb.publishers.files import Files, join, join_folder
@@ -44,13 +44,11 @@ class Judged(NamedTuple):
         return (self.url, f"{self.url}#{self.fragment}") if self.fragment else (self.url,)
 
 
-class Repository(Site):
+class Repository(SiteOnDisk):
     def __init__(self, files: Files, checkout: Checkout, settings_files: Sequence[str]) -> None:
         """`settings_files` are the names among which the generators' settings are looked for."""
         super().__init__(unpublished_address(files.top.resolve()), files.top)
         self.files, self.checkout = files, checkout
-        self.reads_only_starts = True
-        self.repository = RepositoryFacts(frozenset(), is_in_git=False)
         self.to_read: list[str] = []
         self.texts: set[str] = set()  # those of them that are no sources, and are only searched for URLs
         self.changed: Collection[str] | None = None  # only these files' outside links are requested
@@ -60,6 +58,9 @@ class Repository(Site):
         self.generators = list(publishers_among(settings_files, files, self.notes))
         self._publishers: dict[str, Publisher] = {}
         self._outside: dict[str, Judged] = {}
+
+    def for_visitors(self) -> SiteOnDisk:
+        return SiteOnDisk(self.folder, self.directory)
 
     def publisher_of(self, file: str) -> Publisher:
         """Where several generators publish a file, the one whose content lies deepest has it."""

@@ -151,8 +151,8 @@ class RepositoryCheck:
 
     def _settle_withheld_links(self) -> None:
         """Offline, no link to another site needs the engine, unless that site is a root too."""
-        options, sites = self._options, self._scope.sites
-        if not options.no_external or options.base_url or options.rewrite or not all(each.repository for each in sites):
+        options = self._options
+        if not options.no_external or options.base_url or options.rewrite or len(self._scope.sites) > 1:
             return
         self._scope.expose(self._site, "public")  # so that its links to private addresses are warned of
         reasons = self._reasons_to_withhold(self.outside_links)

@@ -47,3 +47,9 @@ def test_offline_the_engine_is_not_even_imported():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert result.returncode == 1 and "checkweb.repository.check" in imported
     assert imported.isdisjoint({"asyncio", "sqlite3", "checkweb.engine", "checkweb.crawl.frontier", "selectolax"})
+
+
+@pytest.mark.slow
+def test_workers_that_are_no_forks_check_a_generators_outside_links(other):
+    commit({"mkdocs.yml": "", "docs/index.md": f"[a]({other.url}/gone)"})
+    assert faults(check(".", allow_private=True, processes=2), other) == {"/gone": "broken not-found"}

@@ -148,5 +148,5 @@ def _processes_at_first(setup: Setup) -> int:
     """Forks are made at once where they are sure to have work."""
     if not can_fork(setup):
         return 1
-    files = sum(len(site.starts) for site in setup.on_disk if not site.repository)
+    files = sum(len(site.starts) for site in setup.on_disk)
     return min(cores(), _MOST_WORKERS, 1 + files // _FILES_FOR_A_FORK)
