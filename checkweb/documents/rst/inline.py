@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from html import escape
 
-_NAME = r"[^\W_]++(?:[-._+:][^\W_]++)*+"
+_NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,15}+"  # The limits here keep a long line of signs from taking quadratic time.
 # Markup starts after a space or an opening sign, and ends before a space or a closing sign.
 _START = r"""(?<![^\s\-:/'"<(\[{\u0080-\U0010ffff])(?<!\w)"""
 _END = r"""(?![^\s\-.,:;!?\\/'")\]}>\u0080-\U0010ffff])(?!\w)"""

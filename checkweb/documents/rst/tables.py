@@ -10,6 +10,7 @@ from checkweb.documents.rst.lines import BLANK, Line, line_of
 
 GRID_BORDER = re.compile(r"\+[-=][-=+]*\+")
 SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
+_MOST_COLUMNS = 200  # each row is cut at every one
 
 
 def grid_columns(rows: Sequence[Line]) -> Iterable[list[Line]]:
@@ -20,7 +21,7 @@ def grid_columns(rows: Sequence[Line]) -> Iterable[list[Line]]:
         indexes = _indexes_by_place(row.text)
         if "+-" in row.text or "+=" in row.text:
             crossings = (place for place, index in enumerate(indexes) if _is_a_corner(row.text, index))
-            corners = sorted({*corners, *crossings})
+            corners = sorted({*corners, *crossings})[:_MOST_COLUMNS]
         walls = [place for place in corners if place < len(indexes) and row.text[indexes[place]] in "|+"]
         for left, right in pairwise(walls):
             start = indexes[left] + 1
@@ -32,7 +33,7 @@ def grid_columns(rows: Sequence[Line]) -> Iterable[list[Line]]:
 def simple_columns(rows: Sequence[Line]) -> Iterable[list[Line]]:
     """The lines of each column, with a blank line between its cells. The first row is the table's top border."""
     border = rows[0]
-    starts = [run.start() for run in re.finditer("=+", border.text)]
+    starts = [run.start() for run in re.finditer("=+", border.text)][:_MOST_COLUMNS]
     columns: defaultdict[int, list[Line]] = defaultdict(list)
     for row in rows:
         margin = max(0, row.indent - border.indent)
