@@ -33,7 +33,7 @@ def generated_manual(folder, pages=200):
 
 
 def compare_with_sphinx(repository, runs):
-    """Sphinx runs the project's conf.py, so it needs its extensions. It gets no network, which intersphinx would use."""
+    """Sphinx runs the project's conf.py, so it needs its extensions. It gets no network, for intersphinx's sake."""
     settings = sorted(Path(repository).glob("doc*/**/conf.py"), key=lambda path: len(path.parts))
     if not settings:
         return
