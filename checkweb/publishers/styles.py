@@ -22,9 +22,10 @@ def paths_to(target: str, file: str, publisher: Publisher, like: str) -> list[st
     """The paths by which a file might link a target, the nearest in style first. Only some of them will work."""
     old = style_of(like)
 
-    def distance(path: str) -> tuple[bool, bool]:
+    def distance(path: str) -> tuple[bool, ...]:
         new = style_of(path)
-        return new.is_from_the_top != old.is_from_the_top, new.ending != old.ending
+        has_another_base = path.startswith(publisher.base_path) != like.startswith(publisher.base_path)
+        return new.is_from_the_top != old.is_from_the_top, has_another_base, new.ending != old.ending
 
     paths = sorted(dict.fromkeys(_paths_to(target, file, publisher)), key=distance)
     return [f"./{path}" if like.startswith("./") and path[0] not in "./" else path for path in paths]
