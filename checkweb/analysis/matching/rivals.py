@@ -17,6 +17,7 @@ _ALIKE = 0.45, 0.18, 0.08  # the least likeness of pages that have none, one or 
 _LEAST_SHARED = 4  # shingles, which is eight words in a row
 _FOUND_AGAIN = 0.3  # of the text that sets a page apart
 _A_CLOSE_CALL = 0.65  # a likeness below this
+_KEPT = 0.8  # of a page's text
 _MENTIONS = 3  # of a word, that make it a page's subject
 _ENDING = re.compile(r"(/index)?\.(html?|php|aspx?)$|/$")
 
@@ -38,21 +39,25 @@ def are_alike(one: Page, other: Page) -> bool:
     return likeness(one.shingles, other.shingles) >= _ALIKE[names]
 
 
-def differ_in_subject(one: Page, other: Page, one_text: str, other_text: str) -> bool:
+def differ_in_subject(old: Page, new: Page, old_text: str, new_text: str) -> bool:
     """Whether a page keeps speaking of something in its heading, and the other hardly does.
 
     Pages on two models of a product, or two classes of a library, are often copies in which only a name was replaced.
     """
-    mentions = Counter(words_of(one_text)), Counter(words_of(other_text))
-    headings = set(one.heading.split()), set(other.heading.split())
-    are_namesakes = kinship(one, other).same_segments > 0
-    is_a_close_call = not are_namesakes and likeness(one.shingles, other.shingles) < _A_CLOSE_CALL
+    mentions = Counter(words_of(old_text)), Counter(words_of(new_text))
+    headings = set(old.heading.split()), set(new.heading.split())
+    are_namesakes = kinship(old, new).same_segments > 0
+    is_a_close_call = not are_namesakes and likeness(old.shingles, new.shingles) < _A_CLOSE_CALL
     times = _MENTIONS - 1 if is_a_close_call else _MENTIONS
     has_own_subject = [
         any(mentions[this][word] >= times * max(mentions[that][word], 1) for word in headings[this] - headings[that])
         for this, that in ((0, 1), (1, 0))
     ]
-    return all(has_own_subject) if are_namesakes else any(has_own_subject)
+    if are_namesakes:
+        return all(has_own_subject)
+    # A page that has kept its text and grown may well have gained a subject.
+    has_grown = len(old.shingles & new.shingles) >= _KEPT * len(old.shingles)
+    return has_own_subject[0] or (has_own_subject[1] and not has_grown)
 
 
 def beats(page: Page, rival: Page, partner: Page) -> bool:
