@@ -42,19 +42,17 @@ def build(folder, theme, pages, moved_every=None):
     return folder
 
 
-def relaunch(scratch, pages, moved_every, runs):
+def relaunch(scratch, pages, moved_every, runs, with_folders=False):
     old = build(scratch / f"old-{pages}", "old", pages)
     new = build(scratch / f"new-{pages}-{moved_every}", "new", pages, moved_every)
     with nginx(f"root {old};") as old_url, nginx(f"root {new};") as new_url:
         command = [CHECKWEB, "compare", old_url, new_url, "--no-external"]
-        contenders = {
-            "check, served": [CHECKWEB, new_url, "--no-external"],
-            "compare, served": command,
-            "check, as a folder": [CHECKWEB, new, "--no-external"],
-            "compare, as folders": [CHECKWEB, "compare", old, new, "--no-external"],
-        }
+        contenders = {"check, served": [CHECKWEB, new_url, "--no-external"]}
+        contenders["compare, served"] = lambda: measure([*command, "--format", "json"], scratch / "report.json")
+        if with_folders:
+            contenders["check, as a folder"] = [CHECKWEB, new, "--no-external"]
+            contenders["compare, as folders"] = [CHECKWEB, "compare", old, new, "--no-external"]
         medians = compare(f"{pages:,} pages, one in {moved_every} moved", contenders, runs)
-        measure([*command, "--format", "json"], scratch / "report.json")
     findings = json.loads((scratch / "report.json").read_text())["findings"]
     right = sum(f"/topic-{each['url'].rpartition('/')[2]}" in (each["suggestion"] or "") for each in findings)
     print(f"  {len(findings):,} findings, of which {right:,} suggest the right page")
@@ -63,7 +61,7 @@ def relaunch(scratch, pages, moved_every, runs):
 
 def comparing(runs, peers=()):
     with tempfile.TemporaryDirectory() as scratch:
-        small = relaunch(Path(scratch), 10_000, 10, runs)
+        small = relaunch(Path(scratch), 10_000, 10, runs, with_folders=True)
         relaunch(Path(scratch), 10_000, 1, runs)
         large = relaunch(Path(scratch), 100_000, 10, runs=1)
     print(f"  ten times the pages take {large / small:.1f} times as long")

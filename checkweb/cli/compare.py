@@ -11,7 +11,7 @@ from checkweb.report import Report
 
 
 async def compare(roots: list[str], options: Options, rules: str | None) -> int:
-    if len(roots) != 2:
+    if len(roots) != 2 or roots[1] == "-":
         raise CheckError("Give the old site and the new one, as in: checkweb compare https://example.org/ ./public")
     old, new = roots
     options = for_a_comparison(options)

@@ -101,7 +101,7 @@ class SiteComparison(Survey):
         report.sites = [site._replace(broken=broken, unverified=unverified, warning=warning) for site in report.sites]
         report.gaps = [*old.gaps, *report.gaps]
         report.skipped = dict(sorted(((judge.skipped | Counter(report.skipped)) + old.skipped).items()))
-        report.complete = report.complete and old.is_complete
+        report.complete = report.complete and not (old.gaps or old.is_cut_short)
         report.notes = list(dict.fromkeys([*old.notes, *report.notes, *self._notes_on_text()]))
         if self._options.baseline:
             self._apply_baseline(report, self._options.baseline)
@@ -110,7 +110,7 @@ class SiteComparison(Survey):
     def _notes_on_text(self) -> Iterable[str]:
         if not self._old.has_text:
             yield (
-                f"{self._old_root} gives only addresses, so there is no text to match: no lost page has a suggestion, "
+                "Only the old site's addresses are known, so there is no text to match: no lost page has a suggestion, "
                 "and an address that leads to the wrong page passes."
             )
 
@@ -120,7 +120,7 @@ class SiteComparison(Survey):
 
 def _is_a_file(root: str) -> bool:
     """A pipe counts too, such as /dev/stdin."""
-    return os.path.exists(root) and not os.path.isdir(root)
+    return root == "-" or (os.path.exists(root) and not os.path.isdir(root))
 
 
 def _options_for_each(old: str, new: str, options: Options) -> tuple[Options, Options]:
@@ -134,4 +134,6 @@ def _options_for_each(old: str, new: str, options: Options) -> tuple[Options, Op
 
 
 def _has_the_login(root: str, options: Options) -> bool:
-    return options.login is not None and not os.path.exists(root) and Site(root).origin == Site(options.login).origin
+    if options.login is None or root == "-" or os.path.exists(root):
+        return False
+    return Site(root).origin == Site(options.login).origin

@@ -1,4 +1,4 @@
-"""The old site's addresses from a file: a sitemap, a list with one on each line, or the first column of a CSV file."""
+"""The old site's addresses from a file: a sitemap, a list with one on each line, or a CSV file."""
 
 import csv
 import re
@@ -59,19 +59,19 @@ def _in_list(path: Path, text: str) -> Iterator[str]:
     is_a_table = path.suffix.lower() in (".csv", ".tsv")
     lines = ((number, line.strip()) for number, line in enumerate(text.splitlines(), 1))
     entries = [(number, line) for number, line in lines if line.strip(",;") and not line.startswith("#")]
-    delimiter = max(",;\t", key=entries[0][1].count) if entries else ","
-    for index, (number, line) in enumerate(entries):
-        if is_a_table:
-            line = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))[0]
-        url = _url_of(re.sub(r"\s#.*", "", line).strip().strip('"'))
-        is_a_header = is_a_table and index == 0
-        if url:
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for _, line in entries))
+    is_in_the_header = is_a_table
+    for number, line in entries:
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter)) if is_a_table else [line]
+        if url := next(filter(None, map(_url_of, cells)), None):
+            is_in_the_header = False
             yield url
-        elif not is_a_header:
-            raise CheckError(f"Line {number} of {path} is neither a URL nor a path that starts with a slash.")
+        elif not is_in_the_header:
+            raise CheckError(f"Line {number} of {path} has neither a URL nor a path that starts with a slash.")
 
 
-def _url_of(entry: str) -> str | None:
+def _url_of(cell: str) -> str | None:
+    entry = re.sub(r"\s#.*", "", cell).strip().strip('"')
     if _HOST_AND_PATH.match(entry):
         entry = f"https://{entry}"
     try:

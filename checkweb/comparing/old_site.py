@@ -1,6 +1,7 @@
 """The addresses that an old site had, and where on the new site they now point."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
@@ -12,13 +13,14 @@ from checkweb.comparing.lists import NO_HOST, urls_in
 from checkweb.comparing.snapshot import Landing, Snapshot, is_a_download
 from checkweb.errors import CheckError
 from checkweb.model.redirects import follow
-from checkweb.model.sites import Site, bare_host
+from checkweb.model.sites import Site, bare_host, looks_like_a_page
 from checkweb.model.urls import origin_of, path_of, target_of
 from checkweb.options import Options
 from checkweb.report import Gap, Report
 from checkweb.storage.saved_crawl import SavedCrawl
 from checkweb.storage.state import is_a_state
 
+_MAY_PASS = ("server-error", "unavailable", "reset", "timeout", "cut-short")
 _ERROR_PAGE = re.compile(r"([a-z]{2}(-[a-zA-Z]+)?/)?(404|500)(\.html|/)?")  # of the site, or of one of its languages
 
 
@@ -36,7 +38,7 @@ class OldSite:
     gaps: list[Gap] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    is_complete: bool = True
+    is_cut_short: bool = False  # its survey was not complete
 
     @property
     def has_text(self) -> bool:
@@ -64,7 +66,9 @@ class OldSite:
 
 
 def from_file(path: Path, options: Options, stack: AsyncExitStack) -> OldSite:
-    """From a state file, a sitemap or a list. Raises CheckError."""
+    """From a state file, a sitemap or a list, or from a list on stdin if the path is "-". Raises CheckError."""
+    if path == Path("-"):
+        return _from_list(urls_in(Path("stdin"), sys.stdin.buffer.read(), options), None)
     try:
         with path.open("rb") as file:
             start = file.read(100)
@@ -84,10 +88,10 @@ def from_survey(snapshot: Snapshot, report: Report) -> OldSite:
     if not (report.interrupted or snapshot.pages or (snapshot.site.is_sitemap and old.addresses)):
         causes = (gap.message for gap in report.gaps)
         raise CheckError(" ".join([f"The old site {snapshot.site.root} has no page to compare.", *causes]))
-    old.gaps = [gap._replace(message=f"On the old site: {gap.message}") for gap in report.gaps]
+    old.gaps += [gap._replace(message=f"On the old site: {gap.message}") for gap in report.gaps]
     old.skipped.update(report.skipped)
     old.notes += report.notes
-    old.is_complete = report.complete
+    old.is_cut_short = not report.complete
     return old
 
 
@@ -107,13 +111,12 @@ def _from_state(path: Path, crawl: SavedCrawl) -> OldSite:
     if not crawl.is_finished:
         message = f"The crawl in {path} did not finish, so the old site may have had more pages. Add --resume to it."
         old.gaps.append(Gap("state-unfinished", message))
-        old.is_complete = False
     return old
 
 
 def _from_snapshot(snapshot: Snapshot) -> OldSite:
     if not snapshot.site.is_sitemap:
-        return OldSite(list(_published(snapshot)), snapshot.site.folder, snapshot)
+        return OldSite(list(_published(snapshot)), snapshot.site.folder, snapshot, list(_failures(snapshot)))
     # Its entries count even if they fail by now, since a sitemap may have outlived its site.
     sitemaps = filter(None, map(snapshot.document, snapshot.outcomes))
     entries = [url for document in sitemaps if document.kind == "sitemap" for url in document.links]
@@ -152,6 +155,14 @@ def _published(snapshot: Snapshot) -> Iterator[Address]:
         is_a_page = snapshot.outcomes[landing.url].is_page and not _ERROR_PAGE.fullmatch(url, len(site.folder))
         if (is_a_page and not _is_a_view(url, landing, page)) or is_the_sites_feed or is_a_download(url):
             yield Address(url, page)
+
+
+def _failures(snapshot: Snapshot) -> Iterator[Gap]:
+    """A page that the server failed to deliver may well have worked on other days, and have linked others."""
+    failed = [url for url, outcome in snapshot.outcomes.items() if outcome.reason in _MAY_PASS]
+    if pages := sorted(url for url in failed if snapshot.site.contains(url) and looks_like_a_page(url)):
+        message = "The old site failed to deliver these pages, so they were not compared. Try again, or --exclude them."
+        yield Gap("old-pages-failed", message, pages)
 
 
 def _is_a_view(url: str, landing: Landing, page: str | None) -> bool:

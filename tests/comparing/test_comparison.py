@@ -1,5 +1,6 @@
 import gzip
 import json
+import signal
 import sqlite3
 from pathlib import Path
 
@@ -9,9 +10,9 @@ import checkweb
 from checkweb import CheckError, Options
 from checkweb.options import FORMATS
 from tests.comparing.conftest import compare, found, publish
-from tests.conftest import check, run, write
+from tests.conftest import check, run, run_json, start, wait_until, write
 from tests.prose import prose, themed
-from tests.server import anchors, redirect, reply
+from tests.server import anchors, redirect, reply, silence
 
 
 @pytest.fixture
@@ -163,6 +164,8 @@ def test_an_old_site_that_was_not_all_seen_is_no_pass(old, site):
     publish(site, "Inn", {"/a": "a", "/b": "b"})
     check(old.url, state="old.db", max_urls=2)
     assert compare("old.db", site.url).exit_code == 3
+    old["/b"] = reply(500)
+    assert [gap.urls for gap in compare(old.url, site.url, max_retries=0).gaps] == [[old.url + "/b"]]
     old["/b"] = reply(429)
     report = compare(old.url, site.url, max_retries=0)
     assert (report.exit_code, report.gaps[0].message.startswith("On the old site")) == (3, True)
@@ -177,6 +180,7 @@ SITEMAP = "<urlset><url><loc>https://inn.example/a</loc></url><url><loc>https://
         ("old.txt", "\ufeff# from the log\r\n\r\nhttps://inn.example/a\r\n  HTTP://www.inn.example/b  \r\n"),
         ("old.txt", "/a\n/b\n".encode("utf-16")),
         ("old.csv", 'Page;Clicks\n"https://inn.example/a";7\ninn.example/b;2\n;\n'),
+        ("old.csv", "Top pages\nClicks,Page\n7,/a\n2,/b\n"),
         ("sitemap.xml", SITEMAP),
         ("sitemap.xml.gz", gzip.compress(SITEMAP.encode(), mtime=0)),
         ("index.xml", "<sitemapindex><sitemap><loc>https://inn.example/part.xml</loc></sitemap></sitemapindex>"),
@@ -290,3 +294,34 @@ def test_a_check_of_only_the_listed_urls_is_complete(tmp_path, site):
     write(tmp_path, {"old.txt": "".join(f"{site.url}/{name}\n" for name in "abc")})
     report = checkweb.check([], Options(roots="old.txt", max_depth=0))
     assert (report.exit_code, report.complete, site.methods("/a/deeper")) == (0, True, [])
+
+
+@pytest.mark.slow
+def test_a_list_on_stdin(tmp_path):
+    write(tmp_path, {"new/index.html": "<p>"})
+    assert [each["url"] for each in run_json("compare", "-", "new", input="/\n/a\n")["findings"]] == [
+        "http://new.localhost/a"
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hanging", ["old", "new"])
+def test_ctrl_c_writes_no_rules(old, site, hanging):
+    publish(old, "Inn", {"/a": "a", "/slow": "slow"})
+    publish(site, "Inn", {"/b": "a", "/slow": "slow"})
+    server = old if hanging == "old" else site
+    server["/slow"] = silence
+    with start("compare", old.url, site.url, "--rules", "_redirects") as process:
+        wait_until(lambda: server.methods("/slow"))
+        process.send_signal(signal.SIGINT)
+        assert ("Interrupted" in process.communicate()[0], process.returncode) == (True, 130)
+    assert not Path("_redirects").exists()
+
+
+def test_a_form_logs_in_only_to_its_own_site(old, site):
+    publish(old, "Inn", {"/a": "a"})
+    publish(site, "Inn", {"/a": "a"})
+    site["/login"] = "<form method=post action=/enter><input name=pw type=password></form>"
+    site["/enter"] = redirect("/", Set_Cookie="in=1")
+    assert compare(old.url, site.url, login=site.url + "/login", login_field=["pw=x"]).exit_code == 0
+    assert (site.methods("/enter"), [each for each in old.log if "Cookie" in each.headers]) == (["POST"], [])
