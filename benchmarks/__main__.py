@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import outside as far
 from benchmarks.blog import blog
+from benchmarks.comparing import comparing
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
 from benchmarks.repositories import compare_on
 from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorganised
@@ -193,7 +194,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, cms, outside, folder, repositories, fix, inventory, proofreading, state, pacing, scale]
+QUICK = [sites, cms, outside, folder, repositories, fix, inventory, proofreading, state, pacing, scale, comparing]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
