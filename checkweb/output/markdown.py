@@ -15,7 +15,6 @@ from checkweb.output.wording import (
     examples_of,
     extent,
     lead_in,
-    open_pages,
     outcome,
     plain,
     remarks,
@@ -69,8 +68,8 @@ def _finding(finding: Finding, indent: str, examples: int) -> Iterator[str]:
     for source in sources:
         text = f" as {_code(source.text)}" if source.text else ""
         yield f"{indent}  - {lead_in(source, finding)} {_page(source)}{text}\n"
-    if rest := open_pages(finding) - len({source.page for source in sources}):
-        yield f"{indent}  - {elsewhere(finding, rest)}\n"
+    if rest := elsewhere(finding, sources):
+        yield f"{indent}  - {rest}\n"
 
 
 def _page(source: Source) -> str:

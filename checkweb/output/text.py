@@ -19,7 +19,6 @@ from checkweb.output.wording import (
     examples_of,
     extent,
     lead_in,
-    open_pages,
     outcome,
     remarks,
     remedy_for,
@@ -158,23 +157,26 @@ def _finding(finding: Finding, indent: str, examples: int | None, explain: bool 
     if finding.suggestion:
         yield "green", f"{indent}  use {finding.suggestion}" + f"  ({finding.evidence})" * bool(finding.evidence)
     yield from (("", f"{indent}  perhaps {candidate}") for candidate in finding.candidates)
-    pages = set()
-    for source in each_origin_once(finding.sources) if examples is None else examples_of(finding, examples):
-        pages.add(source.page)
+    shown = examples_of(finding, examples) if examples else []
+    for source in shown if examples else each_origin_once(finding.sources):
         lead = lead_in(source, finding) if examples else "on"
         known = "  (known)" if source.known and not finding.known else ""
         yield "", f"{indent}  {lead} {_source(source, finding)}{known}"
         if examples and not source.region:
             yield from _in_a_cms(source, f"{indent}    ")
-    if examples and (rest := open_pages(finding) - len(pages)):
-        yield "dim", f"{indent}  {elsewhere(finding, rest)}"
+    if examples and (rest := elsewhere(finding, shown)):
+        yield "dim", f"{indent}  {rest}"
     if examples and not finding.known and finding.known_pages:
         yield "dim", f"{indent}  and known on {count(len(finding.known_pages), 'other page')}"
 
 
 def _in_a_cms(source: Source, indent: str) -> Iterator[Line]:
-    if title := title_of(source):
-        yield "dim", f'{indent}in "{title}"' + (f", edit at {source.edit_url}" if source.edit_url else "")
+    title = title_of(source)
+    parts = [f'in "{title}"'] if title else []
+    if source.edit_url and not source.origin:
+        parts.append(f"edit at {source.edit_url}")
+    if parts:
+        yield "dim", indent + ", ".join(parts)
 
 
 def _source(source: Source, finding: Finding) -> str:
@@ -195,10 +197,9 @@ def _word(entry: Entry) -> Iterator[Line]:
     for finding in entry.findings:
         corrections = " or ".join([finding.suggestion] if finding.suggestion else finding.candidates)
         yield COLOURS[finding.verdict], f"  {finding.subject}" + f" -> {corrections}" * bool(corrections)
-        rest = open_pages(finding) - 1
-        others = f"  {elsewhere(finding, rest)}" if rest else ""
         for source in examples_of(finding, 1):
-            yield "", f'    {lead_in(source, finding)} {where(source)}  "{source.text}"{others}'
+            place = f'{lead_in(source, finding)} {where(source)}  "{source.text}"'
+            yield "", f"    {place}  {elsewhere(finding, [source])}".rstrip()
 
 
 def _in_brief(findings: list[Finding]) -> Iterator[Line]:

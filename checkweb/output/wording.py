@@ -75,10 +75,18 @@ def remedy_for(entry: Entry) -> str | None:
     return REMEDIES[first.reason] if first.check == "audit" else None
 
 
-def elsewhere(finding: Finding, pages: int) -> str:
-    """For the pages beyond the examples."""
-    preposition, noun = ("in", "sitemap") if finding.reason == "orphan" else ("on", "page")
-    return f"and {preposition} {count(pages, f'more {noun}')}"
+def elsewhere(finding: Finding, examples: Iterable[Source]) -> str:
+    """Such as "and on 3 more pages". It is empty if the examples have all the pages."""
+    shown = {source.page for source in examples}
+    rest = open_pages(finding) - len(shown)
+    if rest <= 0:
+        return ""
+    if finding.reason == "orphan":
+        return f"and in {count(rest, 'more sitemap')}"
+    others = (source for source in open_sources(finding) if source.page not in shown)
+    if all(source.quoted_from in shown for source in others):
+        return f"and repeated from there on {count(rest, 'other page')}"
+    return f"and on {count(rest, 'more page')}"
 
 
 def where(source: Source) -> str:
@@ -92,8 +100,8 @@ def where(source: Source) -> str:
 
 
 def title_of(source: Source) -> str:
-    """An editor knows a page on the web by its title. A file's name says enough."""
-    return "" if source.file or source.origin else source.title
+    """An editor knows a page on the web by its title. A file's name says enough, as does a title that is the fault."""
+    return "" if source.file or source.origin or source.element == "<title>" else source.title
 
 
 def open_sources(finding: Finding, among: Iterator[Source] | None = None) -> Iterator[Source]:

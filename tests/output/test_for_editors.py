@@ -70,7 +70,7 @@ def test_a_short_report_shows_the_menu_once_and_the_post_without_its_lists(site,
     serve_blog(site)
     text = written(check(site.url), format)
     assert text.count("one link in the site's menu") == 1 and "/archive/" not in text
-    assert "/news/prices line 2" in text
+    assert "/news/prices line 2" in text and "and repeated from there on 3 other pages" in text
 
 
 def test_a_menu_that_each_file_has_a_copy_of_needs_an_edit_in_each(tmp_path):

@@ -88,5 +88,5 @@ let remedies = {}; // by reason, with code in backticks
 
 function remedy({ reason }) {
   const parts = remedies[reason]?.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
-  return parts && el("p.remedy", el("strong", "What to do: "), parts);
+  return parts && el("p.remedy", el("span.label", "What to do: "), parts);
 }

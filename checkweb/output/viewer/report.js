@@ -26,10 +26,14 @@ function showReport(container, { wording, report }, { reword = (sentence) => sen
 }
 
 function heading(report, { title, outcome, comparisons }, say) {
-  const [, word, rest] = outcome.match(/(.*?:)(.*)/);
+  const [, word, found, leftOut] = outcome.match(/(.*?:)(.*?)( Not checked: .*)?$/);
   const when = new Date(report.checked_at);
   const date = `${when.toLocaleDateString("en-GB", { dateStyle: "long" })}, ${when.toLocaleTimeString("en-GB", TIME)}`;
-  const sentences = [[el("strong", word), say(rest)], ...Object.values(comparisons)].map((each) => el("p", each));
+  const sentences = [
+    el("p", el("strong", word), say(found)),
+    Object.values(comparisons).map((each) => el("p", each)),
+    leftOut && aside(say(leftOut)),
+  ];
   const byline = aside("checkweb · ", el("time", { datetime: report.checked_at }, date));
   return el("header", byline, el("h1", decoded(title)), el(`.outcome.${toneOf(report)}`, sentences));
 }
