@@ -162,7 +162,7 @@ class MdBook(Publisher):
             target = self.as_a_browser(path, fragment, file)
         if not isinstance(target, Dead):
             return target
-        if path.startswith("/") and not (self.site_url or names_a_source):
+        if path.startswith("/") and not (names_a_source or (self.site_url and ending_of(path))):
             return NEEDS_BUILD  # the book may be one part of a site
         if self._has_unknown_preprocessors and not _LOOKS_LIKE_A_PATH.search(path):
             return NEEDS_BUILD  # a name that one of them turns into an address

@@ -200,6 +200,12 @@ def test_one_conf_py_for_several_manuals():
     assert dead_links(files | {"docs/dev/index.rst": ":doc:`/staff`", "docs/dev/staff.rst": ""}) == ["/staff"]
 
 
+def test_a_link_in_markdown_may_name_an_object():
+    page = "```{confval} rooms\n```\n\n[](Guest.first_name) [](#Guest) [a](#rooms) [](Gone) [b](#gone)"
+    code = "\nclass Guest:\n    first_name: str\n"
+    assert dead_links({"docs/conf.py": "", "docs/index.md": page, "inn.py": code}) == ["#gone", "Gone"]
+
+
 def test_conf_py_is_never_run():
     assert dead_links({"conf.py": "open('ran', 'w')", "index.rst": ":doc:`gone`"}) == ["gone"]
     assert not Path("ran").exists()

@@ -21,7 +21,8 @@ _GIVEN_BY_THE_BUILD = re.compile(
 )
 _OF_AN_OBJECT = re.compile(r"[._A-Z]|^(?:module|cmdoption|envvar|confval|std|directive|role|event|grammar-token)-")
 _LABEL = re.compile(r"\.\. _`?([^\n:`]{1,200})`?:|\(([^\s()]{1,200})\)=")
-_NAMES_IN_CODE = (r'\n[ "]*+(\S.*+)\n *[-=~^*+#]{3}', r"def (\w+)", r"rubric:: (.+)")
+_TITLE = re.compile(r'\n[ "]*+(?:(\S.*+)\n *[-=~^*+#]{3}|\.\. rubric:: (.+))')
+_PYTHON_NAME = re.compile(r"\n *+(?:(?:async def|def|class) (\w+)|([a-z\d]*+[_A-Z]\w*+)(?:: | = ))")
 _HIDES_MARKUP = (".py", ".pyi", ".pyx", ".ipynb", ".c", ".h", ".cpp", ".rs", ".js", ".in", ".j2", ".jinja", ".tmpl")
 
 
@@ -35,6 +36,9 @@ class Additions:
     def may_add_file(self, name: str, stubs: Iterable[str] = ()) -> bool:
         """`stubs` are the folders that autosummary fills."""
         if self._scripts.may_write(name) or name.startswith(tuple(stubs)):
+            return True
+        formats = [*self._conf.names("nb_custom_formats"), *self._conf.names("nbsphinx_custom_formats")]
+        if any(self._files.is_file(self._project.name_of_document(name) + ending) for ending in formats):
             return True
         if not (_WRITES_PAGES.search(self._extensions) or not self._conf.is_whole or self._scripts.mention("apidoc")):
             return False
@@ -82,7 +86,9 @@ class Additions:
 
     def is_in_the_code(self, name: str) -> bool:
         """Whether it is a label of a docstring, or the name of a module or of something in one."""
-        return name.lower() in self._labels_in_code or name.partition(".")[0] in self._packages
+        if name.lower() in self._labels_in_code or name.partition(".")[0] in self._packages:
+            return True
+        return name.removesuffix("()").rpartition(".")[2] in self._names_in_code
 
     def may_give_an_anchor(self, objects: Collection[str], anchor: str) -> bool:
         """`objects` are the directives that describe something on a page, each with its signature."""
@@ -105,8 +111,13 @@ class Additions:
     @cached_property
     def _anchors_in_code(self) -> set[str]:
         """Those of the docstrings' labels and titles, and the names that autodoc may give without their module's."""
-        names = {name for text in self._code() for pattern in _NAMES_IN_CODE for name in re.findall(pattern, text)}
-        return {*map(id_for, [*names, *self._labels_in_code])}
+        titles = (title or rubric for text in self._code() for title, rubric in _TITLE.findall(text))
+        return {*map(id_for, [*titles, *self._labels_in_code]), *self._names_in_code}
+
+    @cached_property
+    def _names_in_code(self) -> set[str]:
+        """Of Python's functions, classes and attributes."""
+        return {own or assigned for text in self._code() for own, assigned in _PYTHON_NAME.findall(text)}
 
     def _code(self) -> Iterator[str]:
         return (self._files.text(file) for file in self._files.below() if ending_of(file) in _HIDES_MARKUP)

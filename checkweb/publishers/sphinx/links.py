@@ -189,7 +189,7 @@ class Sphinx(Project):
 
     def _is_a_known_name(self, name: str) -> bool:
         is_defined = self._names.find("term", name) or self.document_named(self.root + name)
-        return bool(is_defined) or self._additions.is_in_the_code(name)
+        return bool(is_defined) or self._names.describes(name) or self._additions.is_in_the_code(name)
 
     def _may_name_something(self, name: str) -> bool:
         may_be_an_object = "." in name and self._additions.may_be_another_projects(name, "object")

@@ -1,5 +1,6 @@
 """The labels and the terms of a Sphinx project, which any of its pages may refer to."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -40,6 +41,15 @@ class Names:
         if name in PAGES_OF_EVERY_BUILD or name.endswith(("-modindex", "routingtable")):
             return WORKS
         return self._section_labelled(name) if "sphinx.ext.autosectionlabel" in self._project.extensions else None
+
+    def describes(self, name: str) -> bool:
+        """Whether a directive describes something of this name, such as a function or an option."""
+        return name.removesuffix("()").rpartition(".")[2] in self._words_of_signatures
+
+    @cached_property
+    def _words_of_signatures(self) -> set[str]:
+        signatures = (each.partition(" ")[2].partition("(")[0] for kind, each in self._definitions if kind == "object")
+        return {word for signature in signatures for word in re.findall(r"[\w-]+", signature)}
 
     @cached_property
     def folders_of_stubs(self) -> set[str]:

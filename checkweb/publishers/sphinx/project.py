@@ -37,7 +37,7 @@ class Project(Publisher):
         super().__init__(files, folder, settings_file)
         self.conf = conf = Conf(files.text(settings_file))
         self.extensions = conf.texts("extensions")
-        self.endings = _source_endings(conf)
+        self.endings = _source_endings(conf, files, root)
         self.root = root
         self.content = [self.root]
         self.assets = self.folders_in("html_extra_path")
@@ -49,7 +49,8 @@ class Project(Publisher):
 
     @classmethod
     def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
-        if files.is_file(f"{folder}index.rst") or re.search(_HAS_SETTINGS, files.text(settings_file)):
+        has_an_index = files.is_file(f"{folder}index.rst") or files.is_file(f"{folder}index.md")
+        if has_an_index or re.search(_HAS_SETTINGS, files.text(settings_file)):
             yield from (cls(files, folder, settings_file, root) for root in _source_folders(files, settings_file))
 
     def folders_in(self, setting: str) -> list[str]:
@@ -201,17 +202,23 @@ def is_a_readme(file: str) -> bool:
     return file.rpartition("/")[2].lower().startswith("readme.")
 
 
-def _source_endings(conf: Conf) -> list[str]:
+def _source_endings(conf: Conf, files: Files, folder: str) -> list[str]:
     own = [ending for ending in conf.names("source_suffix") if ending.startswith(".")] or [".rst"]
     if not (conf.is_known("extensions") and conf.is_known("source_suffix")):
         return [*own, ".md", ".ipynb"]
-    return [*own, *(ending for name in conf.texts("extensions") for ending in _ENDINGS_BY_EXTENSION.get(name, ()))]
+    own += (ending for name in conf.texts("extensions") for ending in _ENDINGS_BY_EXTENSION.get(name, ()))
+    # A theme or another extension may load MyST.
+    has_signs_of_myst = files.is_file(f"{folder}index.md") or any(key.startswith("myst_") for key in conf.data)
+    return [*own, ".md"] if has_signs_of_myst else own
 
 
 def _source_folders(files: Files, settings_file: str) -> list[str]:
     """A conf.py without documents beside it serves those below it or above it, as `sphinx-build -c` allows."""
     folder, conf = folder_of(settings_file), Conf(files.text(settings_file))
-    first, endings = conf.text("root_doc") or conf.text("master_doc", "index"), tuple(_source_endings(conf))
+    first, endings = (
+        conf.text("root_doc") or conf.text("master_doc", "index"),
+        tuple(_source_endings(conf, files, folder)),
+    )
 
     def has_the_first_document(candidate: str) -> bool:
         return any(files.is_file(candidate + first + ending) for ending in endings)
