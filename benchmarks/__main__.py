@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import outside as far
 from benchmarks.blog import blog
 from benchmarks.comparing import comparing
+from benchmarks.manuals import compare_with_sphinx, generated_manual
 from benchmarks.measure import CHECKWEB, Figures, compare, measure
 from benchmarks.repositories import compare_on
 from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorganised
@@ -100,6 +101,11 @@ def repositories(runs, peers):
         print("\nName each real repository to measure with --repository PATH.")
     project = Path(__file__).parent.parent
     compare("small roots", {"sample": checkweb(project / "sample"), "README": checkweb(project / "README.md")}, runs)
+
+
+def sphinx(runs, peers):
+    for repository in generated_manual(Path(SCRATCH.name, "manual")), *given.repository:
+        compare_with_sphinx(repository, runs)
 
 
 def fix(runs, peers):
@@ -194,7 +200,7 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, cms, outside, folder, repositories, fix, inventory, proofreading, state, pacing, scale, comparing]
+QUICK = [sites, cms, outside, folder, repositories, sphinx, fix, inventory, proofreading, state, pacing, scale, comparing]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
