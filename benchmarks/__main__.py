@@ -200,7 +200,21 @@ def cluster(runs, peers):
     print(f"\n10,000 generated pages with --cluster local\n  {OUTPUT.read_text().strip()}")
 
 
-QUICK = [sites, cms, outside, folder, repositories, sphinx, fix, inventory, proofreading, state, pacing, scale, comparing]
+QUICK = [
+    sites,
+    cms,
+    outside,
+    folder,
+    repositories,
+    sphinx,
+    fix,
+    inventory,
+    proofreading,
+    state,
+    pacing,
+    scale,
+    comparing,
+]
 SUITES = {suite.__name__: suite for suite in [*QUICK, million, render, cluster]}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -173,10 +173,10 @@ class Sphinx(Project):
     def _to_any_target(self, fragment: str, page: str, has_text: bool) -> Target:
         """A link such as #name looks at its own page first, and then at all others and at other projects."""
         on_the_page, name = self._to_a_heading(page, fragment), unquote(fragment)
+        if name not in self.anchors_of(page).names and (found := self._names.find("label", name)):
+            return found
         if not self._is_dead(on_the_page):
             return on_the_page
-        if found := self._names.find("label", name):
-            return found
         is_meant_for_a_heading = has_text and _LIKE_A_HEADINGS_ANCHOR.fullmatch(name)
         may_work = self._is_a_known_name(name) if is_meant_for_a_heading else self._may_name_something(name)
         return NEEDS_BUILD if may_work else on_the_page
