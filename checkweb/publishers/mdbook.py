@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import Code, blanking
-from checkweb.documents.markup import Link, Markup
+from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
@@ -43,6 +43,8 @@ class Chapter(Dialect):
 
     def skim(self, text: str) -> Markup:
         return _with_its_own_links(super().skim(text), text)
+
+    place = Syntax.place  # the quick way of other dialects knows nothing of its own links
 
 
 def _with_its_own_links(markup: Markup, text: str) -> Markup:

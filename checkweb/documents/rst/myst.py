@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
 from checkweb.documents.markdown.rewrites import blank
-from checkweb.documents.markup import Link, Markup, Span
+from checkweb.documents.markup import Link, Markup, Span, Syntax
 from checkweb.documents.rst.blocks import Directive, directive_of
 from checkweb.documents.rst.directives import Holds, what_it_holds
 from checkweb.documents.rst.inline import normal_name
@@ -51,8 +51,8 @@ class Myst(Dialect):
             {*own.definitions, *(("title", normal_name(heading.text)) for heading in headings)},
         )
 
-    def skim(self, text: str) -> Markup:
-        return self.scan(text)
+    # The quick ways of other dialects know nothing of directives.
+    skim, place, headings = Syntax.skim, Syntax.place, Syntax.headings
 
     def as_html(self, text: str) -> str:
         return super().as_html(_without_directives(text, Scanner(text, ())))
