@@ -12,7 +12,8 @@ from checkweb.project.commits import ON_DISK, TODAY, Change, Commits
 from checkweb.project.moves import Moves
 
 _BEFORE_THE_LOG = sys.maxsize
-_LONGEST_STUB = 1000  # bytes
+_LONGEST_STUB = 500  # bytes
+_PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".html", ".txt")  # code that hands its work on is no stub
 _FILES_OF_A_FOLDER = 12  # that are followed, to learn where the folder went
 
 
@@ -123,7 +124,7 @@ class History:
     def _behind_a_stub(self, deletion: Change) -> str | None:
         """A file that moves may leave a short note of where it went, which is deleted later."""
         note = self._commits.content(deletion.old_blob, deletion.path)
-        if len(note) > _LONGEST_STUB:
+        if len(note) > _LONGEST_STUB or not deletion.path.endswith(_PROSE):
             return None
         earlier = (each for each in self._commits.changes_of(deletion.path) if each.age > deletion.age)
         for change in takewhile(lambda each: each.status == "M", earlier):

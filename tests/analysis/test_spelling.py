@@ -163,7 +163,7 @@ def test_a_missing_extra_is_named_before_the_crawl(site, monkeypatch):
 def test_a_state_and_a_baseline_keep_words_that_a_run_did_not_look_for(site):
     def page(request):
         unchanged = request.headers.get("If-None-Match") == '"1"'
-        return reply(304 if unchanged else 200, "" if unchanged else "<p>We recieve it.", ETag='"1"')(request)
+        return reply(304 if unchanged else 200, "" if unchanged else "<p>We recieve it.<a href=/>", ETag='"1"')(request)
 
     site["/"] = page
     check(site.url, state="s.db")
@@ -254,6 +254,7 @@ def test_a_word_that_may_be_meant_is_left_to_a_person(name, text):
 def test_a_term_that_is_one_wrong_letter_from_a_word_is_not_proven():
     text = "The server and the other server of the server room are the server that we have.\n\n"
     write(Path(), {f"p{number}.md": text for number in range(40)} | {"a.md": "We use semver on the sevrer here."})
+    write(Path(), {"b.md": "The compact one is compatible. " * 20 + "We keep it for compat with that."})
     proven = [each.subject for each in check(".", spelling=True).findings if each.get_advice().is_proven]
     assert proven == ["sevrer"]
 

@@ -69,6 +69,16 @@ def test_found_settings_reach_nothing_outside_and_show_no_file(tmp_path, monkeyp
     assert "S3CRET" not in str(refusal.value)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("root", [".", "site"])
+def test_a_generators_settings_lead_to_nothing_outside(tmp_path, root):
+    text = "# Home\n[S3CRET](Setup.md)\n"
+    write(tmp_path, {"other/index.md": text, "other/setup.md": "", "repo/mkdocs.yml": "docs_dir: ../other"})
+    write(tmp_path / "repo", {"README.md": "", "site/index.html": "<a href=Setup/>x</a>", "site/setup/index.html": ""})
+    result = run("fix", root, "--write", cwd="repo")
+    assert "other/index.md" not in result.stderr and Path("other/index.md").read_text() == text
+
+
 def test_credentials_go_to_a_builds_address_only_if_the_user_named_it(other):
     other["/page"] = "<p>"
     write(Path(), {"out/index.html": f'<link rel=canonical href="{other.url}/x/">' + anchors(other.url + "/page")})

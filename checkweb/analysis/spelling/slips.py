@@ -8,8 +8,10 @@ A dictionary alone would flag every term of the trade. So a word that it lacks i
 """
 
 import re
+from bisect import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from functools import cached_property
+from itertools import takewhile, zip_longest
 from math import inf
 from typing import NamedTuple
 
@@ -28,6 +30,7 @@ _USES_OF_A_TERM = 10  # such a word is the site's own, and can be a correction t
 _LIKE_AN_ABBREVIATION = 5  # letters
 _UNLIKE_A_TERM = 9  # letters
 _EASY = 5  # the ease of dropping, swapping or doubling a letter, even the first
+_LETTERS_CLIPPED, _MOST_COMPARED = 4, 20
 _PLAIN = 10_000_000  # uses in books
 
 
@@ -91,8 +94,18 @@ class Judge:
         is_dwarfed = site.uses[best] >= _TIMES_AS_FREQUENT * uses
         is_rare = uses < _USES_OF_A_TERM or is_dwarfed if is_listed else uses == 1 or (uses <= _RARE and is_dwarfed)
         is_usual = site.uses[best] >= _RARE and best in site.in_lower_case
-        may_be_a_term = not is_listed and (not is_rare or _is_like_a_term(word, best))
+        may_be_a_term = not is_listed and (not is_rare or _is_like_a_term(word, best) or self._is_clipped(word))
         return Slip(weights, is_listed, is_rare, is_usual, may_be_a_term)
+
+    def _is_clipped(self, word: str) -> bool:
+        """Whether a word may be short for a much longer one of the site, as compat is for compatibility."""
+        start = bisect(self._in_order, word)
+        following = takewhile(lambda other: other.startswith(word), self._in_order[start : start + _MOST_COMPARED])
+        return any(len(other) >= len(word) + _LETTERS_CLIPPED for other in following)
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self._site.uses)
 
 
 def _is_like_a_term(word: str, correction: str) -> bool:

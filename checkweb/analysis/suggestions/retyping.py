@@ -12,6 +12,7 @@ _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
 _FILE = re.compile(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(www\.[\w-]+(\.[\w-]+)+|([\w-]+\.)+(com|org|net|edu|gov|io))(?=[/?#]|$)", re.IGNORECASE)
 
+_MORE_THAN_AN_ADDRESS = re.compile(r"""[\s"<>()\[\]]""")
 _PATH_WITH_A_FOLDER = re.compile(r"(?:\.\.?/)*+([^/:#?]+/[^#?]+)")
 
 # A sign in the resolved URL, which spares a look into the page for how most links were written.
@@ -29,6 +30,8 @@ def retyped(written: str, base: str, working: Container[str]) -> Advice | None:
         url = None
     if url and url.partition("#")[0] in working:
         return _mistyped(url.partition("#")[0])
+    if _MORE_THAN_AN_ADDRESS.search(written.strip(STRAY)):  # what follows is not seen to work, so it must be plain
+        return None
     if url and link.startswith(WEB_SCHEMES) and not written.strip().startswith(WEB_SCHEMES):
         return _mistyped(resolve(written.strip(STRAY), base))
     if _EMAIL.fullmatch(link) and not _FILE.search(link):

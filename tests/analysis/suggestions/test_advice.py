@@ -99,6 +99,7 @@ def test_a_letter_more_or_less_is_a_slip_unless_it_makes_another_word(typed, nam
         ("guides/shop.md", "guide/shop.md", True),
         ("guide\\shop.md", "guide/shop.md", True),
         ("our-rooms", "#our-rooms", True),
+        ("[https://inn.example/a](https://inn.example/a)", None, False),
         ("www.inn.example/shop", "https://www.inn.example/shop", True),
     ],
 )
