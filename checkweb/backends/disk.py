@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from checkweb.documents import reader_for, type_of_file
 from checkweb.documents.body import PLAIN_TEXT, decode
 from checkweb.model.hosting import Host, Rules
-from checkweb.model.sites import Build, Site, SiteOnDisk
+from checkweb.model.sites import Build, SiteOnDisk
 from checkweb.model.urls import origin_of, path_of, resolve
 from checkweb.model.visit import REDIRECTS, Raw, Request, Visit, has_anchors
 from checkweb.options import Options
@@ -28,11 +28,6 @@ def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool
         prefix = below + f"{parent[len(start) :]}/".lstrip(os.sep + "/").replace(os.sep, "/")
         children[:] = sorted(name for name in children if name != ".git" and not is_left_out(f"{prefix}{name}/"))
         yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
-
-
-def path_for(site: Site, url: str) -> Path:
-    assert isinstance(site, SiteOnDisk)
-    return site.path_of(url)
 
 
 def source_of(path: Path) -> str:

@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from checkweb.analysis.changes import Comparison
+from checkweb.analysis.tokens import hide_tokens
 from checkweb.comparing import old_site
 from checkweb.comparing.baseline import SinceBaseline
 from checkweb.comparing.causes import name_causes
@@ -105,6 +106,7 @@ class SiteComparison(Survey):
         report.notes = list(dict.fromkeys([*old.notes, *report.notes, *self._notes_on_text()]))
         if self._options.baseline:
             self._apply_baseline(report, self._options.baseline)
+        hide_tokens(report, self._scope.loaded, pages_may_have_tokens=bool(self._options.follow))
         return report
 
     def _notes_on_text(self) -> Iterable[str]:

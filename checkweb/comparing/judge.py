@@ -77,7 +77,7 @@ class Judge:
         if self._new.is_sent_home(url, landing) and not was_home:
             return self._finding(url, "lost-page", "it leads to the home page")
         if url in self._new.soft_404s:
-            return self._finding(url, "lost-page", "it shows the page for unknown addresses")
+            return self._finding(url, "lost-page", "it shows an error page")
         is_a_guess = has_a_guess(self._results.chain(url), self._results.outcomes)
         if not (page and new_page):
             return self._results.finding(url, "guessed-redirect") if is_a_guess else None

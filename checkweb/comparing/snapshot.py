@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from checkweb.backends.disk import path_for, source_of
+from checkweb.backends.disk import source_of
 from checkweb.documents import HTML
 from checkweb.documents.html.faults import title_of
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Document
 from checkweb.model.redirects import MAX_HOPS, Outcome, follow, is_deep, visible_hops
-from checkweb.model.sites import Site
+from checkweb.model.sites import Site, SiteOnDisk
 from checkweb.model.urls import path_of
 from checkweb.storage.store import Store
 
@@ -98,9 +98,9 @@ class Snapshot:
         document = self._store.document(url, with_source=True)
         if document and document.compressed_source:
             return document.final_source
-        if self.site.directory and self.site.contains(url):
+        if isinstance(self.site, SiteOnDisk) and self.site.contains(url):
             with suppress(OSError):
-                return source_of(path_for(self.site, url))
+                return source_of(self.site.path_of(url))
         return ""
 
     def title(self, url: str) -> str:

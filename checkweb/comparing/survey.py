@@ -78,7 +78,7 @@ class Survey(Crawl):
     def _conclude(self, engine: Engine, started: float) -> Report:
         results = self._results
         run_checks(results, self._sources, [])
-        soft_404s = {finding.url for finding in results.findings.values() if finding.reason == "soft-404"}
+        soft_404s = {each.url for each in results.findings.values() if each.reason in ("soft-404", "says-missing")}
         self.snapshot = Snapshot(self.site, results.outcomes, results.store, soft_404s)
         results.findings.clear()
         report = assemble(results, self._suggester, engine.finished, self._interrupted and not engine.finished)

@@ -32,7 +32,8 @@ class SavedCrawl(Store):
         meta = {key: json.loads(value) for key, value in self._db.execute("SELECT key, value FROM meta")}
         self.is_finished = bool(meta.get("finished"))
         self.roots: list[str] = [root.partition(" ")[0] for root in meta["scope"]["the root"]] if meta else []
-        self.soft_404s = {url for (url,) in self._db.execute("SELECT url FROM findings WHERE reason = 'soft-404'")}
+        soft_404s = self._db.execute("SELECT url FROM findings WHERE reason IN ('soft-404', 'says-missing')")
+        self.soft_404s = {url for (url,) in soft_404s}
         with_document = {key for (key,) in self._db.execute("SELECT id FROM documents")}
         self.outcomes: dict[str, Outcome] = {}
         for values in self._db.execute(f"SELECT {', '.join(VisitRow._fields)} FROM visits"):

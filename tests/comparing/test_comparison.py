@@ -84,6 +84,12 @@ def test_a_site_that_answers_any_address(old, site):
     assert found(compare(old.url, site.url)) == {"/b": ("lost-page", "/c")}
 
 
+def test_a_page_that_says_that_it_is_missing(old, site):
+    publish(old, "Old", {"/rooms": "a"})
+    site["/"], site["/rooms"] = anchors("/"), "<title>Page not found</title><h1>Page not found</h1>"
+    assert found(compare(old.url, site.url)) == {"/rooms": ("lost-page", None)}
+
+
 def test_pages_that_only_the_sitemaps_list(old, site):
     for server, path in (old, "/a"), (site, "/b"):
         server["/"], server[path] = anchors("/"), themed("Inn", "Rooms", prose(1))
