@@ -83,9 +83,19 @@ def _sites_on_disk(paths: list[Path], options: Options) -> Iterator[SiteOnDisk]:
 def _is_a_repository(directory: Path, options: Options) -> bool:
     if options.as_:
         return options.as_ == "repository"
-    if options.base_url or (directory / "index.html").exists():
+    if options.base_url or _has_a_built_home_page(directory):
         return False
     return any(type_of_source(file) for file in files_in(directory))
+
+
+def _has_a_built_home_page(directory: Path) -> bool:
+    """One with front matter or beside Jekyll's settings is a source, and Docsify's only loads the Markdown."""
+    if not (directory / "index.html").exists() or any(directory.glob("_config.y*ml")):
+        return False
+    from checkweb.publishers.address import start_of
+
+    start = start_of(directory / "index.html")
+    return not (start.startswith("---") or "$docsify" in start)
 
 
 def _top_of_pages(page: Path) -> Path:

@@ -25,19 +25,19 @@ def published_address(directory: Path, pages: list[str]) -> tuple[str, str] | No
         return address, "its canonical links"
     if address := _commonest(_from_the_sitemap(directory, set(pages))):
         return address, "its sitemap"
-    name = _start_of(directory / "CNAME").strip().lower()
+    name = start_of(directory / "CNAME").strip().lower()
     return (f"https://{name}/", "its CNAME file") if _DOMAIN.fullmatch(name) else None
 
 
 def _from_canonical_links(directory: Path, pages: list[str]) -> Iterator[str]:
     for page in pages:
-        head = head_of(_start_of(directory / page))
+        head = head_of(start_of(directory / page))
         if not head.sends_on:  # a stub for a moved page names the new page, and not itself
             yield from _bases_of(head.canonical, [page])
 
 
 def _from_the_sitemap(directory: Path, pages: Container[str]) -> Iterator[str]:
-    for entry in _SITEMAP_ENTRY.findall(_start_of(directory / "sitemap.xml"))[:_ENTRIES_ASKED]:
+    for entry in _SITEMAP_ENTRY.findall(start_of(directory / "sitemap.xml"))[:_ENTRIES_ASKED]:
         yield from _bases_of(html.unescape(entry), pages)
 
 
@@ -54,7 +54,8 @@ def _commonest(addresses: Iterator[str]) -> str | None:
     return min(votes, key=lambda address: (-votes[address], len(address)), default=None)
 
 
-def _start_of(file: Path) -> str:
+def start_of(file: Path) -> str:
+    """Return the first part of a file's text, or nothing if it cannot be read."""
     if not file.is_file() or file.is_symlink():
         return ""
     try:

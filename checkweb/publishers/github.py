@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from checkweb.documents.markup import Link, Markup
 from checkweb.model.fragments import LINES, indicates_a_part, is_found_by_a_forge
@@ -91,7 +92,12 @@ class GitHub(Publisher):
         names, is_complete = self.anchors_of(file)
         if indicates_a_part(fragment, names) or is_found_by_a_forge(fragment, names, from_source=True):
             return True
-        return False if is_complete else None
+        return False if is_complete and not self._is_for_a_generator(file, fragment) else None
+
+    def _is_for_a_generator(self, file: str, fragment: str) -> bool:
+        """GitHub takes a heading's {#id} for text, so a file that has the anchor that way is shown elsewhere."""
+        texts = [heading.text for heading in self.markup_of(file).headings]
+        return any("{" in text for text in texts) and unquote(fragment) in with_own_ids(texts, github_slug)
 
     def _has_lines(self, file: str, fragment: str) -> bool:
         """A file that is no page is shown as numbered lines, which a fragment such as L2-L3 names."""

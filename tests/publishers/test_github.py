@@ -104,3 +104,12 @@ def test_a_project_among_tests_is_a_fixture():
 
 def test_absolute_links_are_resolved_as_on_an_https_page():
     assert dead_links({"README.md": "[a](http:/a.example/x) [b](https:/a.example/x)"}) == ["https:/a.example/x"]
+
+
+def test_a_heading_that_names_its_anchor_is_written_for_a_generator():
+    assert dead_links({"a.md": "## Rooms { #own }\n\n[a](#own) [b](#gone)"}) == ["#gone"]
+
+
+def test_a_home_page_with_front_matter_makes_no_build():
+    commit({"index.html": "---\n---\n<a href='{{ x }}'>", "README.md": ""})
+    assert check(".").sites[0].kind == "repository"

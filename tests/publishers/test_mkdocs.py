@@ -53,3 +53,16 @@ def test_the_hosts_redirects_count():
     page = "[a](/old/b/#rooms) [b](/away) [c](/stale) [d](/old/b/#gone) [e](/gone/)"
     files = {"mkdocs.yml": "site_url: https://inn.example/", "docs/_redirects": rules, "docs/new/b.md": "# Rooms"}
     assert dead_links(files | {"docs/index.md": page}) == ["/gone/", "/old/b/#gone", "/stale"]
+
+
+def test_what_a_script_puts_together_for_the_build():
+    english = {
+        "en/mkdocs.yml": "site_name: Inn",
+        "en/docs/index.md": "{{ news }}",
+        "en/docs/b.md": "",
+        "en/docs/i.png": "",
+    }
+    german = {"de/mkdocs.yml": "INHERIT: ../en/mkdocs.yml", "de/docs/index.md": "[a](b.md) ![b](/i.png) [c](gone.md)"}
+    sheets = {f"sheets/docs/p{n}.md": "![a](../logo.png)" for n in range(11)}
+    sheets |= {"sheets/mkdocs.yml": "", "sheets/logo.png": "", "sheets/docs/x.md": "![a](../gone.png)"}
+    assert dead_links(english | german | sheets) == ["../gone.png", "gone.md"]

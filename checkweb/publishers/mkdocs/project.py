@@ -15,6 +15,7 @@ from checkweb.publishers.slugs import ascii_slug, github_slug, split_attributes,
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target, is_absolute
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+_FEW_FILES = 10
 _DEEPEST_INHERITANCE = 10
 # With one of these, a link may name a file that is somewhere else, or nowhere yet.
 _PLUGINS_THAT_MOVE_FILES = frozenset(
@@ -42,9 +43,17 @@ class MkDocs(Publisher):
         self.content, self.assets = [self._docs], [self._docs, *overrides]
         self.templates = [*overrides, f"{folder}overrides/", f"{folder}theme/"]
         self.site_url = settings.text("site_url")
+        if original := self._inherited_docs():  # it is a translation, to which a script adds what it lacks
+            self.assets, self.site_url = [*self.assets, original], ""
         dialect = PYTHON_MARKDOWN.but(links_bare_urls="pymdownx.magiclink" in self._extensions)
         notebooks = {".ipynb": Notebook()} if any(map(_shows_notebooks, self._plugins)) else {}
         self.syntaxes = {**dict.fromkeys(_MARKDOWN, dialect), **notebooks}
+
+    def _inherited_docs(self) -> str | None:
+        """The content of the project whose settings it inherits, if that is another one."""
+        parent = self.settings.text("INHERIT")
+        docs = join_folder(folder_of(join(self.folder, parent)), self.settings.text("docs_dir", "docs"))
+        return docs if parent and docs != self._docs and self.files.is_folder(docs) else None
 
     @classmethod
     def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
@@ -128,7 +137,15 @@ class MkDocs(Publisher):
         if self._may_be_added(name):
             return NEEDS_BUILD
         is_inside = name.startswith(self._docs) and not name.startswith("../")
-        return Dead(name, fragment) if is_inside else Flawed("outside-docs")
+        if is_inside:
+            return Dead(name, fragment)
+        return File(name, fragment) if self._is_assembled else Flawed("outside-docs")
+
+    @cached_property
+    def _is_assembled(self) -> bool:
+        """Without a home page of its own, its content is only a part of what a script puts together for the build."""
+        listing = self.files.listing(self._docs)
+        return len(listing) > _FEW_FILES and not any(without_ending(name) in ("index", "README") for name in listing)
 
     def included_by(self, link: Link, file: str) -> str | None:
         path = re.sub(r":[\w:-]*$", "", link.written)  # which names lines or a section
@@ -181,6 +198,8 @@ class MkDocs(Publisher):
     def _may_be_added(self, name: str) -> bool:
         """A script that writes pages mentions their names, or fills a folder that has no sources."""
         if not _PLUGINS_THAT_MOVE_FILES.isdisjoint(self._plugins):
+            return True
+        if (original := self._inherited_docs()) and self.files.is_file(original + name.removeprefix(self._docs)):
             return True
         if not self._scripts and _PLUGINS_THAT_ADD_FILES.isdisjoint(self._plugins):
             return False
