@@ -121,12 +121,12 @@ class Tracer:
             return False
         key = self.key_for(url)
         return any(
-            self._is_at(file.publisher, name, key)
-            for name, fragment in self._files_named_by(written)
-            if not wanted or unquote(fragment) == unquote(wanted)
+            self._is_at(file.publisher, named, key)
+            for named in self._files_named_by(written)
+            if not wanted or unquote(named.fragment) == unquote(wanted)
         )
 
-    def _files_named_by(self, written: Written) -> Iterator[tuple[str, str]]:
+    def _files_named_by(self, written: Written) -> Iterator[File | Dead]:
         """The files that a link may mean, each with a fragment. A build keeps a dead link much as it was written."""
         publisher, page = written.file.publisher, written.file.page or written.file.name
         resolved = publisher.resolve(Link(written.link, written.form), page) if written.file.page else None
@@ -134,15 +134,17 @@ class Tracer:
             yield resolved
         if not isinstance(resolved, File):
             path, fragment = split(written.link)
-            yield join(folder_of(page), path) if path else page, fragment
+            yield File(join(folder_of(page), path) if path else page, fragment)
             if path and not path.startswith("."):
-                yield join(next(iter(publisher.content), ""), path), fragment
+                yield File(join(next(iter(publisher.content), ""), path), fragment)
 
-    def _is_at(self, publisher: Publisher, name: str, key: Key) -> bool:
-        if file := self._by_path.get(publisher.files.top / name):
+    def _is_at(self, publisher: Publisher, named: File | Dead, key: Key) -> bool:
+        """A link that reaches no page, as to a missing file or a draft, is known by the end of its address."""
+        file, address = self._by_path.get(publisher.files.top / named.name), publisher.address_of(named.name)
+        if file and address is not None and (isinstance(named, File) or self._match(key) is file):
             return self._match(key) is file
-        own = key_of(publisher.below_content(name))
-        return bool(own) and key[-len(own) :] == own
+        keys = key_of(publisher.below_content(named.name)), key_of(address or "")
+        return any(own and key[-len(own) :] == own for own in keys)
 
     @cached_property
     def templates(self) -> list[SourceFile]:
