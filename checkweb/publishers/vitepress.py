@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN
 from checkweb.documents.markdown.rewrites import replacing
 from checkweb.documents.markup import Link, Markup, finder
-from checkweb.publishers.files import Files, ending_of, folder_of, join
+from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
 from checkweb.publishers.javascript.globs import glob_matcher
 from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import WithButtons
@@ -143,7 +143,8 @@ class VitePress(JavaScriptSite):
     def _is_a_source_attribute(self, link: Link, file: str) -> bool:
         """Vue has the bundler import what a tag loads, and leaves what it links to the browser."""
         is_a_page = ending_of(split(link.written)[0]) in ("", ".html", ".md")
-        return not is_a_page and not re.search(rf"""href=["']?{re.escape(link.written)}""", self.files.text(file))
+        in_a_link = rf"""<a\s[^<>]*href=["']?{re.escape(link.written)}"""
+        return not is_a_page and not re.search(in_a_link, self.files.text(file))
 
     def _asset(self, path: str, fragment: str, file: str) -> Target:
         if path.startswith(("@", "~")):
@@ -174,10 +175,15 @@ class VitePress(JavaScriptSite):
         return [*markup.ids, "app", "VPContent", *(slug(_EMOJI.sub("", text)) for text in with_emoji)]
 
     def has_anchor(self, file: str, fragment: str) -> bool | None:
-        """VitePress makes a slug of a link's fragment too."""
-        if self.syntax_of(file) and slug(unquote(fragment)) in self.anchors_of(file).names:
-            return True
-        return super().has_anchor(file, fragment)
+        found = super().has_anchor(file, fragment)
+        return found or (self._slugs_fragments and slug(unquote(fragment)) in self.anchors_of(file).names) or found
+
+    @cached_property
+    def _slugs_fragments(self) -> bool:
+        """From version 2 on, VitePress makes a slug of a link's fragment too."""
+        packages = (self.files.text(f"{folder}package.json") for folder in (*folders_above(self.folder), ""))
+        versions = (re.search(r'"vitepress"\s*:\s*"[~^]?(\d?)', package) for package in packages)
+        return next((version[1] not in ("0", "1") for version in versions if version), True)
 
 
 def _address_for(path: str) -> str:

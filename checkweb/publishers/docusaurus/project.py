@@ -87,7 +87,7 @@ class Docusaurus(JavaScriptSite):
     def _sidebar_entry(self, docs: Docs, name: str) -> Target:
         if found := self._sidebars[docs].file_named(name):
             return File(found)
-        names = page_names(docs.folder, name)
+        names = [*self.beside_its_neighbours(docs.route[1:] + name), *page_names(docs.folder, name)]
         may_be_added = not docs.is_known or self.may_be_written(*names) or self.may_add_page(docs.route + name)
         return NEEDS_BUILD if may_be_added else Dead(names[0])
 

@@ -17,7 +17,7 @@ def _with_plain_ids(text: str) -> str:
         line = text[text.rfind("\n", 0, comment.start()) + 1 : comment.start()]
         return f"{{#{comment[1]}}}".ljust(len(comment[0])) if line.startswith("#") else comment[0]
 
-    return _ID_IN_A_COMMENT.sub(as_an_attribute, text)
+    return _ID_IN_A_COMMENT.sub(as_an_attribute, text) if "<" in text else text
 
 
 def _without_mdx_fences(text: str) -> str:

@@ -15,23 +15,27 @@ _PLAIN = re.compile(
     r"|Translate|Redirect|Badge|ClientOnly|VP\w+|Aside|Card|CardGrid|LinkCard|LinkButton|Steps|FileTree|Icon|Code"
     r"|Image|Picture|Fragment|YouTube|Vimeo|Tweet|ReactPlayer|LiteYouTubeEmbed"
 )
+# A component works out an id, shows Markdown, or reads the fragment itself.
 _NAMES_ANCHORS = re.compile(
-    r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|\bid: *[^\s;]+,|Heading\b|<(?:Content|MDX\w*|Markdown|\w*Markdown)\b"""
-    r"""|v-html|set:html|dangerouslySetInnerHTML|<component\b|\{\.\.\.\w+\}|\.mdx?["']|(?m:^#{1,6} )"""
-    r"|location\.hash|hashchange"
+    r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|Heading\b|<(?:Content|MDX\w*|Markdown)\b|\bmarked\b|renderMarkdown"""
+    r"""|(?:from|import\()\s*["'][^"'\n]+\.mdx?["']|(?m:^#{1,6} )|location\.hash|hashchange"""
 )
-_COMPUTED_IN_A_PAGE = r"""\n#{1,6} [^\n`]*\{(?![#/.:])|id=(?:(?<=:id=)|(?<=\sid=)\{)|v-html|set:html|\.map\("""
+# A page works out a heading, an id or some HTML. Each starts with a plain character, which makes a search quick.
+_COMPUTED_IN_A_PAGE = (
+    r"# (?:(?<=\n# )|(?<=## ))[^\n`{]*+\{(?![#/.:])",
+    r"id=(?:(?<=:id=)|(?<=\sid=)\{)",
+    r"""html=(?:(?<=v-html=)"|(?<=set:html=)\{)\w""",
+)
 _MOST_COMPONENTS = 60  # that are read for one page
 
 
 class Components:
     def __init__(self, files: Files, folder: str) -> None:
         self._files, self._folder = files, folder
-        self._tags_in = cache(self._find_tags)
+        self._tags_in, self._is_computed = cache(self._find_tags), cache(self._find_computed)
 
     def may_add_anchor(self, page: str, fragment: str) -> bool:
-        text = self._files.text(page)
-        if any(outside_code(_COMPUTED_IN_A_PAGE, f"\n{text}")):
+        if self._is_computed(page):
             return True
         waiting, seen = [page], {page}
         while waiting and len(seen) < _MOST_COMPONENTS:
@@ -48,6 +52,11 @@ class Components:
                     waiting.append(source)
         return bool(waiting)
 
+    def _find_computed(self, page: str) -> bool:
+        """Whether the page itself works out a heading, an id or some of its text."""
+        text = f"\n{self._files.text(page)}"
+        return any(any(outside_code(pattern, text)) for pattern in _COMPUTED_IN_A_PAGE)
+
     def _find_tags(self, file: str) -> list[tuple[str, str]]:
         return [(tag[1], tag[2]) for tag in outside_code(_TAG, self._files.text(file))]
 
@@ -61,7 +70,7 @@ class Components:
         imported = re.search(pattern, self._files.text(file))
         if imported and imported[1].startswith(("@astrojs/", "@docusaurus/", "vitepress")):
             return []
-        if imported and imported[1].startswith(".") and ending_of(imported[1]) in (".md", ".mdx"):
+        if imported and ending_of(imported[1]) in (".md", ".mdx"):
             return [file]  # a part of the page, whose anchors are known
         stems = [name, without_ending(imported[1]).removesuffix("/index").rpartition("/")[2]] if imported else [name]
         return next(filter(None, (self._by_name.get(_plain(stem)) for stem in stems)), [])
@@ -85,7 +94,8 @@ def _is_a_likely_source(name: str, attributes: str, fragment: str, on_the_page: 
     if _PLAIN.fullmatch(name) or not on_the_page:
         return False
     words = (_plain(word) for word in re.findall(r'"([^"]{2,})"', attributes))
-    return attributes.endswith("/") or "{" in attributes or any(word and word in _plain(fragment) for word in words)
+    has_own_content = name[0].isupper() and (attributes.endswith("/") or "{" in attributes)
+    return has_own_content or any(word and word in _plain(fragment) for word in words)
 
 
 def _plain(name: str) -> str:
