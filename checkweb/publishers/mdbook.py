@@ -193,7 +193,7 @@ class MdBook(Publisher):
         found = super().has_anchor(file, fragment)
         if found is not False:
             return found
-        name, text = unquote(fragment), self.files.text(file)
+        name, text = unquote(fragment), "\n".join(self.files.text(file).splitlines())
         if name in self._rare_anchors(file, text) or f"{self.address_of(file)}#{name}" in self._redirects:
             return True
         if _ANCHOR_OF_EVERY_PAGE.fullmatch(name) or ("admonish" in self._preprocessors and "admonition" in name):

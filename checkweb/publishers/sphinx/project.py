@@ -122,8 +122,8 @@ class Project(Publisher):
         for page in self._documents:
             found = [page]
             for file in found:  # which grows
-                for path in _INCLUDE.findall(self.files.text(file)):
-                    names = self.name_from(page, path.strip()), self.name_from(file, path.strip())
+                for path in _included_paths(self.files.text(file)):
+                    names = self.name_from(page, path), self.name_from(file, path)
                     part = next(filter(self.files.is_file, names), None)
                     found += [part] if part and part not in found else []
             parts_by_page[page] = found[1:]
@@ -200,6 +200,10 @@ class Project(Publisher):
 
 def is_a_readme(file: str) -> bool:
     return file.rpartition("/")[2].lower().startswith("readme.")
+
+
+def _included_paths(text: str) -> list[str]:
+    return [path.strip() for path in _INCLUDE.findall("\n".join(text.splitlines()))] if "include" in text else []
 
 
 def _source_endings(conf: Conf, files: Files, folder: str) -> list[str]:
