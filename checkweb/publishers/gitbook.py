@@ -8,11 +8,11 @@ from typing import Self
 from urllib.parse import unquote
 
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
-from checkweb.documents.markdown.rewrites import outside_code
+from checkweb.documents.markdown.rewrites import outside_code, replacing
 from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.github import GitHub
-from checkweb.publishers.settings import read_settings
+from checkweb.publishers.settings import Settings, read_settings
 from checkweb.publishers.slugs import github_slug, numbered, split_attributes
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, is_templated, split
 from checkweb.publishers.templating.syntax import Templated, hiding
@@ -25,6 +25,7 @@ _BLOCK_WITH_A_LINK = (
 )
 _TITLE_OF_A_BLOCK = re.compile(r"""\{%\s*\w+\s[^%\n]*?title="([^"\n]*)|<summary>(.*?)</summary>|#{1,6} (.*)""")
 _BY_ID = re.compile(r"/(?:pages|spaces|files|reusable-content|collections)/")  # only GitBook knows what these name
+_NAME_OF_A_SIGN = r"\b(?:and|or|less-than|greater-than|usd)\b"  # as GitBook spells out & | < > $
 _LONGEST_ANCHOR = 100
 
 
@@ -33,9 +34,12 @@ def _links_in_blocks(text: str) -> Iterator[Link]:
         yield Link(match["link"], "include" if match["include"] else "link", match.span("link"))
 
 
+# GitBook takes the srcset of a picture for one file, whose name may have spaces.
+_as_one_source = replacing("<source srcset=", lambda _: "<img       src=")
+
 _MARKDOWN = Templated(
     Dialect(
-        rewrites=(hiding(_BLOCK),),
+        rewrites=(hiding(_BLOCK), _as_one_source),
         finders=(_links_in_blocks,),
         ids=(ATTRIBUTE_ID,),
         hidden_anchors=(r"\{%\s*(?:openapi|swagger|api-method|update\b|@)",),
@@ -110,9 +114,9 @@ class GitBook(GitHub):
         if file not in self._listed and anchor.lower() in numbered(map(github_slug, titles)):
             return True  # only the forge shows this file
         titles += (re.sub("<[^<>]*>", "", "".join(groups)) for groups in _TITLE_OF_A_BLOCK.findall(text))
-        is_transliterated = anchor.isascii() and not all(map(_is_in_latin_letters, titles))
-        is_near = any(_is_near(anchor, title) for title in titles)
-        return None if is_near or is_transliterated or anchor.startswith("user-content-fn") else False
+        letters = set(map(_letters, titles))
+        is_transliterated = anchor.isascii() and not all(each.isascii() for each in letters)
+        return None if is_transliterated or _is_near(anchor, letters) or anchor.startswith("user-content-fn") else False
 
     @cached_property
     def _is_the_old_program(self) -> bool:
@@ -129,7 +133,9 @@ def _root_and_summary(files: Files, settings_file: str) -> tuple[str, str]:
     folder = folder_of(settings_file)
     if not settings_file.endswith(_SETTINGS):
         return folder, settings_file
-    settings = read_settings(files, settings_file)
+    # Most of these files hold only redirects, and loading a parser for them would take a tenth of the whole check.
+    has_paths = re.search(r"(?:root|structure)\W*:", files.text(settings_file))
+    settings = read_settings(files, settings_file) if has_paths else Settings()
     root = join_folder(folder, settings.text("root", "."))
     return root, join(root, settings.text("structure.summary", "SUMMARY.md"))
 
@@ -141,16 +147,13 @@ def _gitbook_slug(heading: str) -> str:
     return (f"id-{slug}" if slug[:1].isdigit() else slug)[:_LONGEST_ANCHOR]
 
 
-def _is_near(anchor: str, title: str) -> bool:
-    """Whether they differ only in case, in signs, and in what GitBook adds or cuts off."""
+def _is_near(anchor: str, titles: set[str]) -> bool:
+    """Whether an anchor differs from the letters of a title only in what GitBook adds or cuts off."""
     spellings = {_letters(each) for each in (anchor, anchor.removeprefix("id-"), re.sub(r"-\d+$", "", anchor))}
+    spellings.add(_letters(re.sub(_NAME_OF_A_SIGN, "", anchor.removeprefix("id-"))))
     if len(anchor) >= _LONGEST_ANCHOR - 1:
-        return any(map(_letters(title).startswith, spellings))
-    has_named_signs = re.search(r"[&<>|$%♥]", title) is not None  # as "<" becomes "less-than"
-    if has_named_signs:
-        spellings |= {re.sub("and|or|lessthan|greaterthan|usd|dollar|percent", "", each) for each in spellings}
-        return re.sub("and|or|lessthan|greaterthan|usd|dollar|percent", "", _letters(title)) in spellings
-    return _letters(title) in spellings
+        return any(title.startswith(tuple(spellings)) for title in titles)
+    return not spellings.isdisjoint(titles)
 
 
 def _letters(text: str) -> str:
@@ -158,8 +161,6 @@ def _letters(text: str) -> str:
 
 
 def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
     return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-
-
-def _is_in_latin_letters(title: str) -> bool:
-    return _letters(title).isascii()

@@ -1,22 +1,23 @@
 """What the templates of a Hugo site may do to a page. They are only searched, never run."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
+from checkweb.model.hosting import Rules
 from checkweb.publishers.files import Files, folder_of
 from checkweb.publishers.hugo.settings import Project
-from checkweb.publishers.templating.ids import TemplateIds
+from checkweb.publishers.templating.ids import TemplateIds, is_named_in
+from checkweb.publishers.templating.site import heading_lines
 
 # Hugo's own shortcodes, and those that many themes have, none of which adds a section.
 _ADD_NO_ANCHORS = frozenset(
     """ref relref figure highlight param youtube vimeo x tweet instagram gist qr details comment alert note tip warning
     caution important info hint notice callout admonition pageinfo tabs tab tabpane card cards cardpane badge icon
-    button steps columns expand mermaid katex math imgproc""".split()  # noqa: SIM905
+    button steps columns expand mermaid katex math imgproc blocks/cover blocks/lead blocks/section
+    blocks/feature blocks/link-down""".split()  # noqa: SIM905
 )
-_PULLS_IN_TEXT = re.compile(
-    r"\.(?:Content|RawContent|RenderShortcodes|Render)\b|[rR]eadFile|GetRemote|\"id\"|\n[ \t]*#{1,6} |[\"`]#{1,6} "
-)
+_READS_ANY_TEXT = re.compile(r"[rR]eadFile|GetRemote|[\n\"`][ \t]*#{1,6} [^\n]*(?:\{\{|%[sv])")
+_SHOWS_A_PAGE = re.compile(r"\.(?:Content|RawContent|RenderShortcodes|Render)\b")
 _PARTIAL = re.compile(r"""\bpartial(?:Cached|s\.Include\w*)?\s+(?:"([^"]*)"|\S)""")
 
 
@@ -31,23 +32,27 @@ class Layouts:
         names: dict[str, str] = {}
         for mount in self.mounts:
             for file in self._files.below(mount.source):
-                path = mount.target + file[len(mount.source) :]
+                path = (mount.target + file[len(mount.source) :]).lower()
                 names.setdefault(_without_endings(path).removeprefix("_"), file)
         return names
 
     def shortcode(self, name: str) -> str | None:
         """Its template, if that is in the repository."""
-        file = self._names.get(f"shortcodes/{name}")
+        file = self._names.get(f"shortcodes/{name.lower()}")
         return file and self._files.text(file)
 
-    def shortcodes(self) -> Iterator[str]:
-        return (path.removeprefix("shortcodes/") for path in self._names if path.startswith("shortcodes/"))
-
-    def shortcode_may_add(self, name: str, anchor: str) -> bool:
+    def shortcode_may_add(self, name: str, arguments: str, anchor: str, is_on_some_page: bool) -> bool:
         if (template := self.shortcode(name)) is None:
-            return name not in _ADD_NO_ANCHORS
-        whole = self._with_partials(template)
-        return whole is None or bool(_PULLS_IN_TEXT.search(whole)) or TemplateIds(whole).may_include(anchor)
+            return name.lower() not in _ADD_NO_ANCHORS or is_named_in(arguments, anchor)
+        if (whole := self._with_partials(template)) is None or _READS_ANY_TEXT.search(whole):
+            return True
+        ids, is_a_list = TemplateIds(whole), re.search(r"\{\{-?\s*range\b", whole) is not None
+        return (
+            ids.resemble(anchor)
+            or (ids.may_be_anything and is_a_list)
+            or is_named_in("\n".join([arguments, *heading_lines(whole)]), anchor)
+            or (is_on_some_page and _SHOWS_A_PAGE.search(whole) is not None)
+        )
 
     def section_may_add(self, section: str, anchor: str) -> bool:
         """Whether the layouts that are written for one section or type of pages may make an anchor."""
@@ -64,10 +69,21 @@ class Layouts:
                 hooks[kind] = hooks.get(kind, "") + (self._with_partials(template) or template)
         return hooks
 
-    def files_of_redirects(self) -> Iterator[str]:
-        """The templates from which a build writes the host's rules."""
+    def may_redirect(self, path: str) -> bool:
+        """Whether a template from which the build writes the host's _redirects has a rule for a path."""
+        rules = (
+            rule for each in (path, path.rstrip("/")) for rule, _ in self._redirects.matching(f"https://host{each}")
+        )
+        return any(rule.status < 400 for rule in rules)
+
+    @cached_property
+    def _redirects(self) -> Rules:
+        from checkweb.project.hosting import netlify
+
         files = (file for mount in self.mounts for file in self._files.below(mount.source))
-        return (file for file in files if re.search(r"[._]redir\w*$", file))
+        text = "\n".join(self._files.text(file) for file in files if re.search(r"[._]redir\w*$", file))
+        lines = re.findall(r"(?m)^[ \t]*(/[^\s{]*[ \t].*)", text)
+        return Rules(netlify.host_in_redirects(re.sub(r"\{\{.*\}\}", "/", "\n".join(lines))).rules)
 
     def _with_partials(self, template: str) -> str | None:
         """None if it calls one that is not in the repository."""
@@ -75,7 +91,7 @@ class Layouts:
         for text in texts:
             for name in set(_PARTIAL.findall(text)) - seen:
                 seen.add(name)
-                if file := self._names.get(f"partials/{_without_endings(name)}"):
+                if file := self._names.get(f"partials/{_without_endings(name.lower())}"):
                     texts.append(self._files.text(file))
                 elif not name or f'partials/{name}"' not in text:  # which would define it on the spot
                     return None

@@ -88,18 +88,18 @@ class Hugo(TemplatedSite):
         return next((name for name in names if name and self.files.is_file(name)), None)
 
     def at_address(self, address: str, fragment: str) -> Target:
-        if found := self.file_at(address):
-            is_contested = len(self._routes.pages_at(address)) > 1 and self.has_anchor(found, fragment) is False
-            return NEEDS_BUILD if is_contested else File(found, fragment)
-        if self.may_generate(address):
-            return NEEDS_BUILD
-        if unpublished := self._routes.pages_at(address):
-            return Dead(unpublished[0].file, fragment)
+        target = super().at_address(address, fragment)
+        claims = self._routes.pages_at(address)
+        if not isinstance(target, Dead):
+            return NEEDS_BUILD if len(claims) > 1 and self._is_faulty(target) else target
+        if claims:
+            return self._to_page(claims[0], fragment)
         language, path = self._language_and_path(address)
         in_the_content = self._content.name_for(path, language)
         is_an_asset = ending_of(address) not in ("", *PAGES) and not self.files.is_folder(folder_of(in_the_content))
         is_at_the_top = ending_of(address) not in ("", *PAGES) and "/" not in path
-        return Dead(self.assets[0] + address[1:] if is_an_asset or is_at_the_top else in_the_content, fragment)
+        name = self.assets[0] + address[1:] if is_an_asset or is_at_the_top else in_the_content
+        return self.unless_a_script_writes(Dead(name, fragment))
 
     def _language_and_path(self, address: str) -> tuple[str, str]:
         first, _, rest = address[1:].partition("/")
@@ -114,6 +114,7 @@ class Hugo(TemplatedSite):
             super().may_generate(address)
             or self._routes.may_be_unknown(address)
             or self._is_another_output(address)
+            or self._layouts.may_redirect(self.base_path + address[1:])
             or f"{path}/".startswith(self._generated_folders)
             or self._is_behind_a_symbolic_link(self._content.name_for(path, language))
             or self._mounted(address[1:], self._global_resources) is not None
@@ -198,7 +199,9 @@ class Hugo(TemplatedSite):
         return self._content.page_of.get(file) or self._content.page_of.get(self.page_showing(file))
 
     def _to_page(self, page: Page, fragment: str) -> Target:
-        return File(page.file, fragment) if self._routes.is_rendered(page) else Dead(page.file, fragment)
+        if self._routes.is_rendered(page):
+            return File(page.file, fragment)
+        return NEEDS_BUILD if self._routes.is_only_a_link(page) else Dead(page.file, fragment)
 
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         """Hugo leaves a link to the browser, unless a render hook takes it for the path of a page or a resource."""
@@ -278,10 +281,11 @@ class Hugo(TemplatedSite):
             return True
         section = front_matter.text("type") or page.folder.partition("/")[0]
         is_a_line_of_code = anchor.startswith("hl-") or "anchorlinenos" in text.lower()
-        return (
-            is_a_line_of_code
-            or self._layouts.section_may_add(section, anchor)
-            or any(self._layouts.shortcode_may_add(name, anchor) for name in shortcodes_in(text))
+        if is_a_line_of_code or self._layouts.section_may_add(section, anchor):
+            return True
+        return any(
+            self._layouts.shortcode_may_add(name, arguments, anchor, anchor in self.anchors_of_all_pages)
+            for name, arguments in shortcodes_in(text).items()
         )
 
 

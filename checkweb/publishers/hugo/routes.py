@@ -58,11 +58,16 @@ class Routes:
         is_a_draft = self._value(page, "draft") in (True, "true") and not self._settings.flag("builddrafts")
         expiry = _date_in(self._value(page, "expirydate"))
         has_expired = expiry and date.min < expiry < date.today() and not self._settings.flag("buildexpired")
-        render = self._value(page, "build.render")
-        if render is None:
-            render = self._value(page, "_build.render")
-        is_headless = render in (False, "never", "link") or self._value(page, "headless") is True
+        is_headless = self._render(page) in (False, "never", "link") or self._value(page, "headless") is True
         return not (is_a_draft or has_expired or is_headless or self._project.is_disabled(page.language))
+
+    def is_only_a_link(self, page: Page) -> bool:
+        """Whether it is listed with its address, at which something else is meant to answer."""
+        return self._render(page) == "link"
+
+    def _render(self, page: Page) -> Any:
+        render = self._value(page, "build.render")
+        return self._value(page, "_build.render") if render is None else render
 
     def aliases_of(self, page: Page) -> Iterator[str]:
         prefix = self._project.prefix_of(page.language)

@@ -69,7 +69,8 @@ class Project:
     def unseen_targets(self, component: str) -> list[str]:
         """Where a build mounts files that are not in the repository."""
         absent = [module for module, folder in self._modules if folder is None]
-        targets = [each.target for module in absent for each in self._declared(module, "mounts", "", component)]
+        no_themes = [module for module in absent if not self._declared(module, "mounts", "", "layouts")]
+        targets = [each.target for module in no_themes for each in self._declared(module, "mounts", "", component)]
         # A module that names no mounts is nearly always a theme, which brings no pages, unless its name says so.
         names = (module.text("path").rpartition("/")[2] for module in absent if not module.get("mounts"))
         if any(re.search(r"(?i)(?:\b|_)(?:content|docs|documentation)$", name) for name in names):

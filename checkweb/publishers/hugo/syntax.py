@@ -11,8 +11,8 @@ from checkweb.publishers.hugo.content import MARKDOWN
 from checkweb.publishers.templating.syntax import hiding, syntaxes_for
 
 _SHORTCODE = r"\{\{[<%](?>[^{>%]++|\{(?!\{[<%])|[>%](?!\}\}))*+[>%]\}\}"
-_NAME = r"\{\{[<%]\s*([\w/-]+(?:\.inline)?)"
-_REF = r"""\s*\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?(["`]?)(?P<link>(?<=["`])[^"`]*|[^\s"`=]+?)\1\s*/?[>%]\}\}"""
+_NAME = r"\{\{[<%]\s*(\w[\w/-]*(?:\.inline)?)"
+_REF = r"""\s*\{\{[<%]\s*(?i:(?:rel)?ref)\s+(?:path=)?(["`]?)(?P<link>(?<=["`])[^"`]*|[^\s"`=]+?)\1\s*/?[>%]\}\}"""
 _INCLUDES = r"(?:[\w-]*include[\w-]*|read[fF]ile)"
 _INCLUDE = rf"""\{{\{{[<%]\s*{_INCLUDES}\s+(?:(?:file|path|page)=)?"(?P<link>[^"\n]+)\""""
 _FIGURE = r"""\{\{[<%]\s*figure\s[^{}]*?(?<=\s)src="(?P<link>[^"\n]+)\""""
@@ -45,9 +45,13 @@ def _links_in_shortcodes(text: str) -> Iterator[Link]:
                 yield Link(match["link"], form, match.span("link"))
 
 
-def shortcodes_in(text: str) -> set[str]:
-    """The names of those that a text calls, but for includes that were followed."""
-    return {name for name in re.findall(_NAME, re.sub(_INCLUDE, "", text)) if not name.startswith("/")}
+def shortcodes_in(text: str) -> dict[str, str]:
+    """The tags of each shortcode that a text calls, by its name. Includes that were followed are left out."""
+    calls: dict[str, str] = {}
+    for tag in re.findall(_SHORTCODE, text):
+        if (name := re.match(_NAME, tag)) and not re.match(_INCLUDE, tag):
+            calls[name[1]] = calls.get(name[1], "") + tag
+    return calls
 
 
 def heading_slug(heading: str, style: str) -> str:

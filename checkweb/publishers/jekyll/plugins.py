@@ -13,6 +13,7 @@ _KNOWN = re.compile(
     "|remote-theme|include-cache|github-metadata|titles-from-headings|last-modified-at|toc|paginate|archives"
     "|coffeescript|sass-converter|commonmark.*|compose|watch|octicons|spaceship|target-blank|minifier|theme-.*"
 )
+_GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
 _ADDS_FILES = re.compile(
     r"site\.(?:pages|static_files)\b|Page(?:WithoutAFile)?\.new|StaticFile|Document\.new|\.docs <<"
 )
@@ -23,8 +24,9 @@ class Plugins:
     def __init__(self, files: Files, folder: str, settings: Settings) -> None:
         self._files, self._folder, self._settings = files, folder, settings
         gemfile = next(filter(None, (files.text(f"{each}Gemfile") for each in (folder, ""))), "")
-        gems = re.findall(r"""(?m)^\s*gem\s+["']([\w-]+)""", gemfile)
-        named = [*settings.texts("plugins"), *settings.texts("gems"), *(each for each in gems if "jekyll-" in each)]
+        gems = re.findall(_GEM, gemfile)
+        loaded = "".join(re.findall(r"(?s)group\s[^\n]*:jekyll_plugins.*?\nend|gem [^\n]*:jekyll_plugins", gemfile))
+        named = [*settings.texts("plugins"), *settings.texts("gems"), *re.findall(_GEM, loaded)]
         self.names = {name.removeprefix("jekyll-").removeprefix("jekyll/") for name in named}
         is_on_github_pages = "github-pages" in gems or not (gemfile and re.search(r"jekyll|gemspec", gemfile))
         if is_on_github_pages:
@@ -58,18 +60,27 @@ class Plugins:
     @cached_property
     def may_add_files(self) -> bool:
         """Whether a plug-in that is not known, or a script of the site's own, may add pages."""
-        return not all(map(_KNOWN.fullmatch, self.names)) or bool(_ADDS_FILES.search(self.scripts))
+        return not all(map(_KNOWN.fullmatch, self.names)) or any(map(_ADDS_FILES.search, self._scripts))
 
-    @cached_property
-    def may_move_pages(self) -> bool:
-        return bool(_MOVES_PAGES.search(self.scripts))
+    def may_move_pages_to(self, address: str) -> bool:
+        """A script that sets addresses is taken to keep to the folders that it names, if it names any."""
+        for script in filter(_MOVES_PAGES.search, self._scripts):
+            folders = tuple(re.findall(r"""["'](/[\w-]+/)""", script))
+            if not folders or address.startswith(folders):
+                return True
+        return False
+
+    def names_folder(self, folder: str) -> bool:
+        return any(
+            re.search(rf"\b{re.escape(folder)}/", script) for script in self._scripts if _ADDS_FILES.search(script)
+        )
 
     @cached_property
     def may_rewrite_links(self) -> bool:
-        return bool(re.search(r"""\\\.md|["']\.md["']""", self.scripts))
+        return any(re.search(r"""\\\.md|["']\.md["']""", script) for script in self._scripts)
 
     @cached_property
-    def scripts(self) -> str:
+    def _scripts(self) -> list[str]:
         folders = self._settings.texts("plugins_dir") or ["_plugins"]
         names = (name for each in folders for name in self._files.below(f"{self._folder}{each.strip('./')}/"))
-        return "\n".join(self._files.text(name) for name in names if name.endswith(".rb"))
+        return [self._files.text(name) for name in names if name.endswith(".rb")]

@@ -11,7 +11,13 @@ from checkweb.publishers.files import Files, ending_of, folder_of, join, join_fo
 from checkweb.publishers.github import GitHub
 from checkweb.publishers.jekyll.plugins import Plugins
 from checkweb.publishers.jekyll.routes import Routes
-from checkweb.publishers.jekyll.syntax import MARKDOWN, SYNTAXES, SYNTAXES_ALSO_FOR_GITHUB, kramdown_slug, pulls_in_text
+from checkweb.publishers.jekyll.syntax import (
+    MARKDOWN,
+    SYNTAXES,
+    SYNTAXES_ALSO_FOR_GITHUB,
+    kramdown_slug,
+    liquid_may_add,
+)
 from checkweb.publishers.settings import read_settings
 from checkweb.publishers.slugs import github_slug, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Outside, Target, is_absolute, split
@@ -157,7 +163,13 @@ class Jekyll(TemplatedSite):
         if isinstance(target, File) and self._is_faulty(target):
             # Translations may share a permalink, and a plug-in then keeps them apart.
             return NEEDS_BUILD if len(self._claims[self.address_of(target.name)]) > 1 else target
-        return target
+        return self.unless_a_script_writes(target)
+
+    @cached_property
+    def _unknown_starts(self) -> tuple[str, ...]:
+        """How the addresses start that have a placeholder which only a plug-in knows."""
+        addresses = (each for file in self.sources for each in (*self._addresses_of(file), *self.aliases_of(file)))
+        return tuple({address.partition(":")[0] for address in addresses if ":" in address})
 
     @cached_property
     def _claims(self) -> defaultdict[str | None, list[str]]:
@@ -167,18 +179,14 @@ class Jekyll(TemplatedSite):
         return claims
 
     def may_generate(self, address: str) -> bool:
-        if super().may_generate(address) or self._plugins.make(address) or self._plugins.may_move_pages:
+        if super().may_generate(address) or self._plugins.make(address) or self._plugins.may_move_pages_to(address):
             return True
-        if self._has_a_theme and _OF_ANY_THEME.match(address):
+        if address.startswith(self._unknown_starts) or (self._has_a_theme and _OF_ANY_THEME.match(address)):
             return True
         first, _, rest = address[1:].partition("/")
         if self.base_path == "/" and first in self._names_of_the_repository and self.file_at(f"/{rest}"):
             return True  # GitHub Pages puts a project's site below its name, whatever the settings say
-        if self._plugins.may_add_files:
-            return (
-                not self.answers_for(address) or re.search(rf"\b{re.escape(first)}/", self._plugins.scripts) is not None
-            )
-        return False
+        return self._plugins.may_add_files and (not self.answers_for(address) or self._plugins.names_folder(first))
 
     @property
     def _has_a_theme(self) -> bool:
@@ -287,12 +295,11 @@ class Jekyll(TemplatedSite):
         return ["markdown-toc", *with_own_ids(lines, self._slug), *with_own_ids(without_dashes, self._slug)]
 
     def may_add_anchor(self, file: str, anchor: str, text: str) -> bool:
-        if pulls_in_text(text) or self.front_matter(file).get("redirect_to"):
+        if liquid_may_add(text, anchor) or self.front_matter(file).get("redirect_to"):
             return True
         if self._is_plain(file) and self._forge.has_anchor(file, anchor):
             return True
-        layouts = "\n".join(self._layouts_of(file))
-        return TemplateIds(layouts).may_include(anchor) or bool(re.search(r"\{\{[^{}]*markdownify", layouts))
+        return TemplateIds("\n".join(self._layouts_of(file))).may_include(anchor)
 
     def _layouts_of(self, file: str) -> Iterator[str]:
         """The text of a page's layout, and of those around that one."""

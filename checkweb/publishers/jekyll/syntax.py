@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
 from checkweb.documents.markdown.rewrites import blanking, outside_code
 from checkweb.documents.markup import Link
+from checkweb.publishers.templating.ids import is_named_in
 from checkweb.publishers.templating.syntax import hiding, syntaxes_for
 
 MARKDOWN = (".md", ".markdown", ".mkdown", ".mkdn", ".mkd")
@@ -27,9 +28,11 @@ _LINK_TAGS = {
     "from-the-base": rf"{_HOST}{_BASE}(?P<link>/[^{{}}]*)",
     "from-the-host": r"\s*\{\{-?\s*site\.url\s*-?\}\}(?P<link>/[^{}]*)",
 }
-_OF_LIQUID_AND_JEKYLL = re.compile(
-    "(?:end)?(?:if|unless|case|for|capture|comment|raw|highlight|tablerow)|else|elsif|when|assign|break|continue|cycle"
-    "|increment|decrement|include(?:_relative|_cached)?|link|post_url|seo|feed_meta|gist|avatar"
+# The tags of Liquid and Jekyll, and those that many plug-ins have.
+_ADDS_NO_SECTION = re.compile(
+    "if|unless|case|for|capture|comment|raw|highlight|tablerow|else|elsif|when|assign|break|continue|cycle|increment"
+    "|decrement|include(?:_relative|_cached)?|link|post_url|seo|feed_meta|gist|avatar|octicon|youtube|figure"
+    "|tabs?|note|tip|warning|important|alert|hint|callout|(?:alt)?[dD]etails"
 )
 
 
@@ -48,13 +51,16 @@ SYNTAXES = syntaxes_for(_KRAMDOWN, _LINK_TAGS, MARKDOWN)
 SYNTAXES_ALSO_FOR_GITHUB = syntaxes_for(_KRAMDOWN.but(links_bare_urls=True), _LINK_TAGS, MARKDOWN)
 
 
-def pulls_in_text(text: str) -> bool:
-    """Whether a page's Liquid adds Markdown that cannot be seen, or has a plug-in's tag, which may do anything."""
-    if "{" not in text:
-        return False
+def liquid_may_add(text: str, anchor: str) -> bool:
+    """Whether a page's Liquid adds Markdown that cannot be seen, or has a plug-in's tag that may make an anchor."""
     active = re.sub(r"\{%-?\s*raw\b(?s:.*?)(?:endraw|\Z)", "", text)
-    has_own_tags = not all(map(_OF_LIQUID_AND_JEKYLL.fullmatch, re.findall(r"\{%-?\s*(\w+)", active)))
-    return has_own_tags or re.search(r"\{\{[^{}]*(?:\.content\b|markdownify)", active) is not None
+    tags = re.findall(r"\{%-?\s*(?:end)?(\w+)([^%]*)", active)
+    if not all(_ADDS_NO_SECTION.fullmatch(name) for name, _ in tags):
+        return True
+    has_a_loop = any(name == "for" for name, _ in tags)
+    shows_other_text = re.search(r"\{\{[^{}]*(?:(?<!include)\.content\b|(?:site|page)\.[^{}]*markdownify)", active)
+    arguments = "".join(each for name, each in tags if name not in ("link", "post_url"))
+    return bool(shows_other_text) or (has_a_loop and "markdownify" in active) or is_named_in(arguments, anchor)
 
 
 def kramdown_slug(heading: str) -> str:

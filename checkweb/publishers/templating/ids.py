@@ -24,9 +24,19 @@ class TemplateIds:
             anchor.startswith(start) and anchor.endswith(end) for start, end in self._computed if start or end
         )
 
+    @property
+    def may_be_anything(self) -> bool:
+        """Whether one of them is wholly computed."""
+        return ("", "") in self._computed
+
     def may_include(self, anchor: str) -> bool:
-        """Like `resemble`, but an id that is wholly computed may be anything."""
-        return ("", "") in self._computed or self.resemble(anchor)
+        return self.may_be_anything or self.resemble(anchor)
+
+
+def is_named_in(arguments: str, anchor: str) -> bool:
+    """Whether an anchor may have been made from the arguments of a tag, such as its title."""
+    letters = re.sub(r"[\W_]+", "", re.sub(r"-\d+$", "", anchor.lower()))
+    return letters in re.sub(r"[\W_]+", "", arguments.lower())
 
 
 def _values(template: str) -> Iterator[str]:

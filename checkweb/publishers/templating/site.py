@@ -11,6 +11,7 @@ from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.settings import FrontMatter
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target
 from checkweb.publishers.templating.ids import TemplateIds
+from checkweb.publishers.templating.scripts import BuildScripts
 from checkweb.publishers.templating.syntax import page_of_anchor
 
 # Unlike GitHub, these programs take a blank line at the start of front matter, and they take it in any kind of file.
@@ -38,6 +39,7 @@ class TemplatedSite(Publisher):
             target = self._anchor_behind(self.resolve(tag, file), link.written[1:])
         else:
             target = self.resolve_tag(link, file) or super().resolve(link, file)
+        target = self.unless_a_script_writes(target)
         if self._is_faulty(target) and self.address_of(self.page_showing(file)) is None:
             return NEEDS_BUILD  # a draft, or a part that a template puts somewhere
         return target
@@ -49,6 +51,15 @@ class TemplatedSite(Publisher):
     def _anchor_behind(self, page: Target, fragment: str) -> Target:
         """If the tag's own link is dead or skipped, it has been counted already."""
         return File(page.name, fragment) if isinstance(page, File) and self.files.kind_of(page.name) else WORKS
+
+    def unless_a_script_writes(self, target: Target) -> Target:
+        if isinstance(target, Dead) and not self.files.kind_of(target.name) and self._scripts.may_write(target.name):
+            return NEEDS_BUILD
+        return target
+
+    @cached_property
+    def _scripts(self) -> BuildScripts:
+        return BuildScripts(self.files, self.folder)
 
     def _is_faulty(self, target: Target) -> bool:
         if isinstance(target, File):
@@ -84,6 +95,11 @@ class TemplatedSite(Publisher):
     def may_add_anchor(self, file: str, anchor: str, text: str) -> bool:
         """Whether the tags in a page's text, or its own layout, may make an anchor."""
         raise NotImplementedError
+
+    @cached_property
+    def anchors_of_all_pages(self) -> set[str]:
+        """A template that shows another page's text may bring any of these."""
+        return {anchor for file in self.sources for anchor in self.anchors_of(file).names}
 
     def _has_computed_heading(self, file: str) -> bool:
         return any("{{" in each.text or "{%" in each.text for each in self._whole_page(file).headings)
