@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import unquote
 
-from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
+from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import outside_code, replacing
 from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
@@ -15,7 +15,7 @@ from checkweb.publishers.github import GitHub
 from checkweb.publishers.settings import Settings, read_settings
 from checkweb.publishers.slugs import github_slug, numbered, split_attributes
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, is_templated, split
-from checkweb.publishers.templating.syntax import Templated, hiding
+from checkweb.publishers.templating.syntax import ATTRIBUTE_ID, Templated, hiding
 
 _SETTINGS = (".gitbook.yaml", ".gitbook.yml")
 _BLOCK = r"\{%(?>[^{%]++|\{(?!%)|%(?!\}))*+%\}"

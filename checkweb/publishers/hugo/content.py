@@ -68,8 +68,11 @@ class Content:
     def sections_above(self, page: Page) -> list[Page]:
         """From the nearest to the home page."""
         folders = [*folders_above(page.path), ""] if page.path else []
-        found = (self.pages.get((page.language, _key(folder[:-1]))) for folder in folders)
+        found = (self.page_at(folder, page.language) for folder in folders)
         return [each for each in found if each and each.is_section]
+
+    def page_at(self, path: str, language: str) -> Page | None:
+        return self.pages.get((language, _key(path.rstrip("/"))))
 
     def file_at(self, path: str, language: str) -> str | None:
         """The file with this path below content/. A translation may use the files of any language."""
@@ -101,7 +104,7 @@ class Content:
 
     def _by_file(self, reference: str, context: Page) -> Page | None:
         page = self.page_of.get(join(folder_of(context.file), reference))
-        return page and self.pages.get((context.language, _key(page.path)))
+        return page and self.page_at(page.path, context.language)
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], list[Page]]:

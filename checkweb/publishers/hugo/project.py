@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
 from checkweb.documents.markup import Link, Markup
-from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder
+from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
+from checkweb.publishers.hugo.additions import Additions
 from checkweb.publishers.hugo.content import PAGES, Content, Page
 from checkweb.publishers.hugo.layouts import Layouts
 from checkweb.publishers.hugo.routes import Routes
@@ -19,8 +20,6 @@ from checkweb.publishers.templating.site import TemplatedSite, heading_lines, wi
 
 # Many programs have a config.toml, so one of Hugo's own keys must be in it.
 _KEY_OF_HUGO = r"""(?im)^[\s\["{]*(?:baseurl|languagecode|contentdir|defaultcontentlanguage|params|permalinks)\b"""
-_OF_ANY_THEME = re.compile(r"/(?:css|scss|js|fonts|webfonts|favicons?|icons)/|/[^/]*(?:icon|manifest)[^/]*\.\w+$")
-_OTHER_OUTPUT = re.compile(r"(?:page/\d+/?|index\.(?!html)\w+|sitemap\.xml|404\.html|llms[\w-]*\.txt)")
 
 
 class Hugo(TemplatedSite):
@@ -32,6 +31,7 @@ class Hugo(TemplatedSite):
         self._settings = settings = project.settings
         self._content, self._layouts = Content(files, project), Layouts(files, project)
         self._routes = Routes(project, self._content, self.front_matter)
+        self._additions = Additions(files, project, self._content)
         self._static, self._global_resources = project.mounts("static"), project.mounts("assets")
         self.content = list(dict.fromkeys(mount.source for mount in self._content.mounts))
         self.assets = [mount.source for mount in self._static if not mount.target] or [f"{folder}static/"]
@@ -96,9 +96,9 @@ class Hugo(TemplatedSite):
             return self._to_page(claims[0], fragment)
         language, path = self._language_and_path(address)
         in_the_content = self._content.name_for(path, language)
-        is_an_asset = ending_of(address) not in ("", *PAGES) and not self.files.is_folder(folder_of(in_the_content))
-        is_at_the_top = ending_of(address) not in ("", *PAGES) and "/" not in path
-        name = self.assets[0] + address[1:] if is_an_asset or is_at_the_top else in_the_content
+        is_beside_pages = "/" in path and self.files.is_folder(folder_of(in_the_content))
+        is_static = ending_of(address) not in ("", *PAGES) and not is_beside_pages
+        name = self.assets[0] + address[1:] if is_static else in_the_content
         return self.unless_a_script_writes(Dead(name, fragment))
 
     def _language_and_path(self, address: str) -> tuple[str, str]:
@@ -109,63 +109,18 @@ class Hugo(TemplatedSite):
 
     def may_generate(self, address: str) -> bool:
         language, path = self._language_and_path(address)
-        is_a_file = ending_of(address) not in ("", *PAGES)
+        additions = self._additions
         return (
             super().may_generate(address)
             or self._routes.may_be_unknown(address)
-            or self._is_another_output(address)
             or self._layouts.may_redirect(self.base_path + address[1:])
-            or f"{path}/".startswith(self._generated_folders)
-            or self._is_behind_a_symbolic_link(self._content.name_for(path, language))
             or self._mounted(address[1:], self._global_resources) is not None
-            or (is_a_file and self._may_be_a_themes(address))
+            or additions.may_have_page(path)
+            or additions.may_be_a_themes(address, self.assets[0])
+            or additions.is_behind_a_symbolic_link(self._content.name_for(path, language))
+            or any(map(self.file_at, additions.pages_with_output(address)))
             or (address != address.lower() and self._host_ignores_case and self.file_at(address.lower()) is not None)
         )
-
-    def _is_another_output(self, address: str) -> bool:
-        """Such as a page's feed, or the second page of its list."""
-        formats = self._settings.sections("outputformats")
-        names = {each.text("basename") for each in formats.values()} - {"", "index"}
-        folders = {each.text("path").strip("/") for each in formats.values()} - {""}
-        if "/_print/" in address or not folders.isdisjoint(address.split("/")):
-            return True
-        below = ((folder, address[len(folder) :]) for folder in folders_above(address)[:3])
-        return any(
-            (_OTHER_OUTPUT.fullmatch(rest) or rest.partition(".")[0] in names) and self.file_at(folder)
-            for folder, rest in below
-        )
-
-    @cached_property
-    def _generated_folders(self) -> tuple[str, ...]:
-        """Those of taxonomies, of content adapters, and of mounts that are not in the repository."""
-        folders = [*self._project.unseen_targets("content"), *filter(None, self._project.unseen_targets("static"))]
-        for mount in self._content.mounts:
-            adapters = (file for file in self._content.files_of(mount) if file.endswith(".gotmpl"))
-            folders += (folder_of(mount.target + file[len(mount.source) :]).lower() for file in adapters)
-        if "term" not in self._settings.texts("disablekinds"):
-            for language in self._project.languages:
-                folders += self._folders_of_taxonomies(language)
-        return tuple(folders)
-
-    def _folders_of_taxonomies(self, language: str) -> Iterator[str]:
-        taxonomies = self._project.setting_for(language, "taxonomies")
-        for name in taxonomies.values() if isinstance(taxonomies, dict) else ("tags", "categories"):
-            yield f"{str(name).lower()}/"
-            for key in f"permalinks.{name}", f"permalinks.term.{name}", f"permalinks.taxonomy.{name}":
-                if isinstance(pattern := self._project.setting_for(language, key), str):
-                    yield pattern.partition(":")[0].lstrip("/")
-
-    def _is_behind_a_symbolic_link(self, name: str) -> bool:
-        """Some versions of Hugo follow one, and a build may make its target."""
-        parts = (each[:-1] for each in folders_above(f"{name.rstrip('/')}/"))
-        listed = [each for each in parts if each.rpartition("/")[2] in self.files.listing(folder_of(each))]
-        return bool(listed) and self.files.real_name(listed[0]) != listed[0]
-
-    def _may_be_a_themes(self, address: str) -> bool:
-        """Styles and scripts are often compiled. A theme that is not here may bring folders of its own."""
-        if ending_of(address) in (".css", ".js"):
-            return not self.files.is_folder(folder_of(self.assets[0] + address[1:]))
-        return self._project.lacks_a_theme and bool(_OF_ANY_THEME.match(address))
 
     @property
     def _host_ignores_case(self) -> bool:
@@ -190,7 +145,7 @@ class Hugo(TemplatedSite):
         may_be_old = len(namesakes) == 1 and "config." in self.settings_file
         is_overridden = self._layouts.shortcode("ref") or self._layouts.shortcode("relref")
         wanted = join("" if path.startswith("/") else context.folder, path.lstrip("/"))
-        may_be_generated = any(f"{each}/".lower().startswith(self._generated_folders) for each in (wanted, path))
+        may_be_generated = any(map(self._additions.may_have_page, (wanted, path)))
         if may_be_old or is_overridden or may_be_generated:
             return NEEDS_BUILD
         return Dead(self._content.name_for(wanted, context.language), fragment)

@@ -63,7 +63,7 @@ class Routes:
 
     def is_only_a_link(self, page: Page) -> bool:
         """Whether it is listed with its address, at which something else is meant to answer."""
-        return self._render(page) == "link"
+        return bool(self._render(page) == "link")
 
     def _render(self, page: Page) -> Any:
         render = self._value(page, "build.render")
@@ -93,9 +93,15 @@ class Routes:
             for page in self.pages_at(folder):
                 below = page.folder if page.is_bundle else f"{page.path}/"
                 file = self._content.file_at(below + address[len(folder) :], page.language)
+                if file and self._is_in_a_bundle_below(below, address[len(folder) :], page.language):
+                    continue
                 if file and (file not in self._content.page_of or not self._front_matter(file).data):
                     return file
         return None
+
+    def _is_in_a_bundle_below(self, folder: str, path: str, language: str) -> bool:
+        pages = (self._content.page_at(folder + each, language) for each in folders_above(path))
+        return any(page and page.is_bundle for page in pages)
 
     def may_be_unknown(self, address: str) -> bool:
         """Whether this may be the address of a page whose address could not be worked out."""

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
+from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import blanking, outside_code
 from checkweb.documents.markup import Link, Syntax
 from checkweb.publishers.hugo.content import MARKDOWN
-from checkweb.publishers.templating.syntax import hiding, syntaxes_for
+from checkweb.publishers.templating.syntax import ATTRIBUTE_ID, hiding, syntaxes_for
 
 _SHORTCODE = r"\{\{[<%](?>[^{>%]++|\{(?!\{[<%])|[>%](?!\}\}))*+[>%]\}\}"
 _NAME = r"\{\{[<%]\s*(\w[\w/-]*(?:\.inline)?)"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
+from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import blanking, outside_code
 from checkweb.documents.markup import Link
 from checkweb.publishers.templating.ids import is_named_in
-from checkweb.publishers.templating.syntax import hiding, syntaxes_for
+from checkweb.publishers.templating.syntax import ATTRIBUTE_ID, hiding, syntaxes_for
 
 MARKDOWN = (".md", ".markdown", ".mkdown", ".mkdn", ".mkd")
 

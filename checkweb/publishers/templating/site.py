@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from checkweb.documents.markup import Link
 from checkweb.publishers.files import ending_of
 from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.settings import FrontMatter
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target
 from checkweb.publishers.templating.ids import TemplateIds
-from checkweb.publishers.templating.scripts import BuildScripts
 from checkweb.publishers.templating.syntax import page_of_anchor
 
 # Unlike GitHub, these programs take a blank line at the start of front matter, and they take it in any kind of file.
@@ -53,13 +53,15 @@ class TemplatedSite(Publisher):
         return File(page.name, fragment) if isinstance(page, File) and self.files.kind_of(page.name) else WORKS
 
     def unless_a_script_writes(self, target: Target) -> Target:
-        if isinstance(target, Dead) and not self.files.kind_of(target.name) and self._scripts.may_write(target.name):
-            return NEEDS_BUILD
-        return target
+        if not isinstance(target, Dead) or self.files.kind_of(target.name):
+            return target
+        is_an_address = target.name.endswith("/") or not ending_of(target.name)
+        name = f"{target.name.rstrip('/')}.md" if is_an_address else target.name
+        return NEEDS_BUILD if self._scripts.may_write(name) else target
 
     @cached_property
-    def _scripts(self) -> BuildScripts:
-        return BuildScripts(self.files, self.folder)
+    def _scripts(self) -> Scripts:
+        return Scripts(self.files, self.folder)
 
     def _is_faulty(self, target: Target) -> bool:
         if isinstance(target, File):

@@ -14,6 +14,8 @@ _HIDDEN = {code: _PRIVATE_USE + code for code in range(128)}
 _REVEALED = {hidden: code for code, hidden in _HIDDEN.items()}
 _ANCHOR_IN = "anchor in "
 
+ATTRIBUTE_ID = r"\{(?<!\{\{)(?![{%])[^{}\n#]*#([^\s{}]+)[^{}\n]*\}"  # as in {#id} and {: #id }, but not in a tag
+
 
 class Templated(Syntax):
     """
