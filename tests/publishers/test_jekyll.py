@@ -138,10 +138,8 @@ def test_links_in_a_page_of_html():
 
 @pytest.mark.slow
 def test_fix_keeps_a_links_tag_and_style():
-    page = (
-        PAGE + "[a]({% link docs/old.md %}) [b]({{ site.baseurl }}/docs/old.html)"
+    page = PAGE + "[a]({% link docs/old.md %}) [b]({{ site.baseurl }}/docs/old.html)"
     page += " [c]({{ '/docs/old' | relative_url }})"
-    )
     commit({"_config.yml": "baseurl: /inn", "index.md": page, "docs/old.md": PAGE + "All that a room costs.\n"})
     git("mv", "docs/old.md", "docs/new.md")
     commit({})
