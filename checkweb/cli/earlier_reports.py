@@ -13,7 +13,7 @@ class EarlierReports:
 
     def note(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         """Remember the files that stand at these paths before the run."""
-        for path in map(os.fspath, paths):
+        for path in map(str, paths):
             is_a_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))  # it may lead to a log
             if not is_a_stream and os.access(path, os.W_OK):
                 self._versions[path] = _version_of(path)

@@ -1,13 +1,10 @@
 """How a crawl fell short of its sites, so that no part of a report looks like a pass that it is not."""
 
-import re
 from collections.abc import Iterator
 
 from checkweb.model.urls import WEB_SCHEMES, folders_down_to, origin_of
 from checkweb.output.wording import count
 from checkweb.report import Gap, Report, SiteResult
-
-_URL = re.compile(r"https?://[^\s/]+/\S*?(?=[.,:]?(?:\s|$))")
 
 
 def shortfalls(report: Report) -> list[Gap]:
@@ -55,5 +52,5 @@ class _Sites:
 
     def concerned_by(self, gap: Gap) -> list[SiteResult]:
         """A gap that names no site may concern any."""
-        named = gap.urls or _URL.findall(gap.message)[:1]
+        named = gap.urls or [gap.site]
         return [site for url in named for site in self.around(url)] or list(self._all)

@@ -50,12 +50,12 @@ def _causes(shapes: Mapping[Fault, dict[str, str]]) -> dict[Fault, str]:
     for fault, pages in shapes.items():
         is_repeated_exactly = fault.reason == "duplicate-id" or len(pages) > 1
         groups[fault.reason, fault.about if is_repeated_exactly else min(pages.values())].append(fault)
-    causes = {}
+    causes: dict[Fault, str] = {}
     for faults in groups.values():
         first = min(faults)
         has_own_addresses = first.about == first.subject and len(shapes[first]) == 1
-        pages = {page for fault in faults for page in shapes[fault]}
-        if len(pages) >= (_PAGES_OF_A_TEMPLATE if has_own_addresses else 2):
+        shown_on = {page for fault in faults for page in shapes[fault]}
+        if len(shown_on) >= (_PAGES_OF_A_TEMPLATE if has_own_addresses else 2):
             sentence = _CAUSES[first.reason].format(about=first.about[:_LONGEST_SHOWN], subject=first.subject)
             causes |= dict.fromkeys(faults, sentence)
     return causes
