@@ -154,6 +154,12 @@ def test_what_adapters_scripts_and_the_host_may_serve():
     assert dead_links(files) == ["/v1/gone/"]
 
 
+def test_running_text_has_fewer_links_than_on_github():
+    page = "http://localhost:1,http://localhost:2 https://inn.example/b/。 https://inn.example/b/#gone"
+    files = {"hugo.toml": "baseURL = 'https://inn.example/'", "content/a.md": page, "content/b.md": "## B"}
+    assert dead_links(files) == ["https://inn.example/b/#gone"]
+
+
 def test_another_programs_settings_are_not_taken_for_hugos():
     files = {"config.toml": "base_url = '/'", ".github/workflows/hugo.yml": "on: push", "content/b.md": ""}
     assert dead_links(files | {"content/a.md": "[a](b.md)"}) == []

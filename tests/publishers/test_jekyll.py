@@ -145,3 +145,14 @@ def test_fix_keeps_a_links_tag_and_style():
     commit({})
     run("fix", ".", "--write", "--no-external")
     assert Path("index.md").read_text() == page.replace("old", "new")
+
+
+@pytest.mark.slow
+def test_fix_follows_a_page_of_a_collection():
+    settings = "collections: {docs: {output: true, permalink: /manual/:path/}}"
+    files = {"_docs/old.md": PAGE + "All that a room costs.\n", "_docs/other.md": PAGE}
+    commit({"_config.yml": settings, "index.md": PAGE + "[a](/manual/old/)", **files})
+    git("mv", "_docs/old.md", "_docs/new.md")
+    commit({})
+    run("fix", ".", "--write", "--no-external")
+    assert Path("index.md").read_text() == PAGE + "[a](/manual/new/)"

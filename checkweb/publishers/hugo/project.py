@@ -92,14 +92,14 @@ class Hugo(TemplatedSite):
         claims = self._routes.pages_at(address)
         if not isinstance(target, Dead):
             return NEEDS_BUILD if len(claims) > 1 and self._is_faulty(target) else target
-        if claims:
-            return self._to_page(claims[0], fragment)
+        return self._to_page(claims[0], fragment) if claims else target
+
+    def usual_name_for(self, address: str) -> str:
         language, path = self._language_and_path(address)
         in_the_content = self._content.name_for(path, language)
         is_beside_pages = "/" in path and self.files.is_folder(folder_of(in_the_content))
         is_static = ending_of(address) not in ("", *PAGES) and not is_beside_pages
-        name = self.assets[0] + address[1:] if is_static else in_the_content
-        return self.unless_a_script_writes(Dead(name, fragment))
+        return self.assets[0] + address[1:] if is_static else in_the_content
 
     def _language_and_path(self, address: str) -> tuple[str, str]:
         first, _, rest = address[1:].partition("/")

@@ -21,6 +21,8 @@ _HOLDS_CODE = (
     r"\{\{[<%]\s*(highlight|comment|mermaid|katex|math|text|code(?:-toggle|block)?)(?=[\s>%])"
     r"(?s:(?!\{\{[<%]\s*/?\s*\1[\s>%]).)*+\{\{[<%]\s*/\s*\1\s*[>%]\}\}"
 )
+# Goldmark links a URL in running text only if its host has a dot, and only up to the first character beyond ASCII.
+_BARE_URL = r"\w+://[\w@:%.+~#=-]{1,256}\.[a-z]+(?::\d+)?(?:[/#?][!-~]*)?"
 _ID_ATTRIBUTE = r"""id=(?<=[\s{]id=)["']?([^"'\s{}<>]+)"""
 
 _without_code = blanking(_HOLDS_CODE)
@@ -33,7 +35,7 @@ def hugo_syntaxes(links_bare_urls: bool) -> dict[str, Syntax]:
         ids=(ATTRIBUTE_ID, _ID_ATTRIBUTE),
         links_bare_urls=links_bare_urls,
     )
-    return syntaxes_for(dialect, {"ref": _REF + r"/?(?P<anchor>#[^{}]*)?"}, MARKDOWN)
+    return syntaxes_for(dialect, {"ref": _REF + r"/?(?P<anchor>#[^{}]*)?"}, MARKDOWN, _BARE_URL)
 
 
 def _links_in_shortcodes(text: str) -> Iterator[Link]:

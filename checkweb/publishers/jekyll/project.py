@@ -163,7 +163,10 @@ class Jekyll(TemplatedSite):
         if isinstance(target, File) and self._is_faulty(target):
             # Translations may share a permalink, and a plug-in then keeps them apart.
             return NEEDS_BUILD if len(self._claims[self.address_of(target.name)]) > 1 else target
-        return self.unless_a_script_writes(target)
+        return target
+
+    def usual_name_for(self, address: str) -> str:
+        return self._source + address[1:]
 
     @cached_property
     def _unknown_starts(self) -> tuple[str, ...]:

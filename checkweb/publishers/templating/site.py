@@ -1,12 +1,13 @@
 """A generator that runs its pages through templates, and leaves most links as they were written."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link
-from checkweb.publishers.files import ending_of
+from checkweb.publishers.files import ending_of, folder_of, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.settings import FrontMatter
@@ -39,7 +40,8 @@ class TemplatedSite(Publisher):
             target = self._anchor_behind(self.resolve(tag, file), link.written[1:])
         else:
             target = self.resolve_tag(link, file) or super().resolve(link, file)
-        target = self.unless_a_script_writes(target)
+        if isinstance(target, Dead) and self._may_be_written(target.name):
+            return NEEDS_BUILD
         if self._is_faulty(target) and self.address_of(self.page_showing(file)) is None:
             return NEEDS_BUILD  # a draft, or a part that a template puts somewhere
         return target
@@ -52,12 +54,11 @@ class TemplatedSite(Publisher):
         """If the tag's own link is dead or skipped, it has been counted already."""
         return File(page.name, fragment) if isinstance(page, File) and self.files.kind_of(page.name) else WORKS
 
-    def unless_a_script_writes(self, target: Target) -> Target:
-        if not isinstance(target, Dead) or self.files.kind_of(target.name):
-            return target
-        is_an_address = target.name.endswith("/") or not ending_of(target.name)
-        name = f"{target.name.rstrip('/')}.md" if is_an_address else target.name
-        return NEEDS_BUILD if self._scripts.may_write(name) else target
+    def _may_be_written(self, name: str) -> bool:
+        """Whether a script that runs before the build may write a missing file."""
+        is_an_address = name.endswith("/") or ending_of(name) in ("", ".html")
+        source = f"{name.rstrip('/').removesuffix('.html')}.md" if is_an_address else name
+        return not self.files.kind_of(name) and self._scripts.may_write(source)
 
     @cached_property
     def _scripts(self) -> Scripts:
@@ -68,8 +69,37 @@ class TemplatedSite(Publisher):
             return bool(target.fragment) and self.has_anchor(target.name, target.fragment) is False
         return isinstance(target, Dead | Flawed)
 
+    def at_address(self, address: str, fragment: str) -> Target:
+        target = super().at_address(address, fragment)
+        return Dead(self._name_for(address), fragment) if isinstance(target, Dead) else target
+
     def may_generate(self, address: str) -> bool:
-        return super().may_generate(address) or address == "/robots.txt"
+        return (
+            super().may_generate(address) or address == "/robots.txt" or self._may_be_written(self._name_for(address))
+        )
+
+    def usual_name_for(self, address: str) -> str:
+        """The file or folder that would have an address if no setting moved it."""
+        raise NotImplementedError
+
+    def _name_for(self, address: str) -> str:
+        """What a dead address asks for. Where permalinks move pages, the pages at the addresses next to it tell."""
+        name, parent = self.usual_name_for(address), folder_of(address.rstrip("/"))
+        is_a_page = ending_of(address) in ("", ".html")
+        if is_a_page and not self.files.is_folder(folder_of(name.rstrip("/"))) and parent in self._folders_by_address:
+            return self._folders_by_address[parent] + address[len(parent) :]
+        return name
+
+    @cached_property
+    def _folders_by_address(self) -> dict[str, str]:
+        """For each folder of the site, the folder of the repository that most of its pages come from."""
+        counts = Counter[tuple[str, str]]()
+        for file in self.sources:
+            if address := self.address_of(file):
+                stands_for_its_folder = without_ending(file).endswith(("/index", "/_index"))
+                folder = folder_of(folder_of(file)[:-1] if stands_for_its_folder else file)
+                counts[folder_of(address.rstrip("/")), folder] += 1
+        return dict(pair for pair, _ in reversed(counts.most_common()))
 
     def has_anchor(self, file: str, fragment: str) -> bool | None:
         if (found := super().has_anchor(file, fragment)) is not False:

@@ -23,12 +23,15 @@ class Templated(Syntax):
     link_tags   for each form of link, a pattern for a whole destination that is written with tags. Its group `link`
                 is what the author named. Its group `anchor` is a fragment behind the tag, which is a link of its own.
     is_html     whether only HTML counts, as in a page that is not Markdown
+    bare_url    a pattern for the part of a URL in running text that the program makes a link, if that is not all
     """
 
-    def __init__(self, dialect: Dialect, link_tags: Mapping[str, str], is_html: bool = False) -> None:
+    def __init__(
+        self, dialect: Dialect, link_tags: Mapping[str, str], is_html: bool = False, bare_url: str = ""
+    ) -> None:
         self.name = "template" if is_html else dialect.name
         self._dialect = dialect.but(rewrites=(*dialect.rewrites, without_indentation)) if is_html else dialect
-        self._link_tags, self._is_html = link_tags, is_html
+        self._link_tags, self._is_html, self._bare_url = link_tags, is_html, bare_url
 
     def scan(self, text: str) -> Markup:
         return self._with_tags(self._dialect.scan(text), text)
@@ -43,6 +46,8 @@ class Templated(Syntax):
         if self._is_html:
             links = [link for link in markup.links if link.form not in ("link", "image", "bare", "undefined")]
             markup = markup._replace(links=links, headings=[])
+        if self._bare_url and any(link.form == "bare" for link in markup.links):
+            markup = markup._replace(links=list(filter(None, map(self._as_far_as_linked, markup.links))))
         if "{" not in text:
             return markup
         return markup._replace(
@@ -51,6 +56,12 @@ class Templated(Syntax):
                 each._replace(text=_revealed(each.text)) if "{" in each.text else each for each in markup.headings
             ],
         )
+
+    def _as_far_as_linked(self, link: Link) -> Link | None:
+        if link.form != "bare" or "{" in link.written:
+            return link
+        match = re.match(self._bare_url, link.written)
+        return match and (link if match[0] == link.written else _narrowed(link, match, 0, link.form))
 
     def _links_for(self, link: Link) -> Iterator[Link]:
         if "{" not in link.written and "{" not in link.text:
@@ -70,7 +81,7 @@ def _revealed(text: str) -> str:
     return text.translate(_REVEALED)
 
 
-def _narrowed(link: Link, match: re.Match[str], group: str, form: str) -> Link:
+def _narrowed(link: Link, match: re.Match[str], group: str | int, form: str) -> Link:
     """A repair then changes only this part, and leaves the tag around it."""
     start, end = link.span
     is_as_written = link.span != NOWHERE and end - start == len(link.written)
@@ -99,9 +110,11 @@ def _hidden(tag: re.Match[str]) -> str:
     return "{" + tag[0][1:-1].translate(_HIDDEN) + "}"
 
 
-def syntaxes_for(dialect: Dialect, link_tags: Mapping[str, str], markdown: Sequence[str]) -> dict[str, Syntax]:
+def syntaxes_for(
+    dialect: Dialect, link_tags: Mapping[str, str], markdown: Sequence[str], bare_url: str = ""
+) -> dict[str, Syntax]:
     """By ending: for the given ones of Markdown, and for HTML."""
     return {
-        **dict.fromkeys(markdown, Templated(dialect, link_tags)),
+        **dict.fromkeys(markdown, Templated(dialect, link_tags, bare_url=bare_url)),
         **dict.fromkeys((".html", ".htm"), Templated(dialect, link_tags, is_html=True)),
     }
