@@ -43,7 +43,7 @@ class Scripts:
 
     def _is_near(self, path: str) -> bool:
         """A project at the repository's top has all of its code below it, of which little builds the docs."""
-        is_for_the_build = "/" not in path or re.search(r"ext|script|tool|util|^ci/|^bin/", folder_of(path))
+        is_for_the_build = "/" not in path or re.search(r"ext|script|tool|util|^ci/|^bin/|^hack/", folder_of(path))
         return bool(is_for_the_build and _SCRIPT.fullmatch(path.rpartition("/")[2]))
 
     @cached_property
