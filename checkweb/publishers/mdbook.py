@@ -83,6 +83,7 @@ class MdBook(Publisher):
         self.site_url = f"https://{host}{path or '/'}" if host and not is_absolute(path) else path
         self._preprocessors = set(settings.sections("preprocessor"))
         self._scripts = Scripts(files, folder)
+        self._rare_anchors: dict[str, set[str]] = {}  # by file
 
     # Chapters and their addresses.
 
@@ -194,13 +195,15 @@ class MdBook(Publisher):
         if found is not False:
             return found
         name, text = unquote(fragment), "\n".join(self.files.text(file).splitlines())
-        if name in self._rare_anchors(file, text) or f"{self.address_of(file)}#{name}" in self._redirects:
+        if file not in self._rare_anchors:
+            self._rare_anchors[file] = set(self._rare_anchors_in(file, text))
+        if name in self._rare_anchors[file] or f"{self.address_of(file)}#{name}" in self._redirects:
             return True
         if _ANCHOR_OF_EVERY_PAGE.fullmatch(name) or ("admonish" in self._preprocessors and "admonition" in name):
             return None
         return None if self._has_unknown_preprocessors and _may_be_made_of(text, name) else False
 
-    def _rare_anchors(self, file: str, text: str) -> Iterator[str]:
+    def _rare_anchors_in(self, file: str, text: str) -> Iterator[str]:
         """Those of other versions and settings, of footnotes and of terms."""
         parts = filter(None, [file, *self.parts_of(file)])
         titles = [split_attributes(each.text)[0] for part in parts for each in self.markup_of(part).headings]

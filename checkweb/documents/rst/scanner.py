@@ -128,7 +128,8 @@ class Scanner:
         """Note what a directive links and defines by itself, apart from any markup in its content."""
         name, argument, options = directive.name, Passage(directive.argument), directive.options
         holds = what_it_holds(name)
-        if holds is Holds.UNKNOWN and not any(line.text for line in directive.content):  # it writes text of its own
+        has_content = len(directive.argument) > 1 or any(line.text for line in directive.content)
+        if holds is Holds.UNKNOWN and not has_content:  # so it writes text of its own
             self._has_hidden_anchors = True
             self._definitions.add(("directive", name))
         elif holds in (Holds.OBJECT, Holds.UNKNOWN):
