@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import outside as far
+from benchmarks.applications import compare_on_wordpress
 from benchmarks.blog import blog
 from benchmarks.comparing import comparing
 from benchmarks.manuals import compare_with_sphinx, generated_manual
@@ -67,6 +68,10 @@ def cms(runs, peers):
         if "muffet" in peers:
             contenders["muffet"] = ["env", f"SSL_CERT_FILE={authority}", "muffet", *PEERS["muffet"](url)]
         compare("a blog, with https and gzip", contenders, runs)
+
+
+def wordpress(runs, peers):
+    compare_on_wordpress("muffet" in peers)
 
 
 def outside(runs, peers):
@@ -203,6 +208,7 @@ def cluster(runs, peers):
 QUICK = [
     sites,
     cms,
+    wordpress,
     outside,
     folder,
     repositories,

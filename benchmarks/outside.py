@@ -15,7 +15,7 @@ from tests.real_servers import free_port
 from tests.server import anchors
 
 LINKS, HOSTS, PAGES = 2000, 300, 100
-TIMEOUT, TRIES, CONCURRENCY, HOST_CONCURRENCY = 5, 3, 64, 4
+TIMEOUT, TRIES, CONCURRENCY, HOST_CONCURRENCY = 5, 3, 464, 4
 RATE = 10  # requests a second, at a host that limits them
 
 

@@ -93,7 +93,8 @@ class Options:
     audit: bool = _switch(PROOFREADING, "also look for faults of pages, such as missing titles and alt text")
     pdf: bool = _switch(PROOFREADING, "also check the links in PDFs, and the links to their pages")
 
-    concurrency: int = _option(64, PACE, "N", count, "most requests in flight, in all")
+    concurrency: int | None = _option(
+        None, PACE, "N", count, "most requests in flight, in all (built in: 64 to the site, 400 elsewhere)")
     host_concurrency: int = _option(4, PACE, "N", count, "most requests in flight to each other host")
     rate: float | None = _option(None, PACE, "N", amount, "most requests a second to any one host")
     timeout: float = _option(20, PACE, "SECONDS", amount, "time allowed for one request")

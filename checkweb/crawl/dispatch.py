@@ -5,6 +5,7 @@ import time
 from checkweb.crawl.credentials import Credentials
 from checkweb.crawl.frontier import Frontier, Job
 from checkweb.crawl.loading import Loaded, load
+from checkweb.crawl.pacing import slots_for
 from checkweb.crawl.scope import Scope
 from checkweb.crawl.triage import Triage
 from checkweb.events import Emit, Requested
@@ -22,13 +23,11 @@ _HEADS_TO_WASTE = 8  # on a host that lets them time out
 
 class Dispatcher:
     def __init__(self, scope: Scope, options: Options, visitor: Visitor, emit: Emit, tasks: Tasks) -> None:
-        concurrency = min(options.concurrency, socket_budget())
         self._scope, self._options, self._visitor, self._emit = scope, options, visitor, emit
+        self._tasks = tasks
         self._credentials = Credentials(scope, options)
-        self.frontier = Frontier(scope, options, concurrency)
+        self.frontier = Frontier(scope, options, slots_for(options.concurrency, socket_budget()), self._add_worker)
         self.triage = Triage(self.frontier, options, tasks, self.log_in)
-        for _ in range(concurrency):
-            tasks.start(self._work())
 
     def submit(self, url: str, method: Method, reading: Reading) -> None:
         """Queue a URL. Its final visit goes to the triage's `on_visit`."""
@@ -66,9 +65,11 @@ class Dispatcher:
         job = Job(url, "GET" if body is None else "POST", "bytes", self.frontier.host_of(url), headers, body)
         return await self.frontier.request(job, despite_pause=True)
 
-    async def _work(self) -> None:
+    def _add_worker(self, first_job: Job) -> None:
+        self._tasks.start(self._work(first_job))
+
+    async def _work(self, job: Job) -> None:
         while True:
-            job = await self.frontier.take()
             pace, sent = job.host.pace, time.monotonic()
             was_given_up = pace.given_up
             visit = Visit(fault=was_given_up) if was_given_up else await self._request(job)
@@ -83,6 +84,7 @@ class Dispatcher:
                 self.triage.finish(job, visit)
             else:
                 self.triage.consider(job, visit, reason, sent, now)
+            job = await self.frontier.take()
 
     async def _request(self, job: Job) -> Visit:
         url = job.url

@@ -8,13 +8,14 @@ import asyncio
 import math
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from checkweb.crawl.health.host import Doubt, Health, OtherHealth
 from checkweb.crawl.health.own_host import OwnHealth
 from checkweb.crawl.health.symptoms import Symptom
 from checkweb.crawl.lines import Line
-from checkweb.crawl.pacing import Pace
+from checkweb.crawl.pacing import Pace, Slots
 from checkweb.crawl.scope import Scope
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import Headers, Method, Reading, Visit
@@ -59,12 +60,13 @@ class Host:
 
 
 class Frontier:
-    def __init__(self, scope: Scope, options: Options, concurrency: int) -> None:
-        self._scope, self._options, self._concurrency = scope, options, concurrency
+    def __init__(self, scope: Scope, options: Options, slots: Slots, add_worker: Callable[[Job], None]) -> None:
+        """`add_worker` is called with a job for which a slot is free, but no worker."""
+        self._scope, self._options, self._slots, self._add_worker = scope, options, slots, add_worker
         self._loop = asyncio.get_running_loop()
         self.own_hosts: list[Host] = []
         self._hosts: dict[str, Host] = {}
-        self._disk = Host("", Health(Pace(concurrency, None)), own=True)
+        self._disk = Host("", Health(Pace(slots.own, None)), own=True)
         self._own_line: Line[Host] = Line()
         self._other_line: Line[Host] = Line()
         self._idle_workers: deque[asyncio.Future[Job]] = deque()
@@ -80,7 +82,7 @@ class Frontier:
         name = origin if own else origin.partition("//")[2]  # another host's http and https share its limits
         if name not in self._hosts:
             settings = self._scope.settings_for(url)
-            ceiling = settings.concurrency or (self._concurrency if own else options.host_concurrency)
+            ceiling = settings.concurrency or (self._slots.own if own else options.host_concurrency)
             pace = Pace(ceiling, settings.rate or options.rate)
             health: Health[Job] = OtherHealth(pace)
             if own:
@@ -100,7 +102,7 @@ class Frontier:
         self._own_jobs += job.host.own
         if len(job.host.queue).bit_count() == 1:  # its work has doubled
             self._rank_again(job.host)
-        if self._schedule(job.host) and self._idle_workers:
+        if self._schedule(job.host) and self.in_flight < self._slots.in_all:
             self._loop.call_soon(self._hand_out)  # once all of a page's links are in, to share the workers fairly
 
     def put_back(self, job: Job, wait: float, goes_last: bool = False) -> None:
@@ -178,8 +180,12 @@ class Frontier:
         return host.urgent if host.urgent or (self._holding and host.own) else host.queue
 
     def _hand_out(self) -> None:
-        while self._idle_workers and not self._idle_workers[0].done() and (job := self._next_job()):
-            self._idle_workers.popleft().set_result(job)
+        idle = self._idle_workers
+        while not (idle and idle[0].done()) and (job := self._next_job()):  # a worker is cancelled as the crawl ends
+            if idle:
+                idle.popleft().set_result(job)
+            else:
+                self._add_worker(job)
 
     def _next_job(self) -> Job | None:
         while line := self._line_to_serve():
@@ -197,8 +203,10 @@ class Frontier:
                 return job
         return None
 
-    def _line_to_serve(self) -> Line[Host]:
-        """Other hosts go first, but while the site itself has work they get at most half of the workers."""
-        if self._other_line and not (self._own_jobs and self._other_in_flight >= self._concurrency // 2):
+    def _line_to_serve(self) -> Line[Host] | None:
+        """Other hosts go first, but while the site itself has work they leave some slots to it."""
+        if self.in_flight >= self._slots.in_all:
+            return None
+        if self._other_line and not (self._own_jobs and self._other_in_flight >= self._slots.beside_own):
             return self._other_line
-        return self._own_line
+        return self._own_line if self.in_flight - self._other_in_flight < self._slots.own else None

@@ -8,6 +8,7 @@ each refusal lowers it and each answer raises it, so that it stays just under th
 """
 
 import math
+from typing import NamedTuple
 
 from checkweb.crawl.retry import LONGEST_WAIT, REFUSALS
 from checkweb.model.visit import Visit
@@ -15,6 +16,7 @@ from checkweb.model.visit import Visit
 _OVERLOAD = ("timeout", "reset")
 _QUICK_ERRORS = ("server-error", "forbidden", "refused")  # easy to make, and no sign that the host can take more
 
+_OWN_SLOTS, _OTHER_SLOTS = 64, 400  # together they fit the usual limit of 1,024 open files
 _FIRST_WINDOW = 6  # as many connections as a browser opens
 _SLOWER = 2.0  # times its usual latency, at which a host counts as slowing down
 _JITTER = 0.15  # seconds of added latency that our own work can explain, when a host answers as fast as we can read
@@ -33,6 +35,23 @@ _NEAR = 0.96  # of the rate that was refused
 _ENOUGH_TO_MEASURE = 6  # answers
 _SILENCE = 2.0  # seconds, taken for the latency of a host that has not answered yet
 _TIMER_SLACK = 0.002  # seconds
+
+
+class Slots(NamedTuple):
+    """How many requests may be in flight."""
+
+    in_all: int
+    own: int  # to the sites that are checked
+    beside_own: int  # to other hosts, while those sites have work
+
+
+def slots_for(concurrency: int | None, sockets: int) -> Slots:
+    """Each other host has a low limit of its own, so a limit for all of them together protects none of them."""
+    if concurrency is not None:
+        in_all = min(concurrency, sockets)
+        return Slots(in_all, in_all, in_all // 2)
+    in_all = min(_OWN_SLOTS + _OTHER_SLOTS, sockets)
+    return Slots(in_all, min(_OWN_SLOTS, in_all), max(in_all // 2, in_all - _OWN_SLOTS))
 
 
 class Window:

@@ -81,7 +81,7 @@ class Connections:
         self._opening: dict[str, asyncio.Future[Route]] = {}
         self._mended: dict[str, ssl.SSLContext] = {}  # for the origins that send too few certificates
         self._sockets = 0
-        self._budget = min(socket_budget(), max(_ENOUGH_SOCKETS, 2 * options.concurrency))
+        self._budget = min(socket_budget(), max(_ENOUGH_SOCKETS, 2 * (options.concurrency or 0)))
         if options.cacert:
             _ = self._tls  # a bad file stops the run before it starts
 

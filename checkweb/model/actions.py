@@ -71,7 +71,8 @@ _IN_A_MANUAL = re.compile(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guid
 
 # Pages that change something as they are shown, though no general sign gives them away.
 _KNOWN_TO_ACT = re.compile(
-    r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts
+    r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts,
+    r"|/wp-admin/(?:(?:theme|plugin)-editor|options-privacy|privacy-policy-guide)\.php|[?&]welcome=0"  # and settings
     r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/"  # the editor of Gitea and Forgejo
 )
 

@@ -25,6 +25,17 @@ def test_concurrency_is_a_ceiling_and_connections_are_kept(site, other):
     assert 6 < site.most_busy <= len({asked.peer for asked in site.log}) <= 10
 
 
+def test_other_hosts_together_get_more_than_the_site_unless_a_limit_is_given(site, serve):
+    hosts = [serve() for _ in range(25)]
+    site["/"] = anchors(*(host.url + path for host in hosts for path in host.pages(4)))
+    for host in hosts:
+        host.delay = 1
+    for concurrency, least, most in (None, 100, 100), (64, 1, 64):
+        check(site.url, concurrency=concurrency)
+        starts = sorted(asked.at for host in hosts for asked in host.log[-4:])
+        assert least <= sum(start < starts[0] + 0.99 for start in starts) <= most
+
+
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_pauses_the_whole_host(site, other, as_date):
     site["/"] = anchors(other.url + "/first", other.url + "/second")
