@@ -24,7 +24,9 @@ def hide_tokens(report: Report, loaded: Container[str], pages_may_have_tokens: b
     report.gaps = [
         gap._replace(message=without_tokens(gap.message), urls=list(map(shown, gap.urls))) for gap in report.gaps
     ]
-    report.fixed = [each._replace(subject=shown(each.subject)) for each in report.fixed]
+    report.fixed = [
+        each._replace(subject=shown(each.subject), pages=list(map(shown, each.pages))) for each in report.fixed
+    ]
     if report.inventory:
         pages, statistics = report.inventory
         slowest = [(shown(url), seconds) for url, seconds in statistics.slowest]
@@ -56,7 +58,8 @@ def _without_its_tokens(finding: Finding) -> Finding:
     def sources() -> Iterator[Source]:
         for source in finding.sources:
             page, text, written = map(without_tokens, (source.page, source.text, source.written))
-            yield source._replace(page=page, text=text, written=written, fix=None, origin=None)
+            quoted_from = source.quoted_from and without_tokens(source.quoted_from)
+            yield source._replace(page=page, text=text, written=written, fix=None, origin=None, quoted_from=quoted_from)
 
     return replace(
         finding,

@@ -8,6 +8,7 @@ from functools import partial
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
 from checkweb.documents.spans import position_of
+from checkweb.model.actions import without_tokens
 from checkweb.model.document import SCRIPTS_RAN
 from checkweb.report import Finding, Lazy, Source
 
@@ -48,7 +49,7 @@ def _duplicates(title: str, canonicals: Mapping[str, str | None], results: Resul
     for page, address in addresses.items():
         other = second if address == addresses[first] else first
         finding = results.finding(page, "duplicate-title", detail=shown)
-        finding.message += f" It is {other}"
+        finding.message += f" It is {without_tokens(other)}"
         finding.cause = f"Several pages have the title {shown}"
         yield finding
 
