@@ -21,7 +21,7 @@ _SYNTAXES = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn"), WithButtons(MARKDOWN)),
     ".mdx": WithButtons(MDX.but(finders=(*MDX.finders, IMPORTED_PAGES))),
 }
-_ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts", *_SYNTAXES)
+_ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts")
 _LINKS_FOR_A_HABIT = 20
 _PARAMETER = re.compile(r"\[(\.\.\.)?[^\]/]+\]")
 
@@ -41,8 +41,7 @@ class Starlight(JavaScriptSite):
         self.publish_at(settings["site"], settings["base"])
         self.plugins = [each for each in integrations if each.name != _PACKAGE] + plugins_in(own["plugins"])
         takers = settings["markdown"], *(each.options for each in integrations if each.name == "@astrojs/mdx")
-        self._markdown_plugins = plugins_in(*(each for taker in takers for each in taker.all_named("Plugins$")))
-        self.note_markdown_plugins(self._markdown_plugins)
+        self.note_markdown_plugins(plugins_in(*(each for taker in takers for each in taker.all_named("Plugins$"))))
         self.has_own_links |= any(re.search("relative|obsidian|base-path", each.name) for each in self.plugins)
         self.has_own_routes = not settings["srcDir"].is_known or self._has_own_loader()
         for old, new in settings["redirects"].entries().items():
@@ -96,7 +95,7 @@ class Starlight(JavaScriptSite):
 
     def file_at(self, address: str) -> str | None:
         """A page that a language lacks is shown in the default language."""
-        if found := super().file_at(address) or self._unread_pages.get(address.rstrip("/")):
+        if found := self._unread_pages.get(address.rstrip("/")) or super().file_at(address):
             return found
         first, _, rest = address[1:].partition("/")
         if self._is_a_language(first):
@@ -161,13 +160,13 @@ class Starlight(JavaScriptSite):
         texts = [*map(self.files.text, catch_alls), "" if redirects.is_wholly_known else redirects.words()]
         return "\n".join(texts)
 
-    def resolve(self, link: Link, file: str) -> Target:
+    def resolve_in_a_page(self, link: Link, file: str) -> Target:
         if link.form == "include":
             return self.to_a_file(name) if (name := self._imported(link.written, file)) else NEEDS_BUILD
-        is_local = link.form != "menu" and not is_absolute(link.written)
+        is_local = not is_absolute(link.written)
         if is_local and self.address_of(file) is None and self.page_showing(file) == file:
             return NEEDS_BUILD  # a draft, or a part that no page is seen to import
-        return super().resolve(link, file)
+        return super().resolve_in_a_page(link, file)
 
     def rewrites_links(self) -> bool:
         return self.has_own_links or self._links_files_by_habit
@@ -177,7 +176,7 @@ class Starlight(JavaScriptSite):
         """Where many links name Markdown files, one of the plug-ins must be there to rewrite them."""
         links = (link.written for file in self.sources for link in self.markup_of(file).links if link.form == "link")
         to_files = {each for each in links if split(each)[0].endswith((".md", ".mdx")) and not is_absolute(each)}
-        return len(to_files) >= _LINKS_FOR_A_HABIT and bool(self._markdown_plugins or self.plugins)
+        return len(to_files) >= _LINKS_FOR_A_HABIT and bool(self.markdown_plugins or self.plugins)
 
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         if link.form != "image" or (path.startswith("/") and not path.startswith("/src/")):
@@ -211,6 +210,12 @@ class Starlight(JavaScriptSite):
         paths = ((alias, folders.texts()) for alias, folders in options["paths"].entries().items())
         pairs = [(alias, folders[0]) for alias, folders in paths if alias.endswith("/*") and len(folders) == 1]
         return sorted(((alias[:-1], join(base, folder.removesuffix("*"))) for alias, folder in pairs), reverse=True)
+
+    def has_anchor(self, file: str, fragment: str) -> bool | None:
+        """A route of the site's own goes before Starlight's, and may show more than the page's source."""
+        found = super().has_anchor(file, fragment)
+        address = (self.address_of(file) or "").rstrip("/")
+        return None if found is False and any(route.fullmatch(address) for route in self._dynamic_routes) else found
 
     def other_anchors(self, markup: Markup, file: str) -> Iterable[str]:
         """Astro joins hyphens outside code into a dash, which slugs drop. Before version 6 it cut off a last hyphen."""

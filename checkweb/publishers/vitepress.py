@@ -11,6 +11,7 @@ from checkweb.documents.markdown.rewrites import replacing
 from checkweb.documents.markup import Link, Markup, finder
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
 from checkweb.publishers.javascript.globs import glob_matcher
+from checkweb.publishers.javascript.modules import file_imported
 from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import WithButtons
 from checkweb.publishers.javascript.values import OTHER_KEYS, Setting, plugins_in
@@ -51,11 +52,14 @@ class VitePress(JavaScriptSite):
             self.settings = Setting(inherited | own)
         settings = self.settings
         self._pages = self.real_folder(settings["srcDir"].folder(folder))
-        self.content, self.assets = [self._pages], [settings["vite"]["publicDir"].folder(self._pages, "public")]
+        vite, beside = settings["vite"], file_imported(files, self._pages, "vite.config.ts")
+        vite_beside = self.modules.settings_in(beside) if beside else Setting()
+        self.content = [self._pages]
+        self.assets = [(vite["publicDir"] or vite_beside["publicDir"]).folder(self._pages, "public")]
         self.templates = [f"{folder}.vitepress/"]
         self.syntaxes = {".md": _PAGE}
         self.publish_at(settings["sitemap"]["hostname"], settings["base"])
-        self.plugins = plugins_in(settings["vite"]["plugins"])
+        self.plugins = plugins_in(vite["plugins"], vite_beside["plugins"])
         self._is_excluded = glob_matcher(settings["srcExclude"].texts())
         self._rewrites = [(_pattern_for(old), new.text()) for old, new in settings["rewrites"].entries().items()]
         self.has_own_routes = not (settings["srcDir"].is_known and _are_plain(settings["rewrites"]))
@@ -121,14 +125,16 @@ class VitePress(JavaScriptSite):
         """Links that VitePress is told not to check lead to what is added later."""
         return "\n".join(self.settings[key].words() for key in ("ignoreDeadLinks", "buildEnd"))
 
-    def resolve(self, link: Link, file: str) -> Target:
+    def resolve_in_a_page(self, link: Link, file: str) -> Target:
         if link.form in ("include", "snippet"):
             return self.to_a_file(self._imported(link.written, file))
-        target = super().resolve(link, file)
-        if link.form == "menu" or not self.fails(target):
+        target = super().resolve_in_a_page(link, file)
+        if not self.fails(target):
             return target
         # The links of an included file may be meant from its own place, or from the page that includes it.
-        if (page := self._pages_by_part.get(file)) and not self.fails(from_there := super().resolve(link, page)):
+        if (page := self._pages_by_part.get(file)) and not self.fails(
+            from_there := super().resolve_in_a_page(link, page)
+        ):
             return from_there
         return target if page or self.address_of(file) else NEEDS_BUILD
 
@@ -175,8 +181,12 @@ class VitePress(JavaScriptSite):
         return [*markup.ids, "app", "VPContent", *(slug(_EMOJI.sub("", text)) for text in with_emoji)]
 
     def has_anchor(self, file: str, fragment: str) -> bool | None:
-        found = super().has_anchor(file, fragment)
-        return found or (self._slugs_fragments and slug(unquote(fragment)) in self.anchors_of(file).names) or found
+        if found := super().has_anchor(file, fragment):
+            return found
+        name = slug(unquote(fragment)) if self._slugs_fragments else unquote(fragment)
+        # The name of an entity, such as &rarr;, may be part of a slug.
+        with_entities = re.findall(r"(?m)^#+ (.*&#?\w+;.*)", self.files.text(file))
+        return name in (*self.anchors_of(file).names, *map(slug, with_entities)) or found
 
     @cached_property
     def _slugs_fragments(self) -> bool:

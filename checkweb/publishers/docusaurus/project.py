@@ -139,15 +139,15 @@ class Docusaurus(JavaScriptSite):
 
     # Links.
 
-    def resolve(self, link: Link, file: str) -> Target:
+    def resolve_in_a_page(self, link: Link, file: str) -> Target:
         if link.written.startswith("pathname://"):
             return NEEDS_BUILD  # the author's way to say that the target is none of Docusaurus's pages
         if link.form == "include":
             return self.to_a_file(name) if (name := self._imported(link.written, file)) else NEEDS_BUILD
-        is_local = link.form != "menu" and not is_absolute(link.written)
+        is_local = not is_absolute(link.written)
         if is_local and self.address_of(file) is None and not self._routes.is_a_part(file):
             return NEEDS_BUILD  # a draft, or the translation of a page that has gone
-        return super().resolve(link, file)
+        return super().resolve_in_a_page(link, file)
 
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         place = self._routes.place_of(file)

@@ -4,7 +4,6 @@ That covers literals, variables, spreads, sums of strings, paths, and functions 
 Everything else is `Computed`. No loop is followed, and nothing is called that lies outside the text.
 """
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from tree_sitter import Node
 
-from checkweb.publishers.files import folder_of, join
+from checkweb.publishers.files import folder_of
+from checkweb.publishers.javascript.nodes import field, may_return, parts_of, text_of, unescaped
 from checkweb.publishers.javascript.values import OTHER_KEYS, TOP, Computed, member, possibilities
 
 if TYPE_CHECKING:
@@ -31,19 +31,6 @@ _TRANSPARENT = {
     "type_assertion": -1,
 }
 _ONLY_GIVES_A_TYPE = re.compile(r"\.define\w*Config\w*$|^Object\.freeze$")
-_ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|(.))", re.DOTALL)
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
-def text_of(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
-
-
-def _parts_of(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
 class Scope:
@@ -69,7 +56,7 @@ class Scope:
             return self.bind_pattern(field(statement, "name"), partial(self.evaluate, statement))
         names = []
         if statement.type in ("lexical_declaration", "variable_declaration"):
-            for declarator in _parts_of(statement):
+            for declarator in parts_of(statement):
                 names += self.bind_pattern(field(declarator, "name"), partial(self._variable, declarator))
         return names
 
@@ -79,7 +66,7 @@ class Scope:
             self.bind(text_of(pattern), find)
             return [text_of(pattern)]
         names = []
-        for part in _parts_of(pattern):
+        for part in parts_of(pattern):
             key, name = text_of(field(part, "key") or part), text_of(field(part, "value") or part)
             self.bind(name, partial(lambda key: member(find(), key), key))
             names.append(name)
@@ -128,7 +115,7 @@ class Scope:
                 return branches[not condition] if isinstance(condition, bool) else Computed(guesses=branches)
             case kind if kind in _CONSTANTS:
                 return _CONSTANTS[kind]
-            case kind if kind in _TRANSPARENT and (parts := _parts_of(node)):
+            case kind if kind in _TRANSPARENT and (parts := parts_of(node)):
                 return self.evaluate(parts[_TRANSPARENT[kind]])
             case kind if kind in _FUNCTIONS:
                 return Function(node, self)
@@ -140,7 +127,7 @@ class Scope:
             return self.module.quoted(parts[0])
         return self._sum(
             [
-                self.evaluate(part.named_child(0)) if part.type == "template_substitution" else _unescaped(part)
+                self.evaluate(part.named_child(0)) if part.type == "template_substitution" else unescaped(part)
                 for part in parts
             ]
         )
@@ -157,7 +144,7 @@ class Scope:
 
     def _object(self, node: Node) -> dict[Any, Any]:
         entries: dict[Any, Any] = {}
-        for part in _parts_of(node):
+        for part in parts_of(node):
             if part.type == "spread_element":
                 entries |= self._spread_entries(self.evaluate(part.named_child(0)), entries)
             elif part.type == "pair":
@@ -183,7 +170,7 @@ class Scope:
         return entries
 
     def _list(self, node: Node | None) -> list[Any]:
-        return [item for part in _parts_of(node) for item in self._items(part)]
+        return [item for part in parts_of(node) for item in self._items(part)]
 
     def _items(self, part: Node) -> Iterator[Any]:
         if part.type != "spread_element":
@@ -229,45 +216,28 @@ class Scope:
         if len(arguments) == 1 and _ONLY_GIVES_A_TYPE.search(name):
             return arguments[0]
         if arguments and all(isinstance(argument, str) for argument in arguments):
-            return self._call_with_strings(name, arguments)
+            return self.module.call_of_node_js(name, arguments)
         return Computed(name, arguments, code="" if name else text_of(callee))
-
-    def _call_with_strings(self, name: str, arguments: list[str]) -> Any:
-        first, folder = arguments[0], folder_of(self.module.file)
-        match name:
-            case "require" | "import":
-                return self.module.imported(first)
-            case "require.resolve":
-                return TOP + join(folder, first) if first.startswith(".") else first
-            case "path.join" | "path.resolve":
-                return "/".join(arguments)
-            case "path.dirname":
-                return posixpath.dirname(first) + "/"
-            case "url.fileURLToPath":
-                return first
-            case "URL" if arguments[1:] == [TOP + self.module.file]:
-                return TOP + join(folder, first)
-        return Computed(name, arguments)
 
 
 class Function(Computed):
-    """A function of the repository's own. A plug-in's helpers may stand anywhere in its module, so that is its code."""
+    """A function of the repository's own. Outside the settings, its code is its whole module, with its helpers."""
 
     def __init__(self, node: Node, scope: Scope) -> None:
-        is_declared = node.parent is not None and node.parent.type not in ("pair", "object", "array", "arguments")
-        super().__init__(code=scope.module.text if is_declared else text_of(node))
+        module = scope.module
+        super().__init__(code=text_of(node) if module.file in module.modules.of_settings else module.text)
         self._node, self._scope, self._is_called = node, scope, False
 
     def __call__(self, arguments: Sequence[Any]) -> Any:
         """What it returns, if it has no other way out than its last statement."""
         body, scope = field(self._node, "body"), self._scope_for(arguments)
         if body is not None and body.type == "statement_block":
-            statements = _parts_of(body)
-            returns = [each for each in statements if _may_return(each)]
+            statements = parts_of(body)
+            returns = [each for each in statements if may_return(each)]
             for statement in statements:
                 scope.declare(statement)
             is_plain = len(returns) == 1 and returns[0].type == "return_statement"
-            body = next(iter(_parts_of(returns[0])), None) if is_plain else None
+            body = next(iter(parts_of(returns[0])), None) if is_plain else None
         if body is None or self._is_called:
             return Computed(arguments=arguments, code=self.code)
         self._is_called = True
@@ -281,7 +251,7 @@ class Function(Computed):
     def _scope_for(self, arguments: Sequence[Any]) -> Scope:
         scope = Scope(self._scope.module, self._scope)
         only = field(self._node, "parameter")
-        for index, parameter in enumerate([only] if only else _parts_of(field(self._node, "parameters"))):
+        for index, parameter in enumerate([only] if only else parts_of(field(self._node, "parameters"))):
             if index < len(arguments):
                 find = partial(arguments.__getitem__, index)
             else:
@@ -290,26 +260,8 @@ class Function(Computed):
         return scope
 
 
-def _may_return(statement: Node) -> bool:
-    if statement.type in (
-        "lexical_declaration",
-        "variable_declaration",
-        "function_declaration",
-        "expression_statement",
-    ):
-        return False
-    return "return" in text_of(statement)
-
-
 def _in_doubt(value: Any, path: list[str], code: str) -> Any:
     """Return the value, with what lies at a path of keys as a mere guess, since this code may change it."""
     if path and isinstance(value, dict):
         return value | {path[0]: _in_doubt(value.get(path[0]), path[1:], code)}
     return Computed(guesses=[value, Computed(code=code)])
-
-
-def _unescaped(part: Node) -> str:
-    text = text_of(part)
-    if escape := _ESCAPE.fullmatch(text):
-        return chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], escape[2])
-    return text

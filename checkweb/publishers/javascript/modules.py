@@ -1,16 +1,17 @@
 """A repository's JavaScript, TypeScript and JSON modules: what each imports, declares and exports. None is ever run."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from checkweb.publishers.files import Files, folder_of, join, without_ending
-from checkweb.publishers.javascript.expressions import Scope, field, text_of
+from checkweb.publishers.javascript.expressions import Scope
+from checkweb.publishers.javascript.nodes import field, statements_in, text_of
 from checkweb.publishers.javascript.values import OTHER_KEYS, TOP, Computed, Quoted, Setting, member
 
 _ENDINGS = ("", ".ts", ".js", ".mts", ".mjs", ".cts", ".cjs", ".json", "/index.ts", "/index.js", "/index.mjs")
@@ -26,9 +27,11 @@ class Modules:
         self.files = files
         self._modules: dict[str, Module] = {}
         self._steps = 0
+        self.of_settings: set[str] = set()  # those that were asked for, and not only imported
 
     def settings_in(self, file: str) -> Setting:
         """What a module exports by default. A wrapper such as defineConfig({...}) stands for its arguments."""
+        self.of_settings.add(file)
         try:
             return Setting(_unwrapped(self.module(file).export("default")))
         except RecursionError:
@@ -62,7 +65,7 @@ class Module:
         self._exports_all_of: list[str] = []
         self.scope = Scope(self)
         self.scope.bind("__dirname", lambda: TOP + folder_of(file))
-        for statement in _parser().parse(self._source).root_node.named_children:
+        for statement in statements_in(self._source):
             self._read(statement)
 
     def export(self, name: str) -> Any:
@@ -84,6 +87,24 @@ class Module:
         if name or list(module._exports) == ["default"]:
             return module.export(name or "default")
         return {OTHER_KEYS: Computed(), **{name: module.export(name) for name in module._exports}}
+
+    def call_of_node_js(self, name: str, arguments: list[str]) -> Any:
+        """The value of a call with strings, if it is one of those by which Node.js finds modules and paths."""
+        first, folder = arguments[0], folder_of(self.file)
+        match name:
+            case "require" | "import":
+                return self.imported(first)
+            case "require.resolve":
+                return TOP + join(folder, first) if first.startswith(".") else first
+            case "path.join" | "path.resolve":
+                return "/".join(arguments)
+            case "path.dirname":
+                return posixpath.dirname(first) + "/"
+            case "url.fileURLToPath":
+                return first
+            case "URL" if arguments[1:] == [TOP + self.file]:
+                return TOP + join(folder, first)
+        return Computed(name, arguments)
 
     def quoted(self, node: Node) -> Quoted:
         """The parser counts bytes. Counting on from the last string keeps a long module from taking quadratic time."""
@@ -154,9 +175,3 @@ def _unwrapped(value: Any) -> Any:
         return Computed(guesses=[_unwrapped(guess) for guess in value.guesses])
     objects = [each for each in map(_unwrapped, value.arguments) if isinstance(each, dict)]
     return {key: each[key] for each in objects for key in each} if objects else value
-
-
-@cache
-def _parser() -> Parser:
-    """TypeScript's grammar reads JavaScript too, and recovers from what it does not know."""
-    return Parser(Language(tree_sitter_typescript.language_typescript()))

@@ -13,7 +13,7 @@ from checkweb.publishers.javascript.modules import Modules
 from checkweb.publishers.javascript.syntax import Menu
 from checkweb.publishers.javascript.values import Plugin, Quoted, Setting
 from checkweb.publishers.publisher import Publisher
-from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Outside, Target, is_absolute, split
+from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Outside, Target, is_absolute, split
 
 if TYPE_CHECKING:
     from checkweb.publishers.javascript.additions import Additions
@@ -42,9 +42,10 @@ class JavaScriptSite(Publisher):
         self.modules = Modules(files)
         self.settings = self.modules.settings_in(settings_file)
         self.plugins: list[Plugin] = []
+        self.markdown_plugins: list[Plugin] = []
         self.redirects: dict[str, str] = {}
         self._menus: dict[str, Menu] = {}
-        self._entries: dict[tuple[str, int], list[MenuEntry]] = {}  # by file and offset
+        self._entries: dict[str, list[MenuEntry]] = {}  # by the form of the link
 
     def publish_at(self, site: Setting, base: Setting) -> None:
         """Of the values that a computed base may have, the longest is the one that links would spell out."""
@@ -61,12 +62,17 @@ class JavaScriptSite(Publisher):
     # Menus.
 
     def add_to_menu(self, entry: Setting, leads_to: MenuEntry) -> None:
-        """Only a string that stands in a file as it is can be reported there."""
+        """Only a string that stands in a file as it is can be reported there.
+
+        Its meaning depends on its place in the settings, so each gets a form of link of its own.
+        """
         if isinstance(written := entry.value, Quoted):
-            place = written.file, written.span[0]
-            if place not in self._entries:
-                self._menus.setdefault(written.file, Menu()).links.append(Link(str(written), "menu", written.span))
-            self._entries.setdefault(place, []).append(leads_to)
+            file, form = written.file, f"menu {written.file} {written.span[0]}"
+            if file not in self._menus:
+                self._menus[file] = Menu(self.modules.module(file).text)
+            if form not in self._entries:
+                self._menus[file].links.append(Link(str(written), form, written.span))
+            self._entries.setdefault(form, []).append(leads_to)
 
     def publishes(self, file: str) -> bool:
         return file in self._menus or self.is_source(file)
@@ -80,11 +86,14 @@ class JavaScriptSite(Publisher):
     # Links.
 
     def resolve(self, link: Link, file: str) -> Target:
-        if link.form == "menu":
-            if is_absolute(link.written):
-                return NEEDS_BUILD if link.written.startswith("pathname:") else Outside(link.written)
-            targets = [leads_to(link.written) for leads_to in self._entries.get((file, link.span[0]), ())]
-            return next((each for each in targets if not isinstance(each, Dead)), targets[0] if targets else WORKS)
+        if link.form not in self._entries:
+            return self.resolve_in_a_page(link, file)
+        if is_absolute(link.written):
+            return NEEDS_BUILD if link.written.startswith("pathname:") else Outside(link.written)
+        targets = [leads_to(link.written) for leads_to in self._entries[link.form]]
+        return next((each for each in targets if not isinstance(each, Dead)), targets[0])
+
+    def resolve_in_a_page(self, link: Link, file: str) -> Target:
         target = super().resolve(link, file)
         if not isinstance(target, Dead):
             return target
@@ -237,8 +246,15 @@ class JavaScriptSite(Publisher):
             return None  # a part of unknown pages, a footnote, a tab, or a parameter for a script
         if self.has_own_slugs and _letters(name) in map(_letters, self.anchors_of(file).names):
             return None
+        if len(_letters(name)) > 3 and _letters(name) in self._own_plugins_letters:
+            return None  # a plug-in may add this heading
         pages = file, *filter(None, self.parts_of(file))
         return None if any(self._components.may_add_anchor(page, name) for page in pages) else False
+
+    @cached_property
+    def _own_plugins_letters(self) -> str:
+        plugins = (each for each in (*self.plugins, *self.markdown_plugins) if not each.name)
+        return "\n".join(_letters(plugin.item.words()) for plugin in plugins)
 
     @cached_property
     def _components(self) -> "Components":
@@ -249,6 +265,7 @@ class JavaScriptSite(Publisher):
     def note_markdown_plugins(self, plugins: Iterable[Plugin]) -> None:
         """A package's name tells what it does, and so does the code of a plug-in of the project's own."""
         for plugin in plugins:
+            self.markdown_plugins.append(plugin)
             words = plugin.name if plugin.name and not plugin.name.startswith((".", "<")) else plugin.item.words()
             is_unknown = not words.strip() or words.startswith('"')
             links = re.search(r"(?i)(?<!auto)(?<!external-)link|\.url\b|href|relative", words)

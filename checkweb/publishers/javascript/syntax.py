@@ -44,12 +44,20 @@ class Menu(Syntax):
     name = "menu"
     is_page = False
 
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
         self.links: list[Link] = []
 
     def scan(self, text: str) -> Markup:
-        return Markup(sorted((link for link in self.links if text[slice(*link.span)] == link.written), key=_start))
-
-
-def _start(link: Link) -> int:
-    return link.span[0]
+        """The text may differ from the module's own within its links, as it does after a fix."""
+        links, old_end, end = [], 0, 0
+        for link in sorted(self.links, key=lambda link: link.span):
+            between = self._text[old_end : link.span[0]]
+            if not text.startswith(between, end):
+                break
+            start, old_end = end + len(between), link.span[1]
+            closing_quote = self._text[old_end : old_end + 1]
+            if (end := text.find(closing_quote, start)) < 0:
+                break
+            links.append(link._replace(written=text[start:end], span=(start, end)))
+        return Markup(links)
