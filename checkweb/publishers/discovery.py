@@ -41,7 +41,7 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repos
     fixtures = {file for file in sources if site.publisher_of(file) is site.forge and is_fixture(file)}
     site.to_read = list(dict.fromkeys([*named_files, *(file for file in sources if file not in fixtures)]))
     if not site.to_read:
-        raise CheckError(f"The folder {roots[0]} holds no Markdown file or notebook that git would keep.")
+        raise CheckError(f"The folder {roots[0]} holds no source file, such as Markdown, that git would keep.")
     site.starts = list(map(site.url_of, site.to_read))
     if options.changed:
         site.changed = set(git.changed_since(top, options.changed))
@@ -50,7 +50,7 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repos
         site.notes.append(git.why_unusable(top))
     site.notes += _notes_on_unread(site, below_roots, len(fixtures))
     if not options.as_ and (folder := next(filter(Path.is_dir, roots), None)):
-        site.note = f"Took {folder} for a repository, and read its Markdown. For a built site, add --as site."
+        site.note = f"Took {folder} for a repository, and read its sources. For a built site, add --as site."
     return site
 
 

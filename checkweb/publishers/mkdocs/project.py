@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Self
+from urllib.parse import unquote
 
 from checkweb.documents.markdown.notebook import Notebook
 from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder, without_ending
+from checkweb.publishers.mkdocs.anchors import is_made_by_an_extension, may_be_added
 from checkweb.publishers.mkdocs.syntax import MENU, PYTHON_MARKDOWN
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.settings import Settings, read_settings
@@ -166,20 +168,12 @@ class MkDocs(Publisher):
 
     def has_anchor(self, file: str, fragment: str) -> bool | None:
         found = super().has_anchor(file, fragment)
-        if found is False and (fragment.startswith(("fn:", "fnref", "__")) or fragment in ("only-light", "only-dark")):
-            return True  # a footnote, a tab or a line of code, or a mark for Material's styles
-        if found is False and self._has_tight_heading(file, fragment):
+        if found is not False:
+            return found
+        text = "\n".join(self.files.text(each) for each in (file, *self.parts_of(file)) if each)
+        if is_made_by_an_extension(unquote(fragment), text):
             return True
-        return None if found is False and self._may_add_anchors(file) else found
-
-    def _has_tight_heading(self, file: str, fragment: str) -> bool:
-        """Python-Markdown needs no space after a heading's signs."""
-        titles = re.findall(r"(?m)^#{1,6}([^#\n].*?)#*\s*$", self.files.text(file))
-        return fragment in (ascii_slug(title) for title in titles if not title.startswith(" "))
-
-    def _may_add_anchors(self, file: str) -> bool:
-        has_named_tabs = self._extensions.get("pymdownx.tabbed", Settings()).get("slugify") is not None
-        return has_named_tabs and '=== "' in self.files.text(file)
+        return None if may_be_added(unquote(fragment), text) else False
 
     @property
     def _has_own_slugs(self) -> bool:
@@ -196,16 +190,17 @@ class MkDocs(Publisher):
         return bool(has_plugins or appends or self.settings.get("hooks") or self.parts_of(file))
 
     def _may_be_added(self, name: str) -> bool:
-        """A script that writes pages mentions their names, or fills a folder that has no sources."""
+        """A script that writes pages mentions their names, or fills a folder that has at most an index."""
         if not _PLUGINS_THAT_MOVE_FILES.isdisjoint(self._plugins):
             return True
         if (original := self._inherited_docs()) and self.files.is_file(original + name.removeprefix(self._docs)):
             return True
         if not self._scripts and _PLUGINS_THAT_ADD_FILES.isdisjoint(self._plugins):
             return False
-        parts = without_ending(name.removeprefix(self._docs).rstrip("/")).split("/")
-        is_mentioned = any(re.search(rf"""["'/]{re.escape(part)}["'/.]""", self._scripts) for part in parts)
-        return is_mentioned or not self.files.is_folder(folder_of(name.rstrip("/")))
+        path = name.rstrip("/")
+        stem = without_ending(path).removeprefix(folder_of(path))
+        is_mentioned = re.search(rf"""["'/]{re.escape(stem)}["'/.]""", self._scripts) is not None
+        return is_mentioned or len(self.files.listing(folder_of(path))) <= 1
 
     @cached_property
     def _scripts(self) -> str:

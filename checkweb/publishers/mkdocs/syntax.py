@@ -16,12 +16,6 @@ _ASKS_FOR_MARKDOWN = r"""<(?P<tag>[a-zA-Z]\w*)(?=[^<>]*\smarkdown\b(?!=["']?0))[
 _CLOSING_BLOCK_TAG = r"</(?:div|figure|details|section|article|aside|center)>"
 _ID = r"""id=(?<=[\s{:]id=)["']?([^"'\s{}<>]+)"""
 _SNIPPET = r"""-8<-+ +["'](?P<link>[^"'\n]+)["']"""
-_PULLS_IN_TEXT = (
-    r"::: +[\w.]|:::\w+\.\w",
-    r"-8<-+ *\n",
-    r"\{(?:[%!]|\{ *[\w.]+\()",
-    r"\n\{\{ *[\w.]+ *\}\} *(?:\n|\Z)",
-)
 
 
 def _as_a_list_item(start: re.Match[str]) -> str:
@@ -46,7 +40,6 @@ PYTHON_MARKDOWN = Dialect(
     ),
     finders=(finder("include", _SNIPPET),),
     ids=(ATTRIBUTE_ID, _ID),
-    hidden_anchors=_PULLS_IN_TEXT,
     links_bare_urls=False,
     name="mkdocs",
 )
