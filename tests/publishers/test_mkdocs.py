@@ -33,7 +33,8 @@ def test_snippets_give_their_anchors_and_plugins_may_give_more():
         "docs/news.md": '--8<-- "NEWS.md"',
         "docs/api.md": "::: inn.rooms",
         "docs/index.md": "[a](news.md#release-1) [b](news.md#gone) [c](api.md#inn.Room) [d](credits.md) [e](gone.md)",
-        "docs/b.md": '[a](api.md#gone) [b](#with-pip) [c](#lost) [d](#go)\n\n## :zap: Go\n\n=== "With pip"\n\n`{% include x %}`',
+        "docs/b.md": "[a](api.md#gone) [b](#with-pip) [c](#lost) [d](#go)\n\n## :zap: Go\n\n"
+        '=== "With pip"\n\n`{% include x %}`',
     }
     assert dead_links(files) == ["#lost", "api.md#gone", "gone.md", "news.md#gone"]
 

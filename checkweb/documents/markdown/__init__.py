@@ -1,1 +1,1 @@
-"""Markdown, MDX and notebooks, as GitHub or a site generator shows them. `reader.py` is the way in."""
+"""Markdown, MDX and notebooks. `dialect.py` is the way in: it skims every file, and scans those with findings."""
