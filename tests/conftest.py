@@ -83,6 +83,20 @@ def _isolation(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def _programs_are_slow(request, monkeypatch):
+    """Fail a test that starts a program without being marked slow. Only git is quick enough for any test."""
+    started, start = set(), subprocess.Popen.__init__
+
+    def noting(self, args, *more, **named):
+        started.add(Path(args if isinstance(args, str) else args[0]).stem)
+        start(self, args, *more, **named)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", noting)
+    yield
+    assert request.node.get_closest_marker("slow") or started <= {"git"}, f"mark it slow, since it starts {started}"
+
+
 @pytest.fixture
 def serve():
     servers = []

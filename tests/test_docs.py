@@ -54,6 +54,7 @@ def test_the_manual_and_the_reports_give_the_same_remedies():
     assert dict(re.findall(r"(?m)^\| `([\w-]+)` \| .* \| (.*) \|$", page("verdicts.md"))) == REMEDIES
 
 
+@pytest.mark.slow
 def test_the_examples_run(tmp_path):
     """Those that need a network are only parsed."""
     shutil.copytree(PROJECT / "sample", tmp_path / "sample")
@@ -99,6 +100,7 @@ def test_links_between_pages_lead_somewhere():
     checkweb.assert_no_broken_links(PAGES, checkweb.Options(no_external=True, fail_on="warning"))
 
 
+@pytest.mark.slow
 def test_the_help_names_every_option_within_two_screens():
     brief, whole = (run("inventory", flag).stdout for flag in ("--help", "--help-all"))
     assert all(flag_of(name) in brief.replace(",", " ").split() for name in SPECS)

@@ -192,6 +192,7 @@ def test_the_library_works_inside_a_running_loop_and_streams_events(site):
     assert [list(report.findings[0].sources) for report in reports] == [sources, sources]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "concurrency", "processes", "memory"),
     [(1, 1, 1, 0), (2, 5, 1, 50_000), (3, 64, 1, 10**8), (4, 3, 2, 10**8), (5, 64, 3, 50_000)],

@@ -41,6 +41,7 @@ def test_each_page_and_the_whole_site(campus):
     assert (report.summary.broken, report.exit_code) == (2, 0)
 
 
+@pytest.mark.slow
 def test_the_table_csv_and_archive(campus):
     result = run("inventory", campus.url, "--no-external", "--term", "temple", "-o", "r.csv", "--warc", "r.warc.gz")
     assert f"{campus.url}/  =Home page" in result.stdout and "1 GIF, 1 JPEG, 1 PNG" in result.stdout

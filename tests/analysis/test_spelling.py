@@ -47,6 +47,7 @@ def slips(report):
     return {each.subject: each.suggestion or each.candidates for each in report.findings if each.check == "spelling"}
 
 
+@pytest.mark.slow
 def test_a_word_is_reported_once_with_its_places(manual):
     manual["/slips"] = "<p>We recieve it.\n<p>Recieve <code>a b</code>, then one transaxtion ends.\n<b>sep</b>erate"
     manual["/p3"] = PLAIN + "<p>Guests recieve mail."
@@ -61,6 +62,7 @@ def test_a_word_is_reported_once_with_its_places(manual):
     assert [each.line for each in report.findings[1].sources] == [3]
 
 
+@pytest.mark.slow
 def test_code_names_coinages_and_other_languages_are_no_slips(manual):
     manual["/slips"] = """<p>Call <code>recieve</code> with getSeperate, seperate_all, --recieve or ./occured.txt.
         <PRE>teh</PRE><script>untill</script><!-- untill --><img alt="a > untill"><span class=sig>untill</span>
@@ -73,6 +75,7 @@ def test_code_names_coinages_and_other_languages_are_no_slips(manual):
     assert slips(check(manual.url, spelling=True, no_external=True)) == {}
 
 
+@pytest.mark.slow
 def test_a_slip_in_the_footer_is_found_and_a_frequent_term_is_not(manual):
     for number, verb in enumerate(["keeps", "drops", "reads", "moves", "opens", "ends"]):
         manual[f"/p{number}"] = f"{PLAIN}<p>The connectron {verb} it.<footer>Ask our schedulre for more.</footer>"
@@ -80,11 +83,13 @@ def test_a_slip_in_the_footer_is_found_and_a_frequent_term_is_not(manual):
     assert (finding.subject, len(finding.pages), len(finding.sources)) == ("schedulre", 6, 6)
 
 
+@pytest.mark.slow
 def test_a_short_report_shows_a_word_on_its_shortest_page(manual):
     manual["/p1"], manual["/slips"] = f"{PLAIN}<p>Index: we recieve it.", "<p>We recieve it."
     assert f'on {manual.url}/slips line 1  "We recieve it."  and on 1 more' in run(manual.url, "--spelling").stdout
 
 
+@pytest.mark.slow
 def test_a_page_that_is_prefiltered_keeps_its_languages(site):
     site["/"] = f'<p>A seperate room. <span lang="fr">Une adresse</span>{FILLER}' + anchors("/de")
     site["/de"] = f'<html lang="de"><p>We recieve it.{FILLER}'
@@ -112,6 +117,7 @@ def test_batches_change_no_count(batch, monkeypatch):
     assert pages["schedulre"].keys() == with_slip - {"/3"}
 
 
+@pytest.mark.slow
 def test_seeded_slips_are_found_with_their_corrections(manual):
     chance, seeded = random.Random(1), {}
     for word in ["scheduler", "transaction", "connection"] * 10:
@@ -122,6 +128,7 @@ def test_seeded_slips_are_found_with_their_corrections(manual):
     assert slips(check(manual.url, spelling=True)) == seeded
 
 
+@pytest.mark.slow
 def test_pages_in_other_languages_are_counted_marked_or_not(site):
     site["/"] = anchors("/marked", "/mismarked", "/zh", "/both")
     site["/marked"] = "<html lang=de><p>We recieve it."
@@ -132,6 +139,7 @@ def test_pages_in_other_languages_are_counted_marked_or_not(site):
     assert (slips(report), report.notes) == ({"seperate": "separate"}, ["--spelling skipped 3 pages as not English."])
 
 
+@pytest.mark.slow
 def test_an_english_menu_makes_no_page_english(site):
     menu = "<nav>Working with the team and all of that, which you can read from this</nav>"
     site["/"] = menu + "".join(f"<p>Die adresse {n} ist als Standard gesetzt, und sie wird gelesen." for n in range(30))
@@ -160,6 +168,7 @@ def test_a_missing_extra_is_named_before_the_crawl(site, monkeypatch):
     assert site.log == []
 
 
+@pytest.mark.slow
 def test_a_state_and_a_baseline_keep_words_that_a_run_did_not_look_for(site):
     def page(request):
         unchanged = request.headers.get("If-None-Match") == '"1"'
@@ -178,6 +187,7 @@ def test_a_state_and_a_baseline_keep_words_that_a_run_did_not_look_for(site):
     assert check(site.url, spelling=True, baseline="b.json").since_baseline.fixed == ["recieve"]
 
 
+@pytest.mark.slow
 def test_a_resumed_crawl_counts_the_words_that_it_had_seen(manual):
     manual["/slips"] = "<p>One transaxtion ends."
     check(manual.url, state="s.db", spelling=True, max_urls=13)
@@ -222,6 +232,7 @@ def test_fix_changes_prose_and_nothing_that_a_link_rests_on():
     assert "5 words in 2 files" in result.stderr
 
 
+@pytest.mark.slow
 def test_what_is_in_doubt_is_reported_but_not_fixed():
     text = "The tables and the cables of the connection are the ones that we have.\n\n"
     commit({f"p{number}.md": text for number in range(40)} | {"a.md": "Our xables have a qconnection."})
@@ -230,6 +241,7 @@ def test_what_is_in_doubt_is_reported_but_not_fixed():
     assert not any(each.get_advice().is_proven for each in report.findings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -251,6 +263,7 @@ def test_a_word_that_may_be_meant_is_left_to_a_person(name, text):
     assert list(filter(None, fixes)) == ["separate"]
 
 
+@pytest.mark.slow
 def test_a_term_that_is_one_wrong_letter_from_a_word_is_not_proven():
     text = "The server and the other server of the server room are the server that we have.\n\n"
     write(Path(), {f"p{number}.md": text for number in range(40)} | {"a.md": "We use semver on the sevrer here."})
@@ -266,6 +279,7 @@ def test_words_can_be_corrected_without_the_links():
     assert Path("a.md").read_text() == "Keep a separate copy of [it](B.md)."
 
 
+@pytest.mark.slow
 def test_a_built_page_has_its_words_from_sources_and_templates():
     page = (
         "<nav>We recieve</nav><h1 id=we-recieve>We recieve</h1><p>Guests recieve mail.<footer>A seperate firm</footer>"

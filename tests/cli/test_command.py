@@ -14,6 +14,7 @@ from tests.conftest import COMMAND, run, run_json, start, wait_until, write
 from tests.server import anchors, redirect, reply, silence
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--help", "--version"])
 def test_help_and_version_load_no_heavy_library(flag):
     result = run(flag, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
@@ -21,6 +22,7 @@ def test_help_and_version_load_no_heavy_library(flag):
     assert not re.search("aiohttp|asyncio|rich|selectolax", result.stderr)
 
 
+@pytest.mark.slow
 def test_a_plain_check_loads_no_extra_and_says_nothing_on_stderr(site):
     site["/"] = "<p>"
     assert not re.search(
@@ -30,6 +32,7 @@ def test_a_plain_check_loads_no_extra_and_says_nothing_on_stderr(site):
     assert re.search(rf"GET +200 +\d+ ms +{site.url}/\n", run(site.url, "--verbose").stderr)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("option", "package"), [(["--render"], "playwright"), (["--cluster", "local"], "ray")])
 def test_a_missing_extra_says_what_to_install(option, package):
     script = f"import sys; sys.modules['{package}'] = None; import checkweb.__main__"
@@ -37,6 +40,7 @@ def test_a_missing_extra_says_what_to_install(option, package):
     assert (result.returncode, f"checkweb[{option[0][2:]}]" in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -59,6 +63,7 @@ def test_bad_usage_fails_before_the_crawl(site, arguments, words):
     assert words in result.stderr
 
 
+@pytest.mark.slow
 def test_several_reports_from_one_crawl(site):
     site["/"] = anchors("/lost")
     names = ["r.csv", "r.html", "r.json", "r.md", "r.sarif", "r.txt", "r.xml"]
@@ -67,6 +72,7 @@ def test_several_reports_from_one_crawl(site):
     assert [Path(name).read_text()[:4] for name in names] == ["url,", "<!do", "{\n  ", "## c", '{"$s', "Brok", "<?xm"]
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_crash(site):
     site["/"] = anchors(*(f"#{n}" for n in range(2000)))
     with start(site.url, "--all", stderr=subprocess.PIPE) as process:
@@ -74,6 +80,7 @@ def test_a_closed_pipe_is_no_crash(site):
         assert (process.stderr.read(), process.wait()) == ("", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_crawl_still_reports(site, number):
     site["/"], site["/stall"] = anchors("/lost", "#nowhere", "/stall"), silence
@@ -84,6 +91,7 @@ def test_an_interrupted_crawl_still_reports(site, number):
     assert (process.returncode, report["complete"], report["summary"]["broken"]) == (130, False, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "environment"), [([], {}), ([], {"NO_COLOR": "1"}), (["--quiet"], {})])
 def test_the_live_display_in_a_narrow_terminal(site, flags, environment):
     pty = pytest.importorskip("pty")
@@ -101,6 +109,7 @@ def test_the_live_display_in_a_narrow_terminal(site, flags, environment):
     assert (b"\x1b[31m" in shown) == (not flags and not environment)
 
 
+@pytest.mark.slow
 def test_roots_from_a_file_or_stdin(site, other, tmp_path):
     site["/"] = other["/"] = "<p>"
     listing = f"# Ours\r\n\r\n {site.url} \r\n{other.url}  # theirs\r\n"
@@ -113,6 +122,7 @@ def test_roots_from_a_file_or_stdin(site, other, tmp_path):
     assert "Line 5 of stdin" in run("-", input=listing + "http://[").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "start"), [("checkweb.toml", "\ufeff"), ("pyproject.toml", "[tool.checkweb]\r\n")])
 def test_settings_come_from_a_file_and_the_command_line_adds_to_them(site, tmp_path, name, start):
     site["/"] = anchors("/a", "/b", "/c")
@@ -120,6 +130,7 @@ def test_settings_come_from_a_file_and_the_command_line_adds_to_them(site, tmp_p
     assert [finding["url"] for finding in run_json(site.url, "--exclude", "/b")["findings"]] == [site.url + "/c"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
@@ -134,6 +145,7 @@ def test_a_bad_setting_is_named(site, tmp_path, settings, words):
     assert result.returncode == 2 and words in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setting", ['proxy = "{}"', "insecure = true", 'header = "Host: a"', 'browser = "./x"', 'output = "../r.json"']
 )
@@ -154,6 +166,7 @@ BASELINE = {
 }
 
 
+@pytest.mark.slow
 def test_a_baseline_tells_new_known_and_fixed(site, other):
     site["/docs/"], site["/docs/moved"], site["/docs/new"] = (
         anchors("old", "/beside", "moved"),
@@ -170,6 +183,7 @@ def test_a_baseline_tells_new_known_and_fixed(site, other):
     assert run_json(other.url + "/v2/", "--baseline", "b.json", "--max-urls", "1")["since_baseline"]["fixed"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "words"), [("my notes", "not a checkweb baseline"), ('{"checkweb-baseline": 2}', "newer")]
 )
@@ -179,12 +193,14 @@ def test_another_file_is_never_overwritten_as_a_baseline(site, tmp_path, content
     assert Path("b.json").read_text() == content
 
 
+@pytest.mark.slow
 def test_an_incomplete_crawl_records_no_baseline(site):
     site["/"] = anchors("/a", "/b")
     assert run(site.url, "--baseline", "b.json", "--update-baseline", "--max-urls", "2").returncode == 3
     assert os.listdir() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("status", [502, 404])
 def test_a_baseline_keeps_what_was_not_seen(site, other, status):
     site["/"], site["/hub"], site["/deep"] = (
@@ -201,6 +217,7 @@ def test_a_baseline_keeps_what_was_not_seen(site, other, status):
     assert run_json(*flags)["since_baseline"] == {"new": [], "fixed": [site.url + "/hub"]}
 
 
+@pytest.mark.slow
 def test_only_the_new_source_of_a_known_finding_is_new(tmp_path):
     write(tmp_path, {f"out/{name}.html": anchors("lost") for name in ("index", "old")})
     run("out", "--baseline", "b.json", "--update-baseline")
@@ -212,6 +229,7 @@ def test_only_the_new_source_of_a_known_finding_is_new(tmp_path):
         assert "new.html" in out and "index.html" not in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("descriptor", [0, 1, 2])
 def test_a_closed_standard_stream(site, descriptor):
     site["/"] = anchors("/lost")
@@ -219,6 +237,7 @@ def test_a_closed_standard_stream(site, descriptor):
     assert json.loads(Path("r.json").read_text())["summary"]["broken"] == 1
 
 
+@pytest.mark.slow
 def test_a_report_to_dev_stdout_is_added_to_the_log(site, tmp_path):
     site["/"] = "<p>"
     with write(tmp_path, {"log": "earlier\n"}).joinpath("log").open("a") as log:
@@ -226,6 +245,7 @@ def test_a_report_to_dev_stdout_is_added_to_the_log(site, tmp_path):
     assert [line[:4] for line in Path("log").read_text().splitlines()] == ["earl", "url,", "url,"]
 
 
+@pytest.mark.slow
 def test_a_baseline_that_cannot_be_saved_costs_no_report(site):
     resource = pytest.importorskip("resource")
     site["/"] = anchors("/lost")
@@ -244,6 +264,7 @@ def test_running_out_of_memory_leaves_a_report(site):
     assert "out-of-memory" in [gap["reason"] for gap in run_json(site.url, "--processes", "1", **limit)["gaps"]]
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_check_inside_a_running_loop(site):
     site["/"] = silence
     script = "import asyncio, sys, checkweb\nasync def main(): checkweb.check(sys.argv[1])\nasyncio.run(main())"
@@ -253,6 +274,7 @@ def test_ctrl_c_ends_a_check_inside_a_running_loop(site):
         assert b"KeyboardInterrupt" in process.communicate(timeout=10)[1]
 
 
+@pytest.mark.slow
 def test_a_login_for_all_is_refused_with_a_list_of_several_hosts(site, other):
     result = run("-", "--user", "ann:secret", input=f"{site.url}\n{other.url}\n")
     assert (result.returncode, "its own login" in result.stderr, site.log + other.log) == (2, True, [])

@@ -43,6 +43,7 @@ def test_grace_lasts_from_when_a_link_last_worked(site, other):
     assert check(site.url, state="s.db", grace="1h").exit_code == 1
 
 
+@pytest.mark.slow
 def test_settings_for_one_host_and_for_the_roots(site, serve, tmp_path, monkeypatch):
     shy, plain = serve(), serve()
     site["/"] = anchors(*(f"{shy.url}/{n}" for n in range(6)), plain.url)
@@ -56,6 +57,7 @@ def test_settings_for_one_host_and_for_the_roots(site, serve, tmp_path, monkeypa
     assert not any("X-Key" in asked.headers for asked in site.log + plain.log)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "flags"),
     [
@@ -71,6 +73,7 @@ def test_a_file_that_is_merely_found_cannot_misuse_them(site, tmp_path, setting,
     assert (result.returncode, "--config" in result.stderr, site.log) == (2, True, [])
 
 
+@pytest.mark.slow
 def test_files_do_not_lead_to_private_addresses_unless_allowed(site, tmp_path):
     write(
         tmp_path,
@@ -80,6 +83,7 @@ def test_files_do_not_lead_to_private_addresses_unless_allowed(site, tmp_path):
     assert run_json("--allow-private")["summary"]["broken"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "words"),
     [

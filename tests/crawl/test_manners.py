@@ -115,6 +115,7 @@ def test_the_user_agent_is_honest_unless_replaced(site):
     assert site.log[-1].headers["User-Agent"] == "Ours/1"
 
 
+@pytest.mark.slow
 def test_secrets_reach_only_the_site_and_no_output(site, other, monkeypatch):
     monkeypatch.setenv("CHECKWEB_USER", "ann:hunter2")
     monkeypatch.setenv("CHECKWEB_HEADER", "X-One: t0ken\nX-Two: 2")
@@ -131,6 +132,7 @@ def test_secrets_reach_only_the_site_and_no_output(site, other, monkeypatch):
     assert other.log and [secret for secret in ("hunter2", basic, "t0ken", "c00kie") if secret in seen] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [["http://ann:hunter2@[/"], ["ftp://ann:hunter2@a.localhost/"], ["--usr", "ann:hunter2"], ["--usr=ann:hunter2"],
@@ -187,6 +189,7 @@ def test_proxies(site, other, monkeypatch):
     assert site.log
 
 
+@pytest.mark.slow
 def test_a_low_limit_on_open_files_breaks_no_link(site, serve):
     resource = pytest.importorskip("resource")
     others = [serve() for _ in range(40)]

@@ -146,6 +146,7 @@ def test_a_sitemap_that_cannot_be_read_is_no_pass(site):
     assert check(site.url, sitemap=True).exit_code == 3
 
 
+@pytest.mark.slow
 def test_the_links_command(site, other):
     site["/"] = redirect(other.url + "/a/")
     other["/a/"] = "<img src=i.png><a href=b#c><a href='http://['><a href=tel:1><a href=../d><a href=i.png><b"

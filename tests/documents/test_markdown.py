@@ -109,6 +109,7 @@ def test_anchors_of_headings():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_repository_as_its_forge_shows_it(encoding):
     good = "docs", "docs#use", "/docs/README.md#Use", "../../issues", "x.py#L1-L2", "page.html#any", "#user-content-top"
@@ -132,6 +133,7 @@ def test_a_repository_as_its_forge_shows_it(encoding):
     assert "localhost" not in run(".", "--all").stdout and "repository" in report.notes[0]
 
 
+@pytest.mark.slow
 def test_named_files_are_read_and_the_others_give_only_anchors(monkeypatch):
     commit(
         {

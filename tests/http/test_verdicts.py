@@ -95,6 +95,7 @@ def test_each_certificate_fault_has_its_name(site, serve_https):
     assert not check(site.url, insecure=True).findings
 
 
+@pytest.mark.slow
 def test_a_self_signed_certificate(site, serve):
     need("openssl", shutil.which("openssl"))
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout key.pem -out own.pem"
@@ -235,6 +236,7 @@ def test_a_site_under_maintenance_is_given_up_and_is_no_pass(site):
     assert len(site.log) < 50 and [gap.reason for gap in report.gaps] == ["host-given-up"]
 
 
+@pytest.mark.slow
 def test_an_internal_error_shows_its_frames_and_no_values(site):
     site["/"] = "<p>"
     script = (

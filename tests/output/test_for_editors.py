@@ -48,6 +48,7 @@ def test_regions(markup, region):
     assert setting_of(parse_html(markup.format("<a href=x>Go</a>")).css_first("a")).region == region
 
 
+@pytest.mark.slow
 def test_sources_say_why_a_link_repeats(site):
     serve_blog(site)
     found = {
@@ -118,6 +119,7 @@ def test_a_builds_baseline_serves_the_live_site_too(site, tmp_path):
     assert check(site.url, baseline="known.json").exit_code == 0
 
 
+@pytest.mark.slow
 def test_every_checks_sources_have_their_pages_title_and_where_to_edit_it(site):
     serve_blog(site)
     site["/news/hiring"] = site.routes["/news/hiring"] + "<p>We definately need a baker in the morning.<img src=/>"

@@ -42,6 +42,7 @@ def test_a_terminal_gets_lines_that_wrap_between_words(site):
     assert all(len(line) <= 41 or long in line for line in lines)
 
 
+@pytest.mark.slow
 def test_words_and_the_audit_have_sections_of_their_own(site):
     site["/"] = "<html lang=en><title>Home</title><p>You will recieve the letter in the morning.<img src=/>"
     text = written(check(site.url, spelling=True, audit=True), "text")

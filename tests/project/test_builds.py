@@ -78,6 +78,7 @@ def test_a_file_comes_before_a_rule_unless_that_is_forced(tmp_path):
         check("out")
 
 
+@pytest.mark.slow
 def test_a_builds_sitemap_and_a_lone_page(tmp_path):
     entries = "".join(f"<url><loc>https://h.example/{name}</loc></url>" for name in ("", "alone.html", "lost"))
     write(

@@ -217,6 +217,7 @@ def test_links_for_the_dirhtml_builder():
     assert dead_links(files) == ["../rooms/#gone"]
 
 
+@pytest.mark.slow
 def test_extlinks_are_expanded():
     commit({"conf.py": "base = 'https://a.example'\nextlinks = {'pr': (f'{base}/%s', '#%s')}", "index.rst": ":pr:`7`"})
     assert run("links", "index.rst").stdout.split() == ["https://a.example/7"]

@@ -109,6 +109,7 @@ def test_a_file_that_cannot_be_used_is_left_untouched(site, spoil, words):
     assert Path("s.db").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_file_in_use(site):
     site["/"] = silence
     with start(site.url, "--state", "s.db") as first:
@@ -118,6 +119,7 @@ def test_a_file_in_use(site):
     assert (second.returncode, "in use" in second.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_full_disk_ends_with_what_was_found(site):
     resource = pytest.importorskip("resource")
     site["/"], site.delay = anchors("/lost", *(f"/{n}" for n in range(3000))), 0.01
@@ -157,6 +159,7 @@ def test_a_state_of_version_1_opens_whole(site):
     assert not site.methods("/page")
 
 
+@pytest.mark.slow
 def test_a_state_of_version_2_keeps_its_words_and_their_counts(site):
     """Its /page has a slip, and a term that is none only because it is used twice. It was cut short before /late."""
     dump = Path(__file__).with_name("state-version-2.sql").read_text().replace("http://site.localhost", site.url)

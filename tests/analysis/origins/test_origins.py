@@ -167,6 +167,7 @@ def test_a_build_is_fixed_in_its_sources_in_their_own_style():
     build("mkdocs", "build", "--strict")
 
 
+@pytest.mark.slow
 def test_an_origin_shows_no_password():
     link = "http://ann:hunter2@site.localhost/lost"
     write(Path(), {"mkdocs.yml": "", "docs/index.md": f"[a]({link})", "site/index.html": f"<a href={link}>a</a>"})
