@@ -51,7 +51,8 @@ class Sources:
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
         self._publishers, self.file_of = cache(self._find_publishers), lru_cache(_PAGES_AHEAD)(self._find_file)
-        self.tracer, self.is_hand_written = cache(self._find_tracer), cache(self._was_written_by_hand)
+        self.tracer, self._is_output = cache(self._find_tracer), cache(_is_a_generators_output)
+        self.is_hand_written = lru_cache(_PAGES_AHEAD)(self._was_written_by_hand)
 
     def look_ahead(self, page: str, visit: Visit) -> None:
         """Place the findings that are already known, such as one in every footer, while other cores still crawl."""
@@ -129,7 +130,7 @@ class Sources:
     def own_origin(self, page: str, line: int, column: int, written: str) -> Origin | None:
         """A place in the page's own file, if that is where it was written."""
         site, file = self._results.scope.site_of(page), self.file_of(page)
-        is_its_source = file and not self.tracer(site) and self.is_hand_written(site)
+        is_its_source = file and not self.tracer(site) and self.is_hand_written(page)
         return Origin(file, line, column, written) if file and is_its_source else None
 
     def text_of(self, page: str, document: Document) -> str:
@@ -163,16 +164,12 @@ class Sources:
 
         return named_publishers(self._results.options.sources, build) or publishers_near(build)
 
-    def _was_written_by_hand(self, site: Site) -> bool:
+    def _was_written_by_hand(self, page: str) -> bool:
+        """A generator may sign only its home page, or have made only one folder of a site."""
+        site = self._results.scope.site_on_disk(page)
         if not isinstance(site, Build):
             return isinstance(site, Repository)
-        from checkweb.documents.html.head import head_of
-        from checkweb.project.git import Ignored
-
-        with suppress(OSError):
-            if head_of(source_of(site.path_of(site.starts[0]))).generator:
-                return False
-        return site.directory not in Ignored()
+        return not (self._is_output(site) or _names_a_generator(site, page))
 
     def _targets_in(self, document: Document) -> set[str]:
         links = document.links
@@ -224,6 +221,21 @@ class Sources:
 def _has_a_login(link: str) -> bool:
     """Then its origin would show a password."""
     return without_userinfo(link) != link
+
+
+def _is_a_generators_output(site: Build) -> bool:
+    from checkweb.project.git import Ignored
+
+    return any(_names_a_generator(site, page) for page in (site.folder, site.starts[0])) or site.directory in Ignored()
+
+
+def _names_a_generator(site: Build, page: str) -> bool:
+    from checkweb.documents.html.head import head_of
+
+    try:
+        return bool(head_of(source_of(site.path_of(page))).generator)
+    except OSError:
+        return False
 
 
 def _shown(path: Path) -> str:

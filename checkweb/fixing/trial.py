@@ -112,7 +112,7 @@ class _InRepository:
             return True
         repaired = {replacement.offset for replacement, repair in repairs.items() if repair.target}
         pairs = zip(self._before.links, after.links, strict=True)
-        return any(old[:2] != new[:2] for old, new in pairs if old.span[0] not in repaired)
+        return any(old.written != new.written for old, new in pairs if old.span[0] not in repaired)
 
     def _to_blame(self, repairs: Repairs) -> set[Replacement]:
         """Narrow a harm down by halves. If neither half does it alone, all are to blame."""

@@ -130,6 +130,14 @@ def test_a_new_link_is_written_as_its_place_needs(file, text, target, fixed):
     assert (fix(".", "--write").returncode, Path(file).read_text()) == (0, fixed)
 
 
+@pytest.mark.parametrize(("signed", "edited"), [("index.html", []), ("z/api.html", ["about.html", "index.html"])])
+def test_what_a_generator_wrote_is_not_edited(signed, edited):
+    pages = dict.fromkeys(["about.html", "index.html", "z/api.html"], "<a href=/About.html>x</a>")
+    write(Path(), pages | {signed: "<meta name=generator content=Acme>" + pages[signed]})
+    fix(".", "--write")
+    assert [name for name in pages if "/about.html" in Path(name).read_text()] == edited
+
+
 def test_an_edit_that_would_not_work_is_dropped(monkeypatch, capsys):
     write(Path(), {"a.md": "[x](B.md) [y](C.md) [z](D.md)", "b.md": "", "c.md": "", "d.md": ""})
     faulty = {"b.md": "b.md) [new](c.md", "c.md": "d.md"}

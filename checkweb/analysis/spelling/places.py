@@ -92,7 +92,7 @@ class Places:
         if tracer := site and self._sources.tracer(site):
             return self._traced(word, [each.use for each in here], tracer, page)
         file = self._sources.file_of(page)
-        if file and self._sources.is_hand_written(site):
+        if file and self._sources.is_hand_written(page):
             return [Written(file, each) for each in here]
         return [None] * len(here)
 
