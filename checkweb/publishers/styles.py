@@ -27,7 +27,7 @@ def paths_to(target: str, file: str, publisher: Publisher, like: str) -> list[st
         has_another_base = path.startswith(publisher.base_path) != like.startswith(publisher.base_path)
         return new.is_from_the_top != old.is_from_the_top, has_another_base, new.ending != old.ending
 
-    paths = sorted(dict.fromkeys(_paths_to(target, file, publisher)), key=distance)
+    paths = sorted(dict.fromkeys(filter(None, _paths_to(target, file, publisher))), key=distance)
     return [f"./{path}" if like.startswith("./") and path[0] not in "./" else path for path in paths]
 
 

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from checkweb.crawl.roots import sites_for
+from checkweb.documents.markup import Link
+from checkweb.options import Options
 from tests.conftest import check, commit, faults, git, origins, write
 from tests.publishers.conftest import dead_links
 
@@ -113,3 +116,9 @@ def test_a_heading_that_names_its_anchor_is_written_for_a_generator():
 def test_a_home_page_with_front_matter_makes_no_build():
     commit({"index.html": "---\n---\n<a href='{{ x }}'>", "README.md": ""})
     assert check(".").sites[0].kind == "repository"
+
+
+def test_a_link_to_a_folder_is_respelt_in_its_own_style():
+    commit({"README.md": "[a](./guide/)", "guide/a.md": ""})
+    [site] = sites_for(["."], Options())
+    assert site.respell(Link("./Guide/"), "README.md", site.url_of("guide/")) == "./guide/"
