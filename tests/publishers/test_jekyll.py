@@ -156,3 +156,9 @@ def test_fix_follows_a_page_of_a_collection():
     commit({})
     run("fix", ".", "--write", "--no-external")
     assert Path("index.md").read_text() == PAGE + "[a](/manual/new/)"
+
+
+def test_a_script_that_writes_ids_into_pages():
+    files = {"_config.yml": "", "index.md": PAGE + "[a](#first-item) [b](/gone/)"}
+    assert dead_links(files) == ["#first-item", "/gone/"]
+    assert dead_links({"_plugins/items.rb": """post.content.gsub!(ITEM) { "<li id='#{slug}'>" }"""}) == ["/gone/"]

@@ -59,6 +59,10 @@ class Layouts:
         own = (file for path, file in self._names.items() if folder_of(path) == f"{section}/")
         return TemplateIds("\n".join(map(self._files.text, own))).may_include(anchor)
 
+    @property
+    def make_own_heading_anchors(self) -> bool:
+        return bool(re.search(r"anchorize|urlize|replace", self.hooks.get("heading", "")))
+
     @cached_property
     def hooks(self) -> dict[str, str]:
         """The text of the render hooks, by what they render, such as "link"."""

@@ -16,6 +16,7 @@ from checkweb.publishers.hugo.syntax import heading_slug, hugo_syntaxes, shortco
 from checkweb.publishers.settings import FrontMatter
 from checkweb.publishers.slugs import with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Target, is_absolute, split
+from checkweb.publishers.templating.ids import is_named_in
 from checkweb.publishers.templating.site import TemplatedSite, heading_lines, without_links_and_tags
 
 # Many programs have a config.toml, so one of Hugo's own keys must be in it.
@@ -237,6 +238,8 @@ class Hugo(TemplatedSite):
         section = front_matter.text("type") or page.folder.partition("/")[0]
         is_a_line_of_code = anchor.startswith("hl-") or "anchorlinenos" in text.lower()
         if is_a_line_of_code or self._layouts.section_may_add(section, anchor):
+            return True
+        if self._layouts.make_own_heading_anchors and is_named_in("".join(heading_lines(text)), anchor):
             return True
         return any(
             self._layouts.shortcode_may_add(name, arguments, anchor, anchor in self.anchors_of_all_pages)

@@ -16,6 +16,7 @@ from checkweb.publishers.settings import Settings
 
 _TOKEN = re.compile(r":(\w+)(?:\[([\w:]*)\])?")
 _NOT_IN_A_PATH = re.compile(r"%(?![0-9a-fA-F]{2})|[^\w\s./\\#+~@%-]")
+_CASCADED = frozenset(("url", "draft", "build", "_build", "headless", "expirydate", "date"))  # of those that matter
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)-?")
 _DATE_TOKENS = {
     "year": "{0:%Y}",
@@ -41,6 +42,7 @@ class Routes:
         self._project, self._settings, self._content = project, project.settings, content
         self._front_matter = front_matter
         self._addresses: dict[Page, str | None] = {}
+        self._rendered: dict[Page, bool] = {}
         self._cascades: dict[tuple[str, str], list[Settings]] = {}
         self._unknown: set[str] = set()  # the starts of the addresses that could not be worked out
 
@@ -55,6 +57,11 @@ class Routes:
         return self._addresses[page]
 
     def is_rendered(self, page: Page) -> bool:
+        if page not in self._rendered:
+            self._rendered[page] = self._is_rendered(page)
+        return self._rendered[page]
+
+    def _is_rendered(self, page: Page) -> bool:
         is_a_draft = self._value(page, "draft") in (True, "true") and not self._settings.flag("builddrafts")
         expiry = _date_in(self._value(page, "expirydate"))
         has_expired = expiry and date.min < expiry < date.today() and not self._settings.flag("buildexpired")
@@ -234,7 +241,8 @@ class Routes:
             cascades = [
                 each for section in sections for each in tables(self._front_matter(section.file).get("cascade"))
             ]
-            self._cascades[place] = cascades + tables(self._settings.get("cascade"))
+            cascades += tables(self._settings.get("cascade"))
+            self._cascades[place] = [each for each in cascades if not _CASCADED.isdisjoint(each.data)]
         return self._cascades[place]
 
 

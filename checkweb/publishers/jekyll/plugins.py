@@ -17,6 +17,8 @@ _GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
 _ADDS_FILES = re.compile(
     r"site\.(?:pages|static_files)\b|Page(?:WithoutAFile)?\.new|StaticFile|Document\.new|\.docs <<"
 )
+_CHANGES_PAGES = re.compile(r"\.(?:content|output)(?:\s*=[^=]|\.g?sub!)|Converter|Kramdown|register_filter")
+_WRITES_IDS = re.compile(r"""\b(?:id|name)=|\{: ?#|\[["':]id\b|_id\(""")
 _MOVES_PAGES = re.compile(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")
 
 
@@ -74,6 +76,11 @@ class Plugins:
         return any(
             re.search(rf"\b{re.escape(folder)}/", script) for script in self._scripts if _ADDS_FILES.search(script)
         )
+
+    @cached_property
+    def may_add_anchors(self) -> bool:
+        """Whether a script of the site's own changes the text of pages, and writes ids."""
+        return any(_CHANGES_PAGES.search(script) and _WRITES_IDS.search(script) for script in self._scripts)
 
     @cached_property
     def may_rewrite_links(self) -> bool:

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Self
 
 from checkweb.documents.markup import Link, Markup, Syntax
-from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder, without_ending
+from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
 from checkweb.publishers.github import GitHub
+from checkweb.publishers.jekyll.pages import Pages
 from checkweb.publishers.jekyll.plugins import Plugins
-from checkweb.publishers.jekyll.routes import Routes
 from checkweb.publishers.jekyll.syntax import (
     MARKDOWN,
     SYNTAXES,
@@ -27,11 +27,6 @@ from checkweb.publishers.templating.site import TemplatedSite, heading_lines, wi
 _KEY_OF_ANOTHER_PROGRAM = (
     r"(?m)^(?:source_dir|public_dir|new_post_name|execute|sphinx|launch_buttons):"  # Hexo, Jupyter Book
 )
-# Without front matter, these stay plain files even on GitHub Pages.
-_FOR_THE_FORGE = re.compile(
-    r"(?i)readme|licen[cs]e|copying|code_of_conduct|contributing|(?:issue|pull_request)_template"
-)
-_OTHER_PAGES = (".xml", ".json", ".txt", ".js", ".css", ".scss", ".sass", ".coffee", ".adoc", ".asciidoc", ".textile")
 _OF_ANY_THEME = re.compile(r"/assets/(?:css|js|fonts|webfonts|lib|vendor)/|/assets/[^/]*\.(?:css|js|svg)$")
 
 
@@ -44,8 +39,9 @@ class Jekyll(TemplatedSite):
         self._source = source = join_folder(folder, settings.text("source", "."))
         self._includes = join_folder(source, settings.text("includes_dir", "_includes"))
         self._layouts = join_folder(source, settings.text("layouts_dir", "_layouts"))
-        self._routes = Routes(settings, lambda path: self.front_matter(source + path))
         self._plugins = Plugins(files, source, settings)
+        self._pages = Pages(files, source, settings, self._plugins, self.front_matter)
+        self._routes = self._pages.routes
         self._forge = GitHub(files)
         self.content = self.assets = [source]
         self.templates = [self._layouts, self._includes, f"{source}_data/"]
@@ -66,97 +62,28 @@ class Jekyll(TemplatedSite):
         if not is_another_programs:
             yield cls(files, folder, settings_file)
 
-    # Which files are pages.
-
     def publishes(self, file: str) -> bool:
-        """Markdown in a folder such as _includes/ or _drafts/ is Jekyll's too, though it has no address."""
-        if not file.startswith(self._source) or ending_of(file) not in SYNTAXES:
-            return False
-        path = self._path_of(file)
-        if self._routes.place_of(path):
-            return self._is_a_page(file)
-        is_in_a_special_folder = "/_" in f"/{folder_of(path)}" and not self._routes.is_excluded(path)
-        return is_in_a_special_folder and ending_of(file) in MARKDOWN and not self._is_for_the_forge(file)
+        return file.startswith(self._source) and ending_of(file) in SYNTAXES and self._pages.is_a_source(file)
 
     def syntax_of(self, file: str) -> Syntax | None:
-        syntaxes = SYNTAXES_ALSO_FOR_GITHUB if ending_of(file) in MARKDOWN and self._is_plain(file) else SYNTAXES
-        return syntaxes.get(ending_of(file))
-
-    def _path_of(self, file: str) -> str:
-        return file[len(self._source) :]
-
-    def _is_plain(self, file: str) -> bool:
-        """Whether it has no front matter, and is outside Jekyll's own folders. Then people read it on the forge too."""
-        return not self.front_matter(file).fenced and "/_" not in f"/{self._path_of(file)}"
-
-    def _is_a_page(self, file: str) -> bool:
-        if self.front_matter(file).fenced or "/_posts/" in f"/{self._path_of(file)}":
-            return ending_of(file) in (*SYNTAXES, *_OTHER_PAGES)
-        if ending_of(file) not in MARKDOWN or not self._is_plain(file):
-            return False
-        if self._is_for_the_forge(file):
-            return self._is_an_index(file) or self._path_of(file) in self._settings.texts("include")
-        return self._plugins.is_on("optional-front-matter")
-
-    def _is_for_the_forge(self, file: str) -> bool:
-        return bool(_FOR_THE_FORGE.fullmatch(without_ending(file).rpartition("/")[2]))
-
-    def _is_an_index(self, file: str) -> bool:
-        """Whether it is a README that stands in for its folder's missing index."""
-        folder = folder_of(file)
-        if without_ending(file[len(folder) :]).lower() != "readme" or not self._plugins.is_on("readme-index"):
-            return False
-        return not any(without_ending(name) == "index" for name in self.files.listing(folder))
+        ending = ending_of(file)
+        return (SYNTAXES_ALSO_FOR_GITHUB if ending in MARKDOWN and self._pages.is_plain(file) else SYNTAXES).get(ending)
 
     # Addresses.
 
     def address_of(self, file: str) -> str | None:
-        return next(iter(self._addresses_of(file)), None)
-
-    def _addresses_of(self, file: str) -> list[str]:
-        if file not in self._addresses:
-            path = self._path_of(file)
-            addresses = (
-                self._routes.addresses_of(path) if file.startswith(self._source) and self._is_a_page(file) else []
-            )
-            if addresses and self._is_an_index(file) and not self._routes.value(path, "permalink"):
-                is_moved = not self.front_matter(file).fenced or self._settings.flag("readme_index.with_frontmatter")
-                addresses = [f"/{folder_of(path)}"] if is_moved else addresses
-            self._addresses[file] = addresses
-        return self._addresses[file]
-
-    @cached_property
-    def _addresses(self) -> dict[str, list[str]]:
-        return {}
+        return next(iter(self._pages.addresses_of(file)), None)
 
     def aliases_of(self, file: str) -> Iterable[str]:
-        if not (addresses := self._addresses_of(file)):
+        if not (addresses := self._pages.addresses_of(file)):
             return ()
         return [*addresses[1:], *("/" + each.lstrip("/") for each in self.front_matter(file).texts("redirect_from"))]
 
     def file_at(self, address: str) -> str | None:
-        return super().file_at(address) or self._other_outputs.get(address)
+        return super().file_at(address) or self._pages.other_outputs.get(address)
 
     def asset_at(self, path: str) -> str | None:
-        file = self._source + path
-        is_copied = self.files.is_file(file) and self._routes.copied_to(path) == f"/{path}"
-        can_be_a_page = ending_of(file) in (*SYNTAXES, *_OTHER_PAGES)
-        return file if is_copied and not (can_be_a_page and self.front_matter(file).fenced) else None
-
-    @cached_property
-    def _other_outputs(self) -> dict[str, str]:
-        """By address: the pages that are neither Markdown nor HTML, and the plain files of collections."""
-        outputs = {}
-        for file in self.files.below(self._source):
-            path = self._path_of(file)
-            may_be_a_page = ending_of(file) in _OTHER_PAGES
-            if not (may_be_a_page or "/_" in f"/{path}") or self._routes.place_of(path) is None:
-                continue
-            if may_be_a_page and (address := self.address_of(file)):
-                outputs[address] = outputs[address.removesuffix(".html").rstrip("/")] = file
-            elif not self.publishes(file) and (address := self._routes.copied_to(path)):
-                outputs[address] = file
-        return outputs
+        return self._source + path if self._pages.is_copied_to(path) else None
 
     def at_address(self, address: str, fragment: str) -> Target:
         target = super().at_address(address, fragment)
@@ -171,7 +98,9 @@ class Jekyll(TemplatedSite):
     @cached_property
     def _unknown_starts(self) -> tuple[str, ...]:
         """How the addresses start that have a placeholder which only a plug-in knows."""
-        addresses = (each for file in self.sources for each in (*self._addresses_of(file), *self.aliases_of(file)))
+        addresses = (
+            each for file in self.sources for each in (*self._pages.addresses_of(file), *self.aliases_of(file))
+        )
         return tuple({address.partition(":")[0] for address in addresses if ":" in address})
 
     @cached_property
@@ -203,9 +132,9 @@ class Jekyll(TemplatedSite):
 
     def resolve(self, link: Link, file: str) -> Target:
         target = super().resolve(link, file)
-        if link.form == "undefined" and "{%" not in self.files.text(file) and self._is_plain(file):
+        if link.form == "undefined" and self._pages.is_plain(file) and "{%" not in self.files.text(file):
             return Flawed("undefined-reference")
-        if link.form in ("link", "image", "html") and isinstance(target, Dead) and self._is_plain(file):
+        if link.form in ("link", "image", "html") and isinstance(target, Dead) and self._pages.is_plain(file):
             return self._on_the_forge(link, file) or target
         return target
 
@@ -220,7 +149,7 @@ class Jekyll(TemplatedSite):
         if link.form == "link-tag":
             return self._to_a_file(link.written.lstrip("/"))
         if link.form == "post-url":
-            return self._to_a_post(link.written)
+            return self._to_a_post(link.written.lstrip("/"))
         if link.form not in ("filtered", "from-the-base", "from-the-host"):
             return None
         if is_absolute(link.written) and link.form == "filtered":
@@ -234,43 +163,17 @@ class Jekyll(TemplatedSite):
         names = [self._source + path, self._source + self._routes.collections_folder + path]
         if (file := next(filter(self.files.is_file, names), None)) is None:
             return NEEDS_BUILD if self._plugins.may_add_files and "/_" not in f"/{path}" else Dead(names[0])
-        return File(file) if self._is_written(file) else Dead(file)
-
-    def _is_written(self, file: str) -> bool:
-        if self._is_a_page(file):
-            return self.address_of(file) is not None
-        return self._routes.copied_to(self._path_of(file)) is not None
+        return File(file) if self._pages.is_written(file) else Dead(file)
 
     def _to_a_post(self, name: str) -> Target:
-        posts = self._posts.get(name.rpartition("/")[2])
-        if not posts:
-            # Jekyll also finds a post by its slug and the date in its front matter.
-            slug = re.sub(r".*?\d+-\d+-\d+-", "", name, count=1)
-            is_dated_otherwise = any(
-                name[-len(slug) - 11 : -len(slug) - 1] in self.front_matter(each).fenced
-                for stem, files in self._posts.items()
-                if stem.endswith(slug)
-                for each in files
-            )
-            return NEEDS_BUILD if is_dated_otherwise else Dead(f"{self._source}_posts/{name.lstrip('/')}.md")
-        folder = folder_of(name.lstrip("/"))
-        post = next((each for each in posts if folder in each.replace("_posts/", "")), posts[0])
+        post = self._pages.post_named(name) or f"{self._source}_posts/{name}.md"
         return File(post) if self.address_of(post) else Dead(post)
-
-    @cached_property
-    def _posts(self) -> dict[str, list[str]]:
-        """By name, without the ending."""
-        posts = defaultdict(list)
-        for file in self.files.below(self._source):
-            if "/_posts/" in f"/{file}":
-                posts[without_ending(file).rpartition("/")[2]].append(file)
-        return posts
 
     def resolve_path(self, path: str, fragment: str, link: Link, file: str) -> Target:
         """Jekyll leaves a link to the browser, unless a plug-in takes it for the path of a file."""
         name = join(self._source if path.startswith("/") else folder_of(file), path)
         is_rewritten = link.form != "html" and self._rewrites_links_in(file)
-        if is_rewritten and self.files.is_file(name) and name.startswith(self._source) and self._is_written(name):
+        if is_rewritten and self.files.is_file(name) and name.startswith(self._source) and self._pages.is_written(name):
             return File(name, fragment)
         target = self.as_a_browser(path, fragment, file)
         if not isinstance(target, Dead) or ending_of(path) not in MARKDOWN or name.startswith("../"):
@@ -278,7 +181,7 @@ class Jekyll(TemplatedSite):
         return NEEDS_BUILD if self._plugins.may_rewrite_links and self.files.is_file(name) else Dead(name, fragment)
 
     def _rewrites_links_in(self, file: str) -> bool:
-        place = self._routes.place_of(self._path_of(file))
+        place = self._routes.place_of(self._pages.path_of(file))
         is_covered = place and (place.collection == "pages" or self._settings.flag("relative_links.collections"))
         return bool(is_covered) and self._plugins.is_on("relative-links")
 
@@ -298,15 +201,15 @@ class Jekyll(TemplatedSite):
         return ["markdown-toc", *with_own_ids(lines, self._slug), *with_own_ids(without_dashes, self._slug)]
 
     def may_add_anchor(self, file: str, anchor: str, text: str) -> bool:
-        if liquid_may_add(text, anchor) or self.front_matter(file).get("redirect_to"):
+        if self._plugins.may_add_anchors or liquid_may_add(text, anchor) or self.front_matter(file).get("redirect_to"):
             return True
-        if self._is_plain(file) and self._forge.has_anchor(file, anchor):
+        if self._pages.is_plain(file) and self._forge.has_anchor(file, anchor):
             return True
         return TemplateIds("\n".join(self._layouts_of(file))).may_include(anchor)
 
     def _layouts_of(self, file: str) -> Iterator[str]:
         """The text of a page's layout, and of those around that one."""
-        name, seen = self._routes.value(self._path_of(file), "layout"), set()
+        name, seen = self._routes.value(self._pages.path_of(file), "layout"), set()
         while isinstance(name, str) and name not in seen:
             seen.add(name)
             layout = f"{self._layouts}{name}.html"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
-from fnmatch import fnmatchcase
-from functools import cached_property
+from fnmatch import fnmatchcase, translate
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from checkweb.publishers.files import ending_of, folder_of, join_folder, without_ending
@@ -58,6 +58,7 @@ class Routes:
         self._settings, self._front_matter = settings, front_matter
         self._collections = settings.sections("collections")
         self.collections_folder = join_folder("", settings.text("collections_dir", "."))
+        self._places: dict[str, Place | None] = {}
         self._style = settings.text("permalink", "date")
         self._included = settings.texts("include")
         self._excluded = [
@@ -66,6 +67,11 @@ class Routes:
 
     def place_of(self, path: str) -> Place | None:
         """None for a file that the build does not write."""
+        if path not in self._places:
+            self._places[path] = self._place_of(path)
+        return self._places[path]
+
+    def _place_of(self, path: str) -> Place | None:
         if self.is_excluded(path):
             return None
         inner = path.removeprefix(self.collections_folder)
@@ -90,10 +96,8 @@ class Routes:
         """From a file's front matter, or else from the most specific of the defaults in the settings."""
         if (own := self._front_matter(path).get(key)) is not None:
             return own
-        for default in self._defaults:
-            if (value := default.get(f"values.{key}")) is not None and self._is_in_scope(path, default):
-                return value
-        return None
+        defaults = self._defaults.get(key, ())
+        return next((each.get(f"values.{key}") for each in defaults if self._is_in_scope(path, each)), None)
 
     def _is_in_scope(self, path: str, default: Settings) -> bool:
         start, kind, place = default.text("scope.path").strip("./"), default.text("scope.type"), self.place_of(path)
@@ -103,10 +107,15 @@ class Routes:
         return any(fnmatchcase(each, f"{start}*") for each in paths)
 
     @cached_property
-    def _defaults(self) -> list[Settings]:
+    def _defaults(self) -> dict[str, list[Settings]]:
+        """For each key, those that set it, the most specific first."""
         listed = self._settings.get("defaults")
         defaults = [Settings(each) for each in reversed(listed)] if isinstance(listed, list) else []
-        return sorted(defaults, key=lambda each: (-len(each.text("scope.path")), not each.text("scope.type")))
+        by_key: dict[str, list[Settings]] = {}
+        for default in sorted(defaults, key=lambda each: (-len(each.text("scope.path")), not each.text("scope.type"))):
+            for key in default.sections("values"):
+                by_key.setdefault(key, []).append(default)
+        return by_key
 
     def addresses_of(self, path: str) -> list[str]:
         """A page's address. A post's has a second one if its day depends on the time zone of the build."""
@@ -196,13 +205,14 @@ class Routes:
 
 def _matches(path: str, patterns: list[str]) -> bool:
     """As Jekyll's `include` and `exclude`: by a path's start, or by a pattern for it or for a folder above it."""
-    for pattern in patterns:
-        start = pattern.removeprefix("./").lstrip("/")
-        if start and path.startswith(start):
-            return True
-        if "*" in start and (fnmatchcase(path, start) or fnmatchcase(path, f"{start.rstrip('/')}/*")):
-            return True
-    return False
+    return _compiled(tuple(patterns)).match(path) is not None
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    starts = [start for pattern in patterns if (start := pattern.removeprefix("./").lstrip("/"))]
+    globs = (each for start in starts if "*" in start for each in (start, f"{start.rstrip('/')}/*"))
+    return re.compile("|".join(["(?!)", *map(re.escape, starts), *map(translate, globs)]))
 
 
 def _filled_in(template: str, values: dict[str, str], date: datetime | None) -> str:

@@ -53,7 +53,7 @@ SYNTAXES_ALSO_FOR_GITHUB = syntaxes_for(_KRAMDOWN.but(links_bare_urls=True), _LI
 
 def liquid_may_add(text: str, anchor: str) -> bool:
     """Whether a page's Liquid adds Markdown that cannot be seen, or has a plug-in's tag that may make an anchor."""
-    active = re.sub(r"\{%-?\s*raw\b(?s:.*?)(?:endraw|\Z)", "", text)
+    active = re.sub(r"\{%-?\s*raw\b(?s:.*?)(?:endraw|\Z)|`[^`\n]*`", "", text)
     tags = re.findall(r"\{%-?\s*(?:end)?(\w+)([^%]*)", active)
     if not all(_ADDS_NO_SECTION.fullmatch(name) for name, _ in tags):
         return True

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from urllib.parse import unquote
 
+from checkweb.documents.markdown.rewrites import Code
 from checkweb.documents.markup import Link
-from checkweb.publishers.files import ending_of, folder_of, without_ending
+from checkweb.publishers.files import Files, ending_of, folder_of, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.settings import FrontMatter
@@ -22,6 +23,10 @@ _INLINE_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
 
 class TemplatedSite(Publisher):
+    def __init__(self, files: Files, folder: str, settings_file: str) -> None:
+        super().__init__(files, folder, settings_file)
+        self._second_readings: dict[str, tuple[str, set[str]]] = {}
+
     def front_matter(self, file: str) -> FrontMatter:
         if file not in self._front_matters:
             skimmed = self.markups.get(file)
@@ -105,20 +110,25 @@ class TemplatedSite(Publisher):
         if (found := super().has_anchor(file, fragment)) is not False:
             return found
         anchor = unquote(fragment)
-        if anchor.startswith(("fn:", "fnref")):
-            return True  # a footnote's
-        texts = [self.files.text(name) for name in (file, *filter(None, self.parts_of(file)))]
-        text = "\n".join(texts)
-        if anchor in self.anchors_missed_in(text):
+        text, missed = self._second_reading(file)
+        if anchor in missed or anchor.startswith(("fn:", "fnref")):  # the last two are footnotes'
             return True
         may_be_added = (
             self._has_computed_heading(file)
-            or len(texts[0].strip()) <= len(self.front_matter(file).fenced)  # a layout makes all of the page
+            or len(self.files.text(file).strip()) <= len(self.front_matter(file).fenced)  # a layout makes all of it
             or TemplateIds(text).may_include(anchor)
             or self._ids_of_every_page.resemble(anchor)
             or self.may_add_anchor(file, anchor, text)
         )
         return None if may_be_added else False
+
+    def _second_reading(self, file: str) -> tuple[str, set[str]]:
+        """The text of a page and its parts without their code, and the anchors that the parser missed in it."""
+        if file not in self._second_readings:
+            texts = (self.files.text(name) for name in (file, *filter(None, self.parts_of(file))))
+            text = "\n".join(map(_without_fenced_code, texts))
+            self._second_readings[file] = text, set(self.anchors_missed_in(text))
+        return self._second_readings[file]
 
     def anchors_missed_in(self, text: str) -> Iterable[str]:
         """The anchors that the program finds in a page's text, though a CommonMark parser does not."""
@@ -140,6 +150,15 @@ class TemplatedSite(Publisher):
     def _ids_of_every_page(self) -> TemplateIds:
         names = (name for folder in self.templates for name in self.files.below(folder) if ending_of(name) == ".html")
         return TemplateIds("\n".join(map(self.files.text, names)))
+
+
+def _without_fenced_code(text: str) -> str:
+    code, parts, position = Code(text), list[str](), 0
+    for fence in re.finditer("```|~~~", text):
+        if fence.start() >= position and (end := code.end_of_fence_at(fence.start() + 1)):
+            parts.append(text[position : fence.start()])
+            position = end
+    return "".join([*parts, text[position:]])
 
 
 def fenced_front_matter(text: str) -> str:
