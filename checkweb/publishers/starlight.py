@@ -9,7 +9,7 @@ from typing import Self
 from checkweb.documents.markdown.dialect import MARKDOWN, MDX
 from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
-from checkweb.publishers.javascript.globs import glob_matcher
+from checkweb.publishers.javascript.globs import PARAMETER, glob_matcher, route_matcher
 from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import IMPORTED_PAGES, WithButtons
 from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
@@ -23,7 +23,6 @@ _SYNTAXES = {
 }
 _ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts")
 _LINKS_FOR_A_HABIT = 20
-_PARAMETER = re.compile(r"\[(\.\.\.)?[^\]/]+\]")
 
 
 class Starlight(JavaScriptSite):
@@ -129,7 +128,7 @@ class Starlight(JavaScriptSite):
         return pages
 
     def may_generate(self, address: str) -> bool:
-        if any(route.fullmatch(address.rstrip("/")) for route in self._dynamic_routes):
+        if self._is_a_dynamic_route(address.rstrip("/")):
             return True
         if self._is_left_unchecked(address.strip("/")):
             return True
@@ -146,19 +145,15 @@ class Starlight(JavaScriptSite):
         return lambda path: path in patterns or is_matched(path)
 
     @cached_property
-    def _dynamic_routes(self) -> list[re.Pattern[str]]:
-        """Those such as /blog/[name]. One that has nothing but parameters is no better known than a plug-in."""
-        routes = (route for route in (*self._unread_pages, *self.redirects) if _PARAMETER.search(route))
-        return [_pattern_for(route) for route in routes if _PARAMETER.sub("", route).strip("/")]
+    def _is_a_dynamic_route(self) -> Callable[[str], bool]:
+        """Such as /blog/[name]."""
+        return route_matcher(route for route in (*self._unread_pages, *self.redirects) if not _matches_all(route))
 
     def words_on_additions(self) -> str:
-        """A page that may have any address mentions those that it makes, or takes them from some other folder."""
-        catch_alls = [
-            file for route, file in self._unread_pages.items() if route and not _PARAMETER.sub("", route).strip("/")
-        ]
+        """A page that may have any address, or code that writes redirects, is likely to mention those that it makes."""
+        texts = [self.files.text(file) for route, file in self._unread_pages.items() if _matches_all(route)]
         redirects = self.settings["redirects"]
-        texts = [*map(self.files.text, catch_alls), "" if redirects.is_wholly_known else redirects.words()]
-        return "\n".join(texts)
+        return "\n".join([*texts, "" if redirects.is_wholly_known else redirects.words()])
 
     def resolve_in_a_page(self, link: Link, file: str) -> Target:
         if link.form == "include":
@@ -215,7 +210,7 @@ class Starlight(JavaScriptSite):
         """A route of the site's own goes before Starlight's, and may show more than the page's source."""
         found = super().has_anchor(file, fragment)
         address = (self.address_of(file) or "").rstrip("/")
-        return None if found is False and any(route.fullmatch(address) for route in self._dynamic_routes) else found
+        return None if found is False and self._is_a_dynamic_route(address) else found
 
     def other_anchors(self, markup: Markup, file: str) -> Iterable[str]:
         """Astro joins hyphens outside code into a dash, which slugs drop. Before version 6 it cut off a last hyphen."""
@@ -225,10 +220,6 @@ class Starlight(JavaScriptSite):
         return [*markup.ids, "_top", *slugs, *(slug[:-1] for slug in slugs if slug.endswith("-"))]
 
 
-def _pattern_for(route: str) -> re.Pattern[str]:
-    pattern, position = "", 0
-    for parameter in _PARAMETER.finditer(route):
-        before = re.escape(route[position : parameter.start()])
-        pattern += f"{before}?.*" if parameter[1] and before.endswith("/") else f"{before}[^/]+"
-        position = parameter.end()
-    return re.compile(pattern + re.escape(route[position:]))
+def _matches_all(route: str) -> bool:
+    """Whether it has nothing but parameters."""
+    return bool(route) and not PARAMETER.sub("", route).strip("/")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from urllib.parse import unquote
 
@@ -10,7 +10,7 @@ from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN
 from checkweb.documents.markdown.rewrites import replacing
 from checkweb.documents.markup import Link, Markup, finder
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
-from checkweb.publishers.javascript.globs import glob_matcher
+from checkweb.publishers.javascript.globs import PARAMETER, glob_matcher, route_matcher
 from checkweb.publishers.javascript.modules import file_imported
 from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import WithButtons
@@ -18,7 +18,7 @@ from checkweb.publishers.javascript.values import OTHER_KEYS, Setting, plugins_i
 from checkweb.publishers.slugs import with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, split
 
-_INCLUDE = r"<!--\s*@include:\s*(?P<link>[^\s#{>][^\n#{>]*?)(?:[#{][^\s>]*)?\s*-->"
+_INCLUDE = r"<!--\s*@include:\s*(?P<link>[^\s#{<>][^\n#{<>]{0,300}?)(?:[#{][^\s<>]*)?\s*-->"
 _SNIPPET = r"<<(?<![^\n]<<)< +(?P<link>[^\s#{\[]+)(?= *[#{\[]|\s*$| *\n)"
 _PAGE = WithButtons(
     MARKDOWN.but(
@@ -32,7 +32,8 @@ _PAGE = WithButtons(
 _PUNCTUATION = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
 _ACCENTS_AND_CONTROLS = re.compile(r"[\u0300-\u036f\x00-\x1f]")
 _EMOJI = re.compile(r":[a-z0-9_+-]+:")
-_PARAMETER = re.compile(r":(\w+)(\([^()]*\))?([*+]?)")
+_PLACEHOLDER = re.compile(r":(\w+)(\([^()]*\))?([*+]?)")
+_MOST_PLACEHOLDERS = 4
 _NEVER_A_SOURCE = re.compile(r"(?:^|/)(?:\.|node_modules/|dist/)")
 
 
@@ -61,7 +62,8 @@ class VitePress(JavaScriptSite):
         self.publish_at(settings["sitemap"]["hostname"], settings["base"])
         self.plugins = plugins_in(vite["plugins"], vite_beside["plugins"])
         self._is_excluded = glob_matcher(settings["srcExclude"].texts())
-        self._rewrites = [(_pattern_for(old), new.text()) for old, new in settings["rewrites"].entries().items()]
+        rewrites = settings["rewrites"].entries().items()
+        self._rewrites = [(_pattern_for(old), new.text()) for old, new in rewrites if _is_plain(old)]
         self.has_own_routes = not (settings["srcDir"].is_known and _are_plain(settings["rewrites"]))
         self.has_own_slugs = bool(settings["markdown"]["anchor"]["slugify"])
         self.has_own_links = bool(re.search(r"link_open|href|[Ll]ink", settings["markdown"]["config"].words()))
@@ -98,28 +100,29 @@ class VitePress(JavaScriptSite):
 
     def address_of(self, file: str) -> str | None:
         path = file.removeprefix(self._pages)
-        if not self.is_source(file) or self._is_excluded(path) or re.search(r"\[\w+\]", path):
+        if not self.is_source(file) or self._is_excluded(path) or PARAMETER.search(path):
             return None
+        address = _address_for(f"/{self._rewritten(file)}")
+        return address.removesuffix(".html") if self.settings["cleanUrls"].value is True else address
+
+    def _rewritten(self, file: str) -> str:
+        path = file.removeprefix(self._pages)
         for pattern, new in self._rewrites:
             if match := pattern.fullmatch(path):
-                path = _PARAMETER.sub(partial(_value_in, match), new)
-                break
-        address = _address_for(f"/{path}")
-        return address.removesuffix(".html") if self.settings["cleanUrls"].value is True else address
+                return _PLACEHOLDER.sub(partial(_value_in, match), new)
+        return path
 
     def may_generate(self, address: str) -> bool:
         path = address[1:].removesuffix(".html")
         path += "index" if not path or path.endswith("/") else ""
-        if any(route.fullmatch(path) or route.fullmatch(f"{path}/index") for route in self._dynamic_routes):
+        if self._is_a_dynamic_route(f"/{path}") or self._is_a_dynamic_route(f"/{path}/index"):
             return True
         return address == "/hashmap.json" or super().may_generate(address)
 
     @cached_property
-    def _dynamic_routes(self) -> list[re.Pattern[str]]:
+    def _is_a_dynamic_route(self) -> Callable[[str], bool]:
         """A script makes any number of pages from a file such as [name].md."""
-        paths = (file.removeprefix(self._pages).removesuffix(".md") for file in self.sources)
-        parts = (re.split(r"\[\w+\]", path) for path in paths)
-        return [re.compile("(?:.*/)?" + ".+".join(map(re.escape, each))) for each in parts if len(each) > 1]
+        return route_matcher(f"/{self._rewritten(file)}".removesuffix(".md") for file in self.sources)
 
     def words_on_additions(self) -> str:
         """Links that VitePress is told not to check lead to what is added later."""
@@ -214,13 +217,18 @@ def _are_plain(rewrites: Setting) -> bool:
         return True
     if not isinstance(rewrites.value, dict) or OTHER_KEYS in rewrites.value or not rewrites.is_wholly_known:
         return False
-    return not any(re.search(r"[(){}^*?]", _PARAMETER.sub("", old)) for old in rewrites.entries())
+    return all(map(_is_plain, rewrites.entries()))
+
+
+def _is_plain(old: str) -> bool:
+    """With many parameters, matching it could take very long."""
+    return old.count(":") <= _MOST_PLACEHOLDERS and not re.search(r"[(){}^*?]", _PLACEHOLDER.sub("", old))
 
 
 def _pattern_for(old: str) -> re.Pattern[str]:
     """A parameter such as :name stands for one segment, and :name* or :name(.*) for any number."""
     pattern, position, names = "", 0, set()
-    for parameter in _PARAMETER.finditer(old):
+    for parameter in _PLACEHOLDER.finditer(old):
         name, is_wide = parameter[1], parameter[3] or "." in (parameter[2] or "")
         group = "?:" if name in names or not name.isidentifier() else f"?P<{name}>"
         pattern += re.escape(old[position : parameter.start()]) + f"({group}{'.*' if is_wide else '[^/]+'})"

@@ -22,7 +22,7 @@ _NAMES_ANCHORS = re.compile(
 )
 # A page works out a heading, an id or some HTML. Each starts with a plain character, which makes a search quick.
 _COMPUTED_IN_A_PAGE = (
-    r"# (?:(?<=\n# )|(?<=## ))[^\n`{]*+\{(?![#/.:])",
+    r"# (?:(?<=\n# )|(?<=## ))[^\n`{]{0,300}+\{(?![#/.:])",
     r"id=(?:(?<=:id=)|(?<=\sid=)\{)",
     r"""html=(?:(?<=v-html=)"|(?<=set:html=)\{)\w""",
 )
@@ -66,7 +66,7 @@ class Components:
         Aliases for folders are many and may be computed, so only the last part of an import is believed.
         """
         name = name.partition(".")[0]
-        pattern = rf"""import\s[^'";]*?\b{re.escape(name)}\b[^'";]*?from\s*["']([^"'\n]+)"""
+        pattern = rf"""import\s[^'";]{{0,500}}?\b{re.escape(name)}\b[^'";]{{0,500}}?from\s*["']([^"'\n]+)"""
         imported = re.search(pattern, self._files.text(file))
         if imported and imported[1].startswith(("@astrojs/", "@docusaurus/", "vitepress")):
             return []

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from glob import escape
 from typing import Any
 
+PARAMETER = re.compile(r"\[[^\[\]/]+\]")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _MOST_CHOICES = 200
 
@@ -25,6 +28,14 @@ def matcher(lines: Sequence[str]) -> Callable[[str], bool]:
 def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """For the globs of JavaScript's tools, which start at their folder and may have choices such as {md,mdx}."""
     return matcher([re.sub(r"^(!?)(?:\./)?", r"\1/", each) for glob in globs for each in _expanded(glob)])
+
+
+def route_matcher(routes: Iterable[str]) -> Callable[[str], bool]:
+    """For the dynamic ones of these routes. A part such as [name] may be anything, and [...rest] may be missing."""
+    dynamic = [route for route in routes if PARAMETER.search(route)]
+    shortened = [re.sub(r"/\[\.\.\.[^\]/]+\]", "", route) for route in dynamic]
+    patterns = {"*".join(map(escape, PARAMETER.split(route))) for route in (*dynamic, *shortened)}
+    return lambda path: any(fnmatchcase(path, pattern) for pattern in patterns)
 
 
 def _expanded(glob: str) -> Iterator[str]:
