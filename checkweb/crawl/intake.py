@@ -9,6 +9,7 @@ from itertools import filterfalse
 
 from checkweb.crawl.results import Results
 from checkweb.crawl.views.sampling import Views
+from checkweb.documents import HTML
 from checkweb.model.actions import without_tokens
 from checkweb.model.document import Document, PageText
 from checkweb.model.urls import origin_of
@@ -39,6 +40,8 @@ class Intake:
         if self._scope.is_on_disk(url):
             self._tracker.add(links, depth)
             return
+        if document and document.kind in HTML.kinds:
+            self._results.may_be_missing.consider(url, document)
         if document:
             own_links = (link for link in links if self._scope.site_of(link))
             self._scope.endless.learn(url, document, own_links, self._text_of)

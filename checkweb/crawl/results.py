@@ -13,6 +13,7 @@ from checkweb.events import Emit, Found
 from checkweb.model.actions import has_token, without_tokens
 from checkweb.model.document import Document
 from checkweb.model.hosting import Rule
+from checkweb.model.missing_pages import Suspects
 from checkweb.model.redirects import Chain, has_a_guess, is_sent_home, moved_to, visible_hops
 from checkweb.model.schemes import flaw_of, respelt
 from checkweb.model.sites import Site
@@ -65,6 +66,7 @@ class Results:
         self.unwritten: set[str] = set()  # the links to wiki pages that nobody has written
         self.skipped: Counter[str] = Counter()  # the links of a repository that cannot be judged, by reason
         self.unchanged: set[str] = set()  # outside links of the files that --changed leaves out
+        self.may_be_missing = Suspects()
         self.samples: list[Sample] = []
         self.planned_redirects: Container[str] = ()  # the links that a template means to redirect
         self.causes: dict[str, str] = {}  # a failed link -> the sentence that it shares with the rest of its sample

@@ -73,18 +73,18 @@ _IN_A_MANUAL = re.compile(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guid
 _KNOWN_TO_ACT = re.compile(
     r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts,
     r"|/wp-admin/(?:(?:theme|plugin)-editor|options-privacy|privacy-policy-guide)\.php|[?&]welcome=0"  # and settings
-    r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/"  # the editor of Gitea and Forgejo
+    r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/[^/]+/"  # the editor of Gitea and Forgejo
 )
 
 
 def acts(url: str, root: str | None = None) -> bool:
     """Whether a request may change something. Give the site's `root` if the request would carry credentials."""
-    if has_token(url) or names_a_change(url, with_credentials=root is not None):
+    if has_token(url) or names_a_change(url, with_credentials=root is not None) or _KNOWN_TO_ACT.search(url):
         return True
     if root is None:
         return False
     area = administration_area_of(url)
-    return bool(_KNOWN_TO_ACT.search(url)) or (area is not None and area != administration_area_of(root))
+    return area is not None and area != administration_area_of(root)
 
 
 def names_a_change(url: str, with_credentials: bool) -> bool:

@@ -31,7 +31,7 @@ def test_sources_have_line_text_and_spelling(site):
     [finding] = check(site.url).findings
     assert (site.url + "/?a", 3, "", "lost") in [(each.page, *each[2:5]) for each in finding.sources]
     assert [source[2:5] for source in finding.sources][:2] == [(1, "Price list", "lost#a"), (4, "Logo", "/lost")]
-    assert site.methods("/?a") == ["GET"]  # its lines come from the stored copy
+    assert site.methods("/") == site.methods("/?a") == ["GET"]  # its lines come from the stored copy
 
 
 FIXES = {

@@ -31,6 +31,15 @@ class Examiner(Health[Job]):
         self._symptoms, self._controls = Symptoms(logged_in), Controls()
         self._unreliable: set[Symptom] = set()  # it has given these for URLs that worked later
 
+    def _ask_once_more(self, doubts: list[Doubt[Job]]) -> Steps[Job, list[Doubt[Job]]]:
+        """Without a control. If all fail again they are believed, and otherwise those that fail are returned."""
+        visits = yield Ask(doubts)
+        failing = [doubt for doubt, visit in zip(doubts, visits, strict=True) if self._fails_again(doubt, visit)]
+        if len(failing) < len(doubts):
+            return failing
+        self.believed += doubts
+        return []
+
     def _look_for_a_gate(self, doubts: list[Doubt[Job]]) -> Steps[Job, bool]:
         """Only some pages may need the login, so look at several."""
         if self.state == "checking" and self._logged_in and any(each.symptom in ("gate", "copy") for each in doubts):

@@ -79,6 +79,8 @@ class OwnHealth(Examiner[Job]):
             yield Wait(max(0.0, self._doubts[0].ripe_at - now))  # and for the requests under way
         doubts, was_run = self._doubts, was_run or self._failures >= self._run
         self._doubts, self._is_urgent = [], False
+        if self._are_a_few_missing_pages(doubts):
+            doubts = yield from self._ask_once_more(doubts)
         sections: dict[str, list[Doubt[Job]]] = {}
         for doubt in doubts:
             sections.setdefault(self._controls.section_for(doubt.url), []).append(doubt)
@@ -93,6 +95,11 @@ class OwnHealth(Examiner[Job]):
         self._failures = 0
         if self.state == "checking":
             self.state = "well"
+
+    def _are_a_few_missing_pages(self, doubts: list[Doubt[Job]]) -> bool:
+        """Nearly every site has some, which is no reason to doubt that its server is well."""
+        is_trusted = self.state == "checking" and "missing" not in self._unreliable
+        return is_trusted and len(doubts) < _RUN and all(each.symptom == "missing" for each in doubts)
 
     def _says_wait(self, visit: Visit, reason: str | None) -> bool:
         # A bare 503 may be about one page, which a check will show.

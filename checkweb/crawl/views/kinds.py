@@ -18,7 +18,8 @@ from urllib.parse import unquote_plus
 from checkweb.model.urls import path_of, target_of
 
 _NUMBER = re.compile(r"\d+")
-_COMMIT = re.compile(r"/([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?])")  # it selects a version, as a query would
+_COMMIT = re.compile(r"[/=]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
+_LENGTH_OF_A_HASH = 40
 _PAGE_NUMBER = re.compile(
     r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
     re.IGNORECASE,
@@ -29,18 +30,14 @@ _LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|la
 
 
 class Kind(NamedTuple):
-    pattern: str  # with * for what a link shares with its page, and # for a number
+    pattern: str  # with * for what a link shares with its page, # for a number, and … from a commit's hash on
     is_alternate: bool = False
     is_on_a_view: bool = False
 
     @property
-    def has_a_commit(self) -> bool:
-        return "…" in self.pattern
-
-    @property
     def is_a_plain_path(self) -> bool:
         """Static sites have such links too, and their files do not fail together."""
-        return not (self.is_alternate or self.is_on_a_view or "?" in self.pattern or self.has_a_commit)
+        return not (self.is_alternate or self.is_on_a_view or "?" in self.pattern or "…" in self.pattern)
 
 
 class Address:
@@ -93,8 +90,8 @@ class Address:
     def _pattern_of(self, link: str) -> str:
         path, _, query = self._blanked(link).partition("?")
         if commit := _COMMIT.search(link):
-            path = _plain(target_of(link[: commit.start(1)])) + "…"
-        elif not (_SCRIPT.fullmatch(path) or (self._is_a_script and path == self._path)):
+            return self._shared_blanked(_plain(target_of(link[: commit.start(1)]))) + "…"
+        if not (_SCRIPT.fullmatch(path) or (self._is_a_script and path == self._path)):
             path = self._shared_blanked(path)
         return _NUMBER.sub("#", f"{path}?{query}" if "?" in link else path)
 
@@ -111,9 +108,13 @@ class Address:
         return re.sub(r"\*(?:/\*)+", "*", blanked)
 
 
+def names_a_commit(url: str) -> bool:
+    return len(url) > _LENGTH_OF_A_HASH and bool(_COMMIT.search(url))
+
+
 def selects_a_version(url: str) -> bool:
     """Whether an address asks a program for one of many forms of something: by a query, or by a commit's hash."""
-    return "?" in url or (len(url) > 50 and bool(_COMMIT.search(url)))
+    return "?" in url or names_a_commit(url)
 
 
 def keys_of(url: str) -> list[str]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from checkweb.crawl.views.kinds import Address, Kind, keys_of
+from checkweb.crawl.views.kinds import Address, Kind, keys_of, names_a_commit
 from checkweb.model.document import Document, PageText
 from checkweb.model.gates import is_login_url
 from checkweb.model.urls import origin_of, path_of
@@ -53,7 +53,8 @@ class Replies:
     def is_view(self, url: str, visit: Visit, kind: Kind, referrer: Referrer) -> bool:
         """For a reply that works. If it is a redirect, that leads to a URL that the crawl knows already."""
         page = visit.document
-        if kind.is_alternate:
+        is_an_old_version = names_a_commit(url) and not visit.content_type.startswith("image/")
+        if kind.is_alternate or is_an_old_version:
             return True
         if visit.location:
             target = visit.location.partition("#")[0]
@@ -75,7 +76,7 @@ class Replies:
         if not (is_marked or is_stacked or page.is_noindex):
             return False
         # A lone key, as in ?id=7, names a page and does not select a view of one.
-        is_view_of_a_view = (kind.is_on_a_view or kind.has_a_commit) and len(keys_of(url)) != 1
+        is_view_of_a_view = kind.is_on_a_view and len(keys_of(url)) != 1
         is_hidden_alone = page.is_noindex and not (referrer.is_noindex or kind.is_on_a_view)
         if (is_marked and is_view_of_a_view) or is_hidden_alone:
             return True

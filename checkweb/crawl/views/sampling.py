@@ -21,7 +21,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 from zlib import crc32
 
-from checkweb.crawl.views.kinds import Address, Kind, form_of, keys_of, selects_a_version
+from checkweb.crawl.views.kinds import Address, Kind, form_of, keys_of, names_a_commit, selects_a_version
 from checkweb.crawl.views.replies import Referrer, Replies, TextOf
 from checkweb.model.document import Document
 from checkweb.model.urls import folder_of, path_of, target_of
@@ -157,9 +157,9 @@ class Views:
 
     def _sort_out(self, url: str, page: Document, links: Sequence[str], depth: int, degree: int) -> list[str]:
         """The links of a page with content of its own, or of a view of this degree, that are to be requested now."""
-        if "?" in url and not degree:
+        if not degree and selects_a_version(url):
             self._forms_of_pages.add(form_of(url))
-        elif degree and len(keys_of(url)) > 1:
+        elif degree and (len(keys_of(url)) > 1 or names_a_commit(url)):
             self._forms_of_views.add(form_of(url))
         referrer, now = Referrer(Address(url), page.title, page.is_noindex, depth, degree), []
         folders = Counter(map(folder_of, links if degree > 1 else ()))  # a list of further views, without queries

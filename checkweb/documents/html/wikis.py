@@ -1,6 +1,7 @@
 """Links to wiki pages that nobody has written. A wiki answers those with an editor, so only their markup tells."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection
 
 from checkweb.documents.html.tree import parse_html
 
@@ -16,11 +17,12 @@ _MARKS = {
     "createlink": "a:is(.createlinktext, .createlink)[href]",  # PmWiki and Confluence
     'class="nonexistent': "#content a.nonexistent[href]",  # MoinMoin
 }
+_AS_ON_A_WIKI = re.compile(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|viewer|redlink)=")
 
 
-def links_to_unwritten_pages(html: str, links: Iterable[str]) -> list[str]:
-    """As they are written. Every wiki's page has a link with a query, and other pages are spared the search."""
-    if "?" not in "".join(links):
+def links_to_unwritten_pages(html: str, links: Collection[str]) -> list[str]:
+    """As they are written. A page without such links as every wiki has is spared the search."""
+    if not _AS_ON_A_WIKI.search(" ".join(links)):
         return []
     selectors = [selector for mark, selector in _MARKS.items() if mark in html]
     return [link.attrs.sget("href") for link in parse_html(html).css(", ".join(selectors))] if selectors else []

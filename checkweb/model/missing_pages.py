@@ -1,0 +1,50 @@
+"""Whether a page says of itself that it is missing."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from checkweb.model.document import Document
+
+_THING = r"(?:(?:the |this |that |requested )*(?:page|post|article|product|item|file|topic|content|document|resource) )"
+_IS_MISSING = (
+    rf"{_THING}?not found|nothing (?:was )?found|no such page"
+    rf"|{_THING}(?:you.{{0,25}} (?:for|requested) )?(?:(?:was|is) not found|(?:could ?n.?t|can(?: ?no|.)t) be found"
+    r"|does ?n.?t exist(?: yet)?|(?:is )?no longer (?:exists|available))"
+    r"|(?:seite )?(?:wurde )?nicht gefunden|page (?:non trouvée|introuvable)|p[aá]gina (?:no|não) encontrada"
+    r"|pagina (?:non trovata|niet gevonden)|страница не найдена|ページが見つかりません|页面(?:未找到|不存在)"
+)
+# A title is worth a closer look if it has one of these. They are far quicker to find than the whole phrases.
+_HINT = re.compile(
+    r"404|found\b|exists?\b|such page|longer|^(?:error|oops|sorry)\b"
+    r"|funden|trouv|contrad|trovata|vonden|найден|見つ|页面"
+)
+_SEPARATOR = re.compile(r"\s+[-|–—·•»/:]+\s+")
+_TITLES_REMEMBERED = 20_000
+
+
+class Suspects:
+    """The pages whose text is worth a look. An error page has a telling title, or none of its own."""
+
+    def __init__(self) -> None:
+        self.urls: set[str] = set()
+        self._first_with_title: dict[str, str] = {}
+
+    def consider(self, url: str, page: Document) -> None:
+        if len(self._first_with_title) > _TITLES_REMEMBERED:
+            self._first_with_title.clear()
+        first = self._first_with_title.setdefault(page.title, url)
+        if first != url or page.is_noindex or not page.title or _HINT.search(page.title.lower()):
+            self.urls.update((first, url))
+
+
+def says_it_is_missing(title: str, headings: Iterable[str]) -> bool:
+    """A whole heading, or a whole part of the title, must say so. An article about such pages has more words."""
+    names = [name for name in (*_SEPARATOR.split(title), *headings) if _HINT.search(name.lower())]
+    return any(_whole_phrase().fullmatch(name) for name in names)
+
+
+@cache
+def _whole_phrase() -> re.Pattern[str]:
+    phrase = rf"404(?: error)?\W*(?:{_IS_MISSING})?|{_IS_MISSING}"
+    return re.compile(rf"(?:(?:oops|sorry|error|http)\W*)*(?:{phrase})\W*(?:404\W*)?", re.IGNORECASE)
