@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import unquote
 
-from checkweb.documents.markdown.dialect import Dialect
+from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
 from checkweb.documents.markdown.rewrites import outside_code, replacing
 from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
@@ -15,10 +15,9 @@ from checkweb.publishers.github import GitHub
 from checkweb.publishers.settings import Settings, read_settings
 from checkweb.publishers.slugs import github_slug, numbered, split_attributes
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, is_templated, split
-from checkweb.publishers.templating.syntax import ATTRIBUTE_ID, Templated, hiding
 
 _SETTINGS = (".gitbook.yaml", ".gitbook.yml")
-_BLOCK = r"\{%(?>[^{%]++|\{(?!%)|%(?!\}))*+%\}"
+_TAG_OF_A_BLOCK = re.compile(r"\{%[^\n]{0,2000}%\}(?=[ \t]*(?:\n|\Z))")
 _BLOCK_WITH_A_LINK = (
     r"""\{%\s*(?:(?P<include>include)\s+|(?:file|embed|page-ref|openapi|swagger)\s+(?:src|url|page)=)"""
     r"""["'](?P<link>[^"'\n]+)["']"""
@@ -37,14 +36,17 @@ def _links_in_blocks(text: str) -> Iterator[Link]:
 # GitBook takes the srcset of a picture for one file, whose name may have spaces.
 _as_one_source = replacing("<source srcset=", lambda _: "<img       src=")
 
-_MARKDOWN = Templated(
-    Dialect(
-        rewrites=(hiding(_BLOCK), _as_one_source),
-        finders=(_links_in_blocks,),
-        ids=(ATTRIBUTE_ID,),
-        hidden_anchors=(r"\{%\s*(?:openapi|swagger|api-method|update\b|@)",),
-    ),
-    link_tags={},
+
+def _without_tags(text: str) -> str:
+    """Markdown goes on inside a block. In code it does no harm to take such a tag out too."""
+    return _TAG_OF_A_BLOCK.sub(lambda tag: " " * len(tag[0]), text)
+
+
+_MARKDOWN = Dialect(
+    rewrites=(_without_tags, _as_one_source),
+    finders=(_links_in_blocks,),
+    ids=(ATTRIBUTE_ID,),
+    hidden_anchors=(r"\{%\s*(?:openapi|swagger|api-method|update\b|@)",),
 )
 
 

@@ -33,6 +33,7 @@ class Layouts:
         for mount in self.mounts:
             for file in self._files.below(mount.source):
                 path = (mount.target + file[len(mount.source) :]).lower()
+                path = re.sub(r".*/(?=_shortcodes/)", "", path)  # a section may have shortcodes of its own
                 names.setdefault(_without_endings(path).removeprefix("_"), file)
         return names
 

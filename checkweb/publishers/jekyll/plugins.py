@@ -14,9 +14,7 @@ _KNOWN = re.compile(
     "|coffeescript|sass-converter|commonmark.*|compose|watch|octicons|spaceship|target-blank|minifier|theme-.*"
 )
 _GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
-_ADDS_FILES = re.compile(
-    r"site\.(?:pages|static_files)\b|Page(?:WithoutAFile)?\.new|StaticFile|Document\.new|\.docs <<"
-)
+_ADDS_FILES = re.compile(r"\.(?:pages|static_files|docs)(?: *<<| *\+=|\.(?:push|concat|append))")
 _CHANGES_PAGES = re.compile(r"\.(?:content|output)(?:\s*=[^=]|\.g?sub!)|Converter|Kramdown|register_filter")
 _WRITES_IDS = re.compile(r"""\b(?:id|name)=|\{: ?#|\[["':]id\b|_id\(""")
 _MOVES_PAGES = re.compile(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")

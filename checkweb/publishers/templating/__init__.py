@@ -1,1 +1,1 @@
-"""What Hugo, Jekyll and GitBook have in common: their pages hold the tags of a template language."""
+"""What Hugo and Jekyll have in common: their pages hold the tags of a template language."""
