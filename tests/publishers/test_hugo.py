@@ -167,7 +167,7 @@ def test_another_programs_settings_are_not_taken_for_hugos():
 
 @pytest.mark.slow
 def test_fix_keeps_a_links_tag_and_style():
-    page = '[a]({{< ref "/docs/old.md#beds" >}}) [b](/docs/old/) [c]({{< ref "c" >}}#prices) '
+    page = '[a]({{< ref "/docs/old.md" >}}#beds) [b](/docs/old/) [c]({{< ref "c" >}}#prices) '
     page += '[d]({{< ref "c#prices" >}})'
     section = "## Prices\n\nA room costs ten coins a night, with breakfast and a bath.\n"
     commit({"hugo.toml": "", "content/a.md": page, "content/docs/old.md": "## Beds\n\nSoft.", "content/c.md": section})

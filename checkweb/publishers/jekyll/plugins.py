@@ -12,6 +12,7 @@ _KNOWN = re.compile(
     "|".join(_OF_GITHUB_PAGES) + "|github-pages|redirect-from|seo-tag|sitemap|feed|avatar|mentions|jemoji|gist"
     "|remote-theme|include-cache|github-metadata|titles-from-headings|last-modified-at|toc|paginate|archives"
     "|coffeescript|sass-converter|commonmark.*|compose|watch|octicons|spaceship|target-blank|minifier|theme-.*"
+    "|tailwind.*|postcss.*|autoprefixer|algolia|mermaid|katex|tabs|youtube|twitter-plugin|regex-replace|email-protect"
 )
 _GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
 _ADDS_FILES = re.compile(r"\.(?:pages|static_files|docs)(?: *<<| *\+=|\.(?:push|concat|append))")
