@@ -82,10 +82,7 @@ class Files:
         if self.real_name(name) is None:
             raise Unreadable("unreadable", "it is a link out of the folder")
         try:
-            with open(self._directory + name, "rb", buffering=0) as stream:
-                if os.fstat(stream.fileno()).st_size > self.size_limit:
-                    raise Unreadable("too-large")
-                text = decode(PLAIN_TEXT, stream.readall())[1]
+            text = decode(PLAIN_TEXT, self._bytes_of(name))[1]
         except OSError as error:
             raise Unreadable("unreadable", error.strerror or "") from None
         if "\0" in text:
@@ -98,6 +95,20 @@ class Files:
             return self.read(name)
         except Unreadable:
             return ""
+
+    def _bytes_of(self, name: str) -> bytes:
+        """With half the system calls of `open` and `read`, which are a tenth of a repository's check."""
+        descriptor = os.open(self._directory + name, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            size = os.fstat(descriptor).st_size
+            if size > self.size_limit:
+                raise Unreadable("too-large")
+            data = os.read(descriptor, size)
+            while len(data) < size and (more := os.read(descriptor, size - len(data))):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
 
     def _list(self, folder: str) -> dict[str, Kind]:
         listing: dict[str, Kind] = {}

@@ -73,7 +73,7 @@ class FrontMatter(Settings):
     @cached_property
     def data(self) -> Any:
         try:
-            return parse(self.fenced[3:-3], ".toml" if self.fenced.startswith("+") else ".yaml")
+            return parse(self.fenced.rstrip()[3:-3], ".toml" if self.fenced.startswith("+") else ".yaml")
         except ValueError:
             return None
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from checkweb.documents.markdown.dialect import MARKDOWN
+from checkweb.publishers.settings import FrontMatter
 from tests.conftest import check, commit, origins
 
 
@@ -12,3 +14,11 @@ def test_only_what_holds_for_all_generators_is_checked(settings):
     report = check(".")
     assert [written for *_, written in origins(report)] == ["gone.png", "#not", "gone.md"]
     assert report.skipped == {"needs-build": 2} and any("check its build" in note for note in report.notes)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_front_matter_with_any_line_ends(line_end):
+    text = "---\ndraft: true\nslug: rooms\naliases: [a, b]\n---\nText".replace("\n", line_end)
+    front_matter = FrontMatter(MARKDOWN.skim(text).front_matter)
+    values = front_matter.flag("draft"), front_matter.text("slug"), front_matter.texts("aliases")
+    assert values == (True, "rooms", ["a", "b"])

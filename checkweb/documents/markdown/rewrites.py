@@ -35,7 +35,8 @@ class Code:
     def __init__(self, text: str) -> None:
         self._text = text
         self._fences = sorted(_spans(_FENCE, text, "```") + _spans(_TILDE_FENCE, text, "~~~"))
-        self._in_gaps: dict[int, list[Span]] = {}  # the code spans between two fences
+        self._line: Span = 0, 0  # the one that was last asked about
+        self._code_spans: list[Span] = []  # of that line
 
     def end_of_fence_at(self, offset: int) -> int | None:
         return _end_of_span_at(offset, self._fences)
@@ -44,12 +45,11 @@ class Code:
         """None if there is no code at this offset."""
         if end := self.end_of_fence_at(offset):
             return end
-        gap = bisect(self._fences, (offset, offset))
-        if gap not in self._in_gaps:
-            start = self._fences[gap - 1][1] if gap else 0
-            end = self._fences[gap][0] if gap < len(self._fences) else len(self._text)
-            self._in_gaps[gap] = [match.span() for match in _CODE_SPAN.finditer(self._text, start, end)]
-        return _end_of_span_at(offset, self._in_gaps[gap])
+        if not self._line[0] <= offset < self._line[1]:
+            end = self._text.find("\n", offset + 1)
+            self._line = self._text.rfind("\n", 0, offset + 1) + 1, end if end >= 0 else len(self._text)
+            self._code_spans = [match.span() for match in _CODE_SPAN.finditer(self._text, *self._line)]
+        return _end_of_span_at(offset, self._code_spans)
 
 
 def _spans(fence: re.Pattern[str], text: str, sign: str) -> list[Span]:
