@@ -1,7 +1,9 @@
 """The files that a site is built from, and the links that people have written in them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from checkweb.documents import default_syntax
@@ -67,14 +69,15 @@ class SourceFile:
 
 
 def source_files(publishers: Sequence[Publisher]) -> Iterator[SourceFile]:
-    """Each file that becomes a page, once."""
-    seen = set()
+    """Each file that becomes a page, once. Where several generators publish it, the deepest content has it."""
+    claims: defaultdict[Path, list[SourceFile]] = defaultdict(list)
     for publisher in publishers:
         for name in publisher.sources:
-            syntax, path = publisher.syntax_of(name), publisher.files.top / name
-            if syntax and syntax.is_page and path not in seen:
-                seen.add(path)
-                yield SourceFile(publisher, name, syntax, name)
+            syntax = publisher.syntax_of(name)
+            if syntax and syntax.is_page:
+                claims[publisher.files.top / name].append(SourceFile(publisher, name, syntax, name))
+    for files in claims.values():
+        yield min(files, key=lambda file: len(file.publisher.below_content(file.name)))
 
 
 def template_files(publishers: Sequence[Publisher]) -> Iterator[SourceFile]:

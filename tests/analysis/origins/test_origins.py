@@ -172,3 +172,14 @@ def test_an_origin_shows_no_password():
     link = "http://ann:hunter2@site.localhost/lost"
     write(Path(), {"mkdocs.yml": "", "docs/index.md": f"[a]({link})", "site/index.html": f"<a href={link}>a</a>"})
     assert "/lost" in (out := run("site", "--format", "json").stdout) and "hunter2" not in out
+
+
+def test_of_two_generators_the_one_with_the_deeper_content_has_a_file():
+    sources = {
+        ".gitbook.yaml": "root: ./",
+        "SUMMARY.md": "* [A](docs/a.md)",
+        "mkdocs.yml": "",
+        "docs/a.md": "[a](x.png)",
+    }
+    write(Path(), sources | {"site/index.html": "", "site/a/index.html": "<a href=../x.png>a</a>"})
+    assert origins(check("site", no_external=True)) == [("docs/a.md", 1, "x.png")]
