@@ -24,7 +24,8 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that --help and the worker processes start quickly."""
-    for module in ("errors", "options", "report", "events", "output", "api") if name in __all__ else ():
-        if hasattr(found := import_module(f"checkweb.{module}"), name):
-            return getattr(found, name)
+    if name in __all__:
+        for module in ("errors", "options", "report", "events", "output", "api"):
+            if hasattr(found := import_module(f"checkweb.{module}"), name):
+                return getattr(found, name)
     raise AttributeError(f"module 'checkweb' has no attribute {name!r}")

@@ -60,8 +60,9 @@ class Repeats:
     def _words_on(self) -> dict[str, list[str]]:
         words = defaultdict(list)
         for finding in self._repeated:
-            for page in finding.pages if finding.check == "spelling" and finding.subject.isalpha() else ():
-                words[page].append(finding.subject)
+            if finding.check == "spelling" and finding.subject.isalpha():
+                for page in finding.pages:
+                    words[page].append(finding.subject)
         return words
 
     def _read(self, page: str) -> dict[str, list[Repeat]]:

@@ -68,9 +68,10 @@ class Sources:
         self._targets = {finding.url for finding in findings}
         self._lacking_anchors = {url.partition("#")[0] for url in self._targets if "#" in url}
         pages = defaultdict(list)
-        for page, document in self._results.documents() if findings else ():
-            for url in self._targets_in(document):
-                pages[url].append(page)
+        if findings:
+            for page, document in self._results.documents():
+                for url in self._targets_in(document):
+                    pages[url].append(page)
         for finding in findings:
             rules = self._results.rules_to.get(finding.url, {})
             finding.pages = finding.pages or sorted([*pages[finding.url], *rules])

@@ -61,20 +61,21 @@ class Disk:
     def _answer(self, request: Request) -> Visit:
         site, url = self._site, self.served_at(request.url)
         file = self._file_at(url)
-        for rule, target in self._rules.matching(url) if self._host.rules else ():
-            if file is not None and not rule.forced:
-                continue
-            try:
-                location = resolve(target, url)
-            except ValueError:
-                return Visit(rule.status, "redirect-to-nowhere")
-            if rule.status not in (200, *REDIRECTS):
-                return Visit(rule.status)
-            if rule.status == 200 and location and (shown := self._file_at(location)) is not None:
-                file = shown  # no other rule applies to a rewrite's target
-                break
-            if location != url or file is None:
-                return Visit(rule.status, None if location else "other-scheme", location=location)
+        if self._host.rules:
+            for rule, target in self._rules.matching(url):
+                if file is not None and not rule.forced:
+                    continue
+                try:
+                    location = resolve(target, url)
+                except ValueError:
+                    return Visit(rule.status, "redirect-to-nowhere")
+                if rule.status not in (200, *REDIRECTS):
+                    return Visit(rule.status)
+                if rule.status == 200 and location and (shown := self._file_at(location)) is not None:
+                    file = shown  # no other rule applies to a rewrite's target
+                    break
+                if location != url or file is None:
+                    return Visit(rule.status, None if location else "other-scheme", location=location)
         if file is None:
             return self._without_a_file(url)
         if file.endswith("/") or not file:

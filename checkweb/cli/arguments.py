@@ -111,15 +111,16 @@ def build_parser(command: str, is_brief: bool = False) -> argparse.ArgumentParse
     if command == "ui":
         parser.add_argument("--port", type=int, metavar="N", help="listen on this port of 127.0.0.1 (any free one)")
         parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
-    for name, help in _FOR_A_FIX.items() if command == "fix" else ():
-        parser.add_argument(flag_of(name), action="store_true", help=help)
+    if command == "fix":
+        for name, help in _FOR_A_FIX.items():
+            parser.add_argument(flag_of(name), action="store_true", help=help)
     groups = {"common options": parser.add_argument_group("common options")}
     for name, spec in _specs_of(command).items():
         if is_brief and not is_common(name):
             continue
         title = "common options" if is_common(name) else spec.group.lower()
         group = groups[title] = groups.get(title) or parser.add_argument_group(title)
-        flags = [f"-{name[0]}"] * (name in ("quiet", "verbose", "output")) + [flag_of(name)]
+        flags = [f"-{name[0]}", flag_of(name)] if name in ("quiet", "verbose", "output") else [flag_of(name)]
         if not spec.placeholder:
             action = group.add_argument(*flags, action="store_true", help=spec.help)
         elif spec.default == ():

@@ -53,8 +53,9 @@ def has_anchor(name: str, anchors: set[str]) -> bool:
 def _of_headings(url: str, gone: set[str], old_source: str, new_source: str) -> Iterator[LostAnchor]:
     headings = [heading for heading in headings_of(old_source) if not gone.isdisjoint(heading.anchors)]
     successors: dict[tuple[bytes, ...], list[str]] = {}
-    for heading in headings_of(new_source) if headings else ():
-        successors.setdefault(tuple(words_of(heading.text)), []).extend(heading.anchors[:1])
+    if headings:
+        for heading in headings_of(new_source):
+            successors.setdefault(tuple(words_of(heading.text)), []).extend(heading.anchors[:1])
     for heading in headings:
         same = successors.get(tuple(words_of(heading.text)), [])
         text = " ".join(heading.text.split()).strip("¶#§ ")

@@ -65,7 +65,8 @@ class Seeds:
             self._scope.follow_root(site, visit)
             if visit.location:
                 hop = visit.location.partition("#")[0]
-                self._hops[hop] += [site] * (site not in self._hops[hop])
+                if site not in self._hops[hop]:
+                    self._hops[hop].append(site)
                 self._tracker.release(bare_host(hop))  # another site may have linked it
             elif reason_for(visit) is None and (site.contains(url) or site.is_sitemap):
                 await self._obey_robots(site)
@@ -101,10 +102,11 @@ class Seeds:
         """A rule that leads nowhere is a finding, whether or not a page uses it."""
         for rule in site.host.rules:
             is_checked = rule.is_fixed and rule.status in REDIRECTS and not site.reads_only_starts
-            for url in resolve_all([rule.target], site.folder).urls if is_checked else ():
-                page = site.folder + rule.file.rpartition("/")[2]
-                self._results.rules_to.setdefault(url, {}).setdefault(page, []).append(rule)
-                self._add([url])
+            if is_checked:
+                for url in resolve_all([rule.target], site.folder).urls:
+                    page = site.folder + rule.file.rpartition("/")[2]
+                    self._results.rules_to.setdefault(url, {}).setdefault(page, []).append(rule)
+                    self._add([url])
 
     def _ready(self, site: Site) -> None:
         host = bare_host(site.root)

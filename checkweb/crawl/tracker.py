@@ -82,7 +82,8 @@ class Tracker:
             self._want(url, self.depths[self.links_through(url)[0]])
 
     def links_through(self, url: str) -> list[str]:
-        return [url] * (url in self.depths) + list(self._redirected.get(url, ()))
+        redirected = list(self._redirected.get(url, ()))
+        return [url, *redirected] if url in self.depths else redirected
 
     def chain(self, link: str) -> Chain:
         return follow(link, self.outcomes)

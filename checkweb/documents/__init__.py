@@ -115,10 +115,11 @@ def is_page(document: Document | None) -> bool:
 def locate(source: str, document: Document, targets: Collection[str]) -> Iterator[tuple[str, Occurrence]]:
     """Each occurrence of a target, which is a URL, a URL with a fragment, or a malformed link."""
     reader = _BY_KIND.get(document.kind)
-    for occurrence in reader.load().locate(source, document, targets) if reader else ():
-        for name in names_of(occurrence.written, document):
-            if name in targets:
-                yield name, occurrence
+    if reader:
+        for occurrence in reader.load().locate(source, document, targets):
+            for name in names_of(occurrence.written, document):
+                if name in targets:
+                    yield name, occurrence
 
 
 def names_of(written: str, document: Document) -> Iterator[str]:

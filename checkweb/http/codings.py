@@ -34,15 +34,16 @@ def decoded(body: bytes, codings: list[str], limit: int) -> bytes:
     """Raises CodingError. No more than `limit` bytes are ever unpacked."""
     if len(codings) > _MOST_CODINGS:
         raise CodingError("malformed-reply", "it is compressed too many times")
-    for coding in reversed(codings) if body else ():
-        try:
-            body, is_whole = _DECODERS[coding](body, limit + 1)
-        except (zlib.error, brotli.error, zstd.ZstdError):
-            raise CodingError("malformed-reply", "its compression is damaged") from None
-        if len(body) > limit:
-            raise CodingError("too-large")
-        if not is_whole:
-            raise CodingError("cut-short")
+    if body:
+        for coding in reversed(codings):
+            try:
+                body, is_whole = _DECODERS[coding](body, limit + 1)
+            except (zlib.error, brotli.error, zstd.ZstdError):
+                raise CodingError("malformed-reply", "its compression is damaged") from None
+            if len(body) > limit:
+                raise CodingError("too-large")
+            if not is_whole:
+                raise CodingError("cut-short")
     return body
 
 

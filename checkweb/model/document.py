@@ -61,8 +61,6 @@ class Document(NamedTuple):
     canonical: str | None = None
     assets: tuple[str, ...] = ()  # the links that it loads as images, scripts, styles and the like
     flaws: Sequence[tuple[str, str]] = ()  # the reasons for those malformed links whose own text does not tell
-    unresolved: int = 0  # links that only a build can resolve
-    has_unknown_anchors: bool = False  # a build will add more
     ignored: str = ""  # a selector for the elements whose links were skipped
     fingerprint: int = 0  # the same for pages that may be copies of one
     is_gate: bool = False  # a login form or a challenge

@@ -58,8 +58,9 @@ def _findings(report: Report) -> Iterator[list[Any]]:
 def _pages(report: Report, inventory: Inventory) -> Iterator[list[Any]]:
     site, broken = inventory.statistics, defaultdict(list)
     for finding in report.findings:
-        for url in finding.pages if finding.verdict == "broken" else ():
-            broken[url].append(finding.url)
+        if finding.verdict == "broken":
+            for url in finding.pages:
+                broken[url].append(finding.url)
     yield [
         *("url", "title", "type", "depth", "seconds", "bytes", "lines", "links_out", "links_in", "images"),
         *(f"images_{kind}" for kind in site.images),

@@ -93,7 +93,8 @@ def _location(source: Source) -> dict[str, Any]:
         region = {"startLine": origin.line, "startColumn": origin.column}
         return _location(source._replace(file=origin.file, origin=None)) | {"region": region}
     if source.file is None:
-        uri = quote(source.page, safe="%/:?#@!$&'()*+,;=" + "[]" * ("//[" in source.page))  # stricter than browsers
+        brackets = "[]" if "//[" in source.page else ""  # only around an IPv6 address
+        uri = quote(source.page, safe=f"%/:?#@!$&'()*+,;={brackets}")  # stricter than browsers
     else:
         uri = Path(source.file).as_uri() if Path(source.file).is_absolute() else quote(source.file)
     return {"artifactLocation": {"uri": uri}} | ({"region": {"startLine": source.line}} if source.line else {})

@@ -68,11 +68,12 @@ def closing_lines(report: Report, everything: bool) -> Iterator[Line]:
     yield from (("", remark) for remark in remarks(report))
     if not (report.is_after_fixing or report.inventory):
         yield from _what_fix_can_do(report)
-    for site, result in result_of_each_site(report) if len(report.sites) > 1 else ():
-        tally = f"{count(site.pages, 'page')}, {site.broken:,} broken, {site.unverified:,} unverified"
-        tally += f", {count(site.warning, 'warning')}" + " (incomplete)" * (result == "incomplete")
-        colour = {"failed": "red", "incomplete": "yellow"}.get(result, "")
-        yield colour, f"{site.directory or site.root}  {'cannot be loaded' if site.problem else tally}"
+    if len(report.sites) > 1:
+        for site, result in result_of_each_site(report):
+            tally = f"{count(site.pages, 'page')}, {site.broken:,} broken, {site.unverified:,} unverified"
+            tally += f", {count(site.warning, 'warning')}" + (" (incomplete)" if result == "incomplete" else "")
+            colour = {"failed": "red", "incomplete": "yellow"}.get(result, "")
+            yield colour, f"{site.directory or site.root}  {'cannot be loaded' if site.problem else tally}"
     has_passed = report.exit_code == 0 and report.complete
     yield f"bold {'green' if has_passed else 'red' if report.exit_code == 1 else 'yellow'}", outcome(report)
 

@@ -176,8 +176,10 @@ def outcome(report: Report) -> str:
     elif report.exit_code == 0 and (report.recording or report.inventory):
         word = "Recorded" if report.recording else "Done"
     found = [f"{summary.broken:,} broken"]
-    found += [f"{summary.unverified:,} unverified"] * bool(summary.unverified)
-    found += [count(summary.warning, "warning")] * bool(summary.warning)
+    if summary.unverified:
+        found.append(f"{summary.unverified:,} unverified")
+    if summary.warning:
+        found.append(count(summary.warning, "warning"))
     known = sum(finding.known for finding in report.findings)
     line = f"{word}: {', '.join(found)}{f' ({known:,} known)' if known else ''}"
     line += f" in {count(summary.urls, 'URL')} from {count(summary.pages, 'page')}, {summary.seconds:.1f} s."

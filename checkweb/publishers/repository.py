@@ -137,8 +137,9 @@ class Repository(SiteOnDisk):
     def _absolute_paths_to(self, target: str, like: str) -> Iterator[tuple[str, str]]:
         for start, publisher in self._own_addresses:
             if like.lower().startswith(start):
-                address = publisher.address_of(target) if publisher is self.forge or publisher.publishes(target) else ""
-                yield from [(like[: len(start)], address[1:])] if address else []
+                has_it = publisher is self.forge or publisher.publishes(target)
+                if has_it and (address := publisher.address_of(target)):
+                    yield like[: len(start)], address[1:]
 
     def _judge_target(self, target: Target, written: str, linking: Publisher) -> Judged:
         if isinstance(target, Flawed):
@@ -207,11 +208,15 @@ class Repository(SiteOnDisk):
     @cached_property
     def _own_addresses(self) -> list[tuple[str, Publisher]]:
         """The starts of the URLs that the files answer for, in lower case."""
-        branch, starts = self.checkout.default_branch, list[tuple[str, Publisher]]([(self.folder, self.forge)])
-        for home in self.checkout.homes if branch else ():
-            views = (f"{home}{infix}/{view}" for infix in ("", "/-") for view in ("blob", "tree", "raw"))
-            raw = home.replace("//github.com/", "//raw.githubusercontent.com/")
-            starts += ((f"{view}/{each}/".lower(), self.forge) for view in (*views, raw) for each in (branch, "HEAD"))
+        branch = self.checkout.default_branch
+        starts: list[tuple[str, Publisher]] = [(self.folder, self.forge)]
+        if branch:
+            for home in self.checkout.homes:
+                views = (f"{home}{infix}/{view}" for infix in ("", "/-") for view in ("blob", "tree", "raw"))
+                raw = home.replace("//github.com/", "//raw.githubusercontent.com/")
+                starts += (
+                    (f"{view}/{each}/".lower(), self.forge) for view in (*views, raw) for each in (branch, "HEAD")
+                )
         for generator in self.generators:
             if generator.is_known and generator.site_url.startswith(WEB_SCHEMES):
                 starts.append((generator.site_url.lower().rstrip("/") + "/", generator))

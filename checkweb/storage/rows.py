@@ -8,6 +8,7 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 
 _TRAITS = Document._fields[Document._fields.index("forwards_to") + 1 :]
+_RETIRED_TRAITS = "unresolved", "has_unknown_anchors"  # the states of releases up to 0.3 may have these
 
 
 class VisitRow(NamedTuple):
@@ -85,6 +86,8 @@ class DocumentRow(NamedTuple):
     @property
     def document(self) -> Document:
         traits = json.loads(self.traits or "{}")
+        for name in _RETIRED_TRAITS:
+            traits.pop(name, None)
         if "proof" in traits:
             traits["proof"] = Proof(*traits["proof"])
         return Document(

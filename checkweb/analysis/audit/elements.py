@@ -32,9 +32,10 @@ class Fault(NamedTuple):
 def find(results: Results, sources: Sources) -> Iterator[Finding]:
     shapes: defaultdict[Fault, dict[str, str]] = defaultdict(dict)  # on each page
     for page, document in results.documents():
-        for reason, about, shape in document.proof.faults if document.proof else ():
-            subject = f"{page}#{quote(about, errors='replace')}" if reason == "duplicate-id" else about or page
-            shapes[Fault(reason, about, subject)][page] = shape
+        if document.proof:
+            for reason, about, shape in document.proof.faults:
+                subject = f"{page}#{quote(about, errors='replace')}" if reason == "duplicate-id" else about or page
+                shapes[Fault(reason, about, subject)][page] = shape
     causes = _causes(shapes)
     spots = cache(partial(_spots_on, results, sources))
     for fault, pages in shapes.items():

@@ -17,10 +17,11 @@ def find(results: Results) -> Iterator[Finding]:
         if finding.verdict == "broken" and finding.url in results.canonicals
         if not results.scope.is_own(origin_of(finding.url))
     }
-    for page, document in results.documents() if broken else ():
-        for url in broken.keys() & document.links:
-            if url != document.canonical or not _has_the_path_of(url, page, results):
-                del broken[url]
+    if broken:
+        for page, document in results.documents():
+            for url in broken.keys() & document.links:
+                if url != document.canonical or not _has_the_path_of(url, page, results):
+                    del broken[url]
     for url, finding in broken.items():
         results.withdraw(url, finding.reason)
         yield results.finding(url, "canonical-not-live")

@@ -18,21 +18,22 @@ def find(results: Results) -> Iterator[Finding]:
     # An honest server has no such page, and an application's pages all come alike.
     probes = {site: probe for site, probe in results.probes.items() if probe.visit.location or _shows_a_page(probe)}
     gists = {site: _gist(page, probe.url) for site, probe in probes.items() if (page := probe.visit.document)}
-    for link in results.tracker.depths if probes else ():
-        site, chain = results.scope.site_of(link), results.chain(link)
-        if (
-            not site
-            or site not in probes
-            or link == site.root
-            or not is_deep(link[len(site.folder) :].partition("?")[0])
-            or not results.works(link)
-        ):
-            continue
-        probe = probes[site]
-        is_alike = site in gists and _gist_if_alike(results, chain.urls[-1], probe) == gists[site]
-        if is_alike or probe.visit.location in chain.urls[1:]:
-            results.withdraw(link, "permanent-redirect")  # whose advice is to link the error page
-            yield results.finding(link, "soft-404", chain)
+    if probes:
+        for link in results.tracker.depths:
+            site, chain = results.scope.site_of(link), results.chain(link)
+            if (
+                not site
+                or site not in probes
+                or link == site.root
+                or not is_deep(link[len(site.folder) :].partition("?")[0])
+                or not results.works(link)
+            ):
+                continue
+            probe = probes[site]
+            is_alike = site in gists and _gist_if_alike(results, chain.urls[-1], probe) == gists[site]
+            if is_alike or probe.visit.location in chain.urls[1:]:
+                results.withdraw(link, "permanent-redirect")  # whose advice is to link the error page
+                yield results.finding(link, "soft-404", chain)
 
 
 def _shows_a_page(probe: Probe) -> bool:

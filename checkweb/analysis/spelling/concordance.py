@@ -48,9 +48,10 @@ class Concordance:
                 words_in[token].append(word)
         pages, wanted = {word: dict[str, int]() for word in tokens}, set(words_in)
         for page, length, uncommon in self._entries():
-            for token in wanted.intersection(uncommon.split()) if page in among else ():
-                for word in words_in[token]:
-                    pages[word][page] = length
+            if page in among:
+                for token in wanted.intersection(uncommon.split()):
+                    for word in words_in[token]:
+                        pages[word][page] = length
         return pages
 
     @cached_property

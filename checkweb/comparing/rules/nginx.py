@@ -105,7 +105,9 @@ def _rules_in(directives: list[Directive]) -> Iterator[Rule | None]:
             case ["location", *_, path] if target:
                 yield rule_from_pcre(f"^{re.escape(path)}", target, status)
             case ["if", "$uri" | "$request_uri", "~" | "~*" as operator, pattern] if target:
-                yield _rule_for_a_request(pattern.removesuffix(")" * (words[-1] != ")")), target, status, operator)
+                yield _rule_for_a_request(
+                    pattern if words[-1] == ")" else pattern.removesuffix(")"), target, status, operator
+                )
 
 
 def _rule_for_a_request(pattern: str, target: str, status: int, operator: str) -> Rule | None:

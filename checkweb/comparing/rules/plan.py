@@ -52,16 +52,17 @@ def plan(findings: Iterable[Finding], file: Format) -> Plan:
 
 def _shortcuts(rules: Iterable[Rule], existing: Rules, wanted: dict[str, Redirect]) -> Iterator[Redirect]:
     """Where a rule that is there leads to a new rule's source, a redirect that skips that hop."""
-    for rule in rules if wanted else ():
-        if rule.status not in REDIRECTS or not rule.source or rule.query:
-            continue
-        source = hop = origin_of(next(iter(wanted))) + rule.source
-        for _ in range(MAX_HOPS):
-            hop = _next_hop(existing, hop) or ""
-            if hop in wanted:
-                yield Redirect(source, wanted[hop].target, hides_a_file=rule.forced)
-            if hop in wanted or not hop:
-                break
+    if wanted:
+        for rule in rules:
+            if rule.status not in REDIRECTS or not rule.source or rule.query:
+                continue
+            source = hop = origin_of(next(iter(wanted))) + rule.source
+            for _ in range(MAX_HOPS):
+                hop = _next_hop(existing, hop) or ""
+                if hop in wanted:
+                    yield Redirect(source, wanted[hop].target, hides_a_file=rule.forced)
+                if hop in wanted or not hop:
+                    break
 
 
 def _next_hop(existing: Rules, url: str, only_sure: bool = False) -> str | None:

@@ -90,9 +90,10 @@ def _marks_in(tree: LexborHTMLParser | LexborNode) -> Iterator[int]:
 def element_of(tag: re.Match[str]) -> str:
     """A short name, such as <img> or <link rel=canonical>. An <a> needs none."""
     name = tag[1].lower()
-    for attribute in _ATTRIBUTE.finditer(tag[2]) if name in ("link", "meta") else ():
-        if attribute[1].lower() in _TELL_THE_KIND and (value := "".join(attribute.groups("")[1:]).lower().split()):
-            return f"<{name} {attribute[1].lower()}={' '.join(value)[:_LONGEST_KIND]}>"
+    if name in ("link", "meta"):
+        for attribute in _ATTRIBUTE.finditer(tag[2]):
+            if attribute[1].lower() in _TELL_THE_KIND and (value := "".join(attribute.groups("")[1:]).lower().split()):
+                return f"<{name} {attribute[1].lower()}={' '.join(value)[:_LONGEST_KIND]}>"
     return "" if name == "a" else f"<{name[:_LONGEST_KIND]}>"
 
 

@@ -64,7 +64,7 @@ def text_of(block: LexborNode) -> str:
             parts.append(f"`{JOINT.join(node.text()[:_LONGEST_CODE].split())}`")
         else:
             follows_its_like = node.tag in _SPREAD_OUT and node.prev is not None and node.prev.tag == node.tag
-            gap = " " * (node.tag not in INLINE)
+            gap = "" if node.tag in INLINE else " "
             left += gap, *reversed(list(node.iter(include_text=True))), " " if follows_its_like else gap
     return "".join(parts).replace("\xad", "")
 

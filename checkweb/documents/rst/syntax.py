@@ -29,28 +29,29 @@ class RestructuredText(Syntax):
 
 def _elements(lines: Sequence[Line], depth_left: int) -> Iterator[str]:
     is_ignored = False
-    for block in Blocks(lines) if depth_left else ():
-        match block:
-            case _ if is_ignored:
-                pass
-            case Paragraph(passage):
-                yield f"<p>{inline.as_html(passage.text)}</p>"
-            case Title(passage):
-                yield f"<h2>{inline.as_html(passage.text)}</h2>"
-            case Column(cells):
-                yield from _elements(cells, depth_left - 1)
-            case Code(code):
-                yield _as_code(code)
-            case Directive(name, argument, _, content):
-                holds = what_it_holds(name)
-                if holds is Holds.TEXT:
-                    yield from _elements([*argument, *content], depth_left - 1)
-                elif holds in (Holds.CODE, Holds.UNKNOWN):
-                    yield _as_code([*argument, *content])
-                else:
-                    yield _as_code(argument)
-                    yield from _elements(content, depth_left - 1)
-        is_ignored = isinstance(block, Comment) and block.text == IGNORE_MARK
+    if depth_left:
+        for block in Blocks(lines):
+            match block:
+                case _ if is_ignored:
+                    pass
+                case Paragraph(passage):
+                    yield f"<p>{inline.as_html(passage.text)}</p>"
+                case Title(passage):
+                    yield f"<h2>{inline.as_html(passage.text)}</h2>"
+                case Column(cells):
+                    yield from _elements(cells, depth_left - 1)
+                case Code(code):
+                    yield _as_code(code)
+                case Directive(name, argument, _, content):
+                    holds = what_it_holds(name)
+                    if holds is Holds.TEXT:
+                        yield from _elements([*argument, *content], depth_left - 1)
+                    elif holds in (Holds.CODE, Holds.UNKNOWN):
+                        yield _as_code([*argument, *content])
+                    else:
+                        yield _as_code(argument)
+                        yield from _elements(content, depth_left - 1)
+            is_ignored = isinstance(block, Comment) and block.text == IGNORE_MARK
 
 
 def _as_code(lines: Sequence[Line]) -> str:
