@@ -20,10 +20,11 @@ _OWN_SLOTS, _OTHER_SLOTS = 64, 400  # together they fit the usual limit of 1,024
 _FIRST_WINDOW = 6  # as many connections as a browser opens
 _SLOWER = 2.0  # times its usual latency, at which a host counts as slowing down
 _JITTER = 0.15  # seconds of added latency that our own work can explain, when a host answers as fast as we can read
-# A host that takes this many seconds for a lone request runs a program for it, or is far away. If its latency then
+# A host that takes this many seconds for its quickest page runs a program for it, or is far away. If its latency then
 # doubles, requests are queuing there, and its visitors stand in the same queue.
 _UNHURRIED = 0.01
-_OUR_WORK = 0.002  # seconds for each request in flight
+_OUR_WORK = 0.001  # seconds for each request in flight
+_FIRST_PAGES = 12
 _NARROWEST = 2  # requests in flight, at which a host cannot be slow because of us
 _ANSWERS_FOR_ONE_MORE = 120
 _SHORTEST_ROUND = 8  # answers
@@ -63,7 +64,7 @@ class Window:
         self._cut_at = -math.inf
         self._round: list[float] = []
         self._usual_latency: float | None = None
-        self._is_unhurried = False
+        self._pages, self._quickest_page = 0, math.inf
 
     @property
     def limit(self) -> float:
@@ -74,17 +75,23 @@ class Window:
         self._too_many, self._borne = load, 0
         self.size, self._doubling = max(1.0, min(self.size, load / 2)), False
 
-    def answered(self, latency: float, sent: float, now: float, was_alone: bool = False) -> None:
+    def answered(self, latency: float, sent: float, now: float) -> None:
         if sent < self._cut_at:  # requests that were already under way say nothing new
             return
         self.size = min(self.limit, self.size + (1 if self._doubling else 1 / self.size))
         self._borne += 1
-        if self._usual_latency is None and latency >= _UNHURRIED and was_alone:
-            self._usual_latency, self._is_unhurried = latency, True
         self._round.append(latency)
         if len(self._round) >= max(self.size / 2, _SHORTEST_ROUND):
             self._judge(sum(self._round) / len(self._round), now)
             self._round.clear()
+
+    def page_came(self, latency: float) -> None:
+        """The quickest of the first pages has stood in no queue. The very first may have met a cold cache."""
+        self._pages += 1
+        if self._pages <= _FIRST_PAGES and latency < self._quickest_page:
+            self._quickest_page = latency
+            if latency >= _UNHURRIED:
+                self._usual_latency = latency
 
     def overloaded(self, sent: float, now: float) -> None:
         # A host with a low ceiling is no burden, and a dead one is found out sooner at full width.
@@ -93,7 +100,8 @@ class Window:
 
     def _judge(self, latency: float, now: float) -> None:
         usual = self._usual_latency = self._usual_latency or latency
-        jitter, narrowest = (self.size * _OUR_WORK, _NARROWEST) if self._is_unhurried else (_JITTER, _FIRST_WINDOW)
+        is_unhurried = _UNHURRIED <= self._quickest_page < math.inf
+        jitter, narrowest = (self.size * _OUR_WORK, _NARROWEST) if is_unhurried else (_JITTER, _FIRST_WINDOW)
         if latency <= usual * _SLOWER + jitter:
             self._usual_latency = min(usual, 0.9 * usual + 0.1 * latency)
         elif self.size > narrowest:
@@ -217,7 +225,9 @@ class Pace:
                 self._window.overloaded(sent, now)
         elif reason not in _QUICK_ERRORS:
             self.slowest = max(self.slowest, visit.seconds)
-            self._window.answered(visit.seconds, sent, now, was_alone=not self.in_flight and visit.document is not None)
+            if visit.document:
+                self._window.page_came(visit.seconds)
+            self._window.answered(visit.seconds, sent, now)
             self._rate.answered(visit.seconds, sent, now)
 
     def acquit(self, reason: str | None) -> None:

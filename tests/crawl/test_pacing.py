@@ -3,10 +3,12 @@
 import heapq
 import math
 import random
+import statistics
 
 import pytest
 
 from checkweb.crawl.pacing import Pace
+from checkweb.model.document import Document
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
 
@@ -82,6 +84,18 @@ def test_a_host_that_serves_one_at_a_time_is_not_flooded():
 def test_pages_that_are_slow_whatever_the_load_do_not_narrow_the_window_for_good():
     seconds, _, _ = crawl(lambda now, in_flight: Visit(200, seconds=0.01 if now < 0.1 else 0.5), 3000)
     assert seconds < 1.3 * 3000 * 0.5 / 64
+
+
+@pytest.mark.parametrize("cores", [2, 4, 16])
+def test_a_server_that_runs_a_program_is_not_made_to_queue(cores):
+    page, latencies = Document("html", "", "utf-8"), []
+
+    def host(now, in_flight):
+        latencies.append(0.04 * max(1, in_flight / cores) if latencies else 2)  # its cache is cold at first
+        return Visit(200, seconds=latencies[-1], document=page)
+
+    seconds, _, _ = crawl(host, 2000)
+    assert statistics.median(latencies) < 3 * 0.04 and seconds < 2 + 1.3 * 2000 * 0.04 / cores
 
 
 def test_one_stray_refusal_costs_little():

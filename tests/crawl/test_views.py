@@ -35,6 +35,7 @@ def asked(site, text):
         ("/wiki/Rye_bread", "/index.php?title=Rye+bread&oldid=12", "/index.php?title=*&oldid=#"),
         ("/blog/bread/", "/blog/bread/?replytocom=7", "/*/?replytocom=#"),
         ("/blog/bread/", "/blog/bread/print/", "/*/print/"),
+        ("/src/branch/main/api.py", f"/src/commit/{'7f' * 20}/api.py", "/*/commit/…"),
         ("/blog/bread/", "/?p=7", None),
         ("/blog/bread/", "/blog/bread/comment-page-2/", None),
         ("/shop?colour=red", "/shop?colour=red&page=2", None),

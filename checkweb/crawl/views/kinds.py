@@ -24,7 +24,7 @@ _PAGE_NUMBER = re.compile(
     r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
     re.IGNORECASE,
 )
-_SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp|pl|py)")
+_SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp)")
 _ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
 _LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
 
@@ -48,16 +48,11 @@ class Address:
         self._path, self._pairs = path_of(url), _pairs_of(url)
         self._segments = [segment for segment in _ENDING.sub("", self._path).split("/") if segment]
 
-    @property
-    def _is_a_script(self) -> bool:
-        """Whether its path names a program, which shows many pages, and not one page."""
-        return bool(self._pairs or _SCRIPT.fullmatch(self._path))
-
     @cached_property
     def _names(self) -> list[str]:
         """What a link about this page may call it, the longest first."""
         names = [pair.partition("=")[2] for pair in self._pairs] + _COMMIT.findall(self._path)
-        if not self._is_a_script:
+        if not self._pairs:  # or else its path names a program, which shows many pages
             names += self._segments[-1:]
         return sorted({_plain(name) for name in names if name}, key=len, reverse=True)
 
@@ -91,7 +86,7 @@ class Address:
         path, _, query = self._blanked(link).partition("?")
         if commit := _COMMIT.search(link):
             return self._shared_blanked(_plain(target_of(link[: commit.start(1)]))) + "…"
-        if not (_SCRIPT.fullmatch(path) or (self._is_a_script and path == self._path)):
+        if not (_SCRIPT.fullmatch(path) or (self._pairs and path == self._path)):
             path = self._shared_blanked(path)
         return _NUMBER.sub("#", f"{path}?{query}" if "?" in link else path)
 
