@@ -130,6 +130,11 @@ class Starlight(JavaScriptSite):
     def may_generate(self, address: str) -> bool:
         if self._is_a_dynamic_route(address.rstrip("/")):
             return True
+        if address.endswith(".md") and any(
+            route.endswith(".md") and _matches_all(route) for route in self._unread_pages
+        ):
+            page = address.removesuffix(".md")  # such a route publishes each page's text beside it
+            return self.file_at(page) is not None or self.may_generate(page)
         if self._is_left_unchecked(address.strip("/")):
             return True
         if self.additions.has("blog") and re.search(r"/(?:tags|authors)/|/\d+/?$|/rss\.xml", address):
@@ -221,5 +226,5 @@ class Starlight(JavaScriptSite):
 
 
 def _matches_all(route: str) -> bool:
-    """Whether it has nothing but parameters."""
-    return bool(route) and not PARAMETER.sub("", route).strip("/")
+    """Whether it has nothing but parameters, and perhaps the ending of Markdown."""
+    return bool(route) and not PARAMETER.sub("", route).removesuffix(".md").strip("/")

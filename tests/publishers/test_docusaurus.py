@@ -116,6 +116,7 @@ def test_a_component_may_make_anchors_and_links():
     assert dead_links(site() | files) == ["#gone", "/gone"]
 
 
+@pytest.mark.slow
 def test_a_fix_keeps_each_links_style():
     files = {
         "sidebars.js": "module.exports = {a: ['guide/beds']}",

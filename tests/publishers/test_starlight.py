@@ -98,6 +98,11 @@ def test_a_route_of_the_sites_own_may_show_more_than_a_source():
     assert dead_links(site() | files) == ["#b"]
 
 
+def test_a_route_may_publish_each_pages_text():
+    files = {"src/pages/[...slug].md.ts": "", f"{DOCS}/a.md": page(links("/a.md", "/gone.md"))}
+    assert dead_links(site() | files) == ["/gone.md"]
+
+
 def test_a_plugin_may_let_links_name_files():
     files = {f"{DOCS}/a.md": page(links("./b.md#one", "./b.md#gone", "./gone.md")), f"{DOCS}/b.md": page("## One")}
     assert dead_links(site("markdown: {rehypePlugins: [links]}") | files) == ["./b.md#gone", "./gone.md"]

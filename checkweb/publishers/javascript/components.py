@@ -13,7 +13,7 @@ _TAG = r"""<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)(?=[\s/>])((?>[^<>"{]++|"[^"]*+"|\{[
 _PLAIN = re.compile(
     r"Tabs|TabItem|CodeBlock|Admonition|Details|DocCard(?:List)?|Link|ThemedImage|TOCInline|Head|Mermaid|BrowserOnly"
     r"|Translate|Redirect|Badge|ClientOnly|VP\w+|Aside|Card|CardGrid|LinkCard|LinkButton|Steps|FileTree|Icon|Code"
-    r"|Image|Picture|Fragment|YouTube|Vimeo|Tweet|ReactPlayer|LiteYouTubeEmbed"
+    r"|Image|Picture|Fragment|YouTube|Vimeo|Tweet|ReactPlayer|LiteYouTubeEmbed|PackageManagers"
 )
 # A component works out an id, shows Markdown, or reads the fragment itself.
 _NAMES_ANCHORS = re.compile(
