@@ -97,7 +97,7 @@ class Files:
             return ""
 
     def _bytes_of(self, name: str) -> bytes:
-        """With half the system calls of `open` and `read`, which are a tenth of a repository's check."""
+        """This makes half the system calls that `open` and `read` would, for each of thousands of files."""
         descriptor = os.open(self._directory + name, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
             size = os.fstat(descriptor).st_size
