@@ -9,6 +9,7 @@ from checkweb.model.visit import Method, Visit
 
 _TRAITS = Document._fields[Document._fields.index("forwards_to") + 1 :]
 _RETIRED_TRAITS = "unresolved", "has_unknown_anchors"  # the states of releases up to 0.3 may have these
+_LISTS_OF_URLS = frozenset({"embedded", "alternates", "actions", "unwritten"})  # JSON has no tuples
 
 
 class VisitRow(NamedTuple):
@@ -88,6 +89,8 @@ class DocumentRow(NamedTuple):
         traits = json.loads(self.traits or "{}")
         for name in _RETIRED_TRAITS:
             traits.pop(name, None)
+        for name in _LISTS_OF_URLS.intersection(traits):
+            traits[name] = tuple(traits[name])
         if "proof" in traits:
             traits["proof"] = Proof(*traits["proof"])
         return Document(

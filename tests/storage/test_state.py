@@ -184,6 +184,15 @@ def test_a_state_of_version_3_keeps_its_findings_and_what_the_audit_noted(site):
     assert (report.since_last_run, site.methods("/hidden")) == (([], []), [])
 
 
+def test_an_unchanged_page_keeps_its_frames_its_feeds_and_its_links_that_act(site):
+    page = '<iframe src="/map?token=5igned77"></iframe><link rel=alternate href=/feed><a href=/x data-method=put>x</a>'
+    site["/"] = tagged(page)
+    first, later = (check(site.url, state="s.db") for _ in range(2))
+    assert "If-None-Match" in [asked for asked in site.log if asked.target == "/"][-1].headers
+    assert list(faults(later, site)) == list(faults(first, site)) == ["/feed", "/map?token=5igned77"]
+    assert (later.skipped, site.methods("/x")) == ({"acts": 1}, [])
+
+
 def test_an_exclusion_hides_no_repair_and_a_new_page_makes_a_fault_new(site):
     site["/"], site["/post"] = anchors("/lost", "/old", "/skip"), anchors("/old")
     check(site.url, state="s.db", exclude=["skip"])
