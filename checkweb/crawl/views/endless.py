@@ -25,7 +25,7 @@ _LEAST_MEMBERS, _MOST_SHAPES, _MOST_NUMBERS = 50, 5, 4
 _BARREN = 4000  # pages in a row
 _DATE = re.compile(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
 
-_COMPARE_EVERY = 200  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
+_COMPARE_EVERY = 100  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
 _REPEATS, _GENERATIONS = 300, 3
 _SERIAL_NUMBER = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
 _WORD = re.compile(r"\w+")
@@ -47,7 +47,7 @@ class EndlessFamilies:
             new_links = list(new_links)
             self.numbered.harvest(url, new_links)
         if self._repeats and page.kind in ("html", "rendered") and self._repeats.is_due():
-            self._repeats.compare(url, page.title, text_of(url), list(new_links))
+            self._repeats.compare(url, page.title, text_of, list(new_links))
 
     def stops(self, url: str) -> bool:
         return self.numbered.stops(url) or (self._repeats is not None and url in self._repeats.dropped)
@@ -70,16 +70,25 @@ class Repeats:
         self._pages += 1
         return bool(self._run) or self._pages % _COMPARE_EVERY == 0
 
-    def compare(self, url: str, title: str, text: PageText, new_links: Collection[str]) -> None:
+    def compare(self, url: str, title: str, text_of: Callable[[str], PageText], new_links: Collection[str]) -> None:
         shape = _SERIAL_NUMBER.sub("#", url)
         quoted = set(_WORD.findall(target_of(shape)))  # a page may show its own address
-        words = _WORD.findall(" ".join([title, *text.runs, *text.labels]))
-        gist = hash(tuple(word for word in words if word not in quoted))
+
+        def is_known(text: str) -> bool:
+            gist = hash(tuple(word for word in _WORD.findall(text) if word not in quoted))
+            was_known = gist in self._gists
+            self._gists.add(gist)
+            return was_known
+
+        def whole_text() -> str:
+            text = text_of(url)
+            return " ".join([title, *text.runs, *text.labels])
+
         # Pages that differ in a serial number are left to the far page, since a real archive may look like this.
-        if gist in self._gists and shape not in self._run and all(map(looks_like_a_page, new_links)):
+        may_repeat = shape not in self._run and all(map(looks_like_a_page, new_links)) and is_known(title)
+        if may_repeat and is_known(whole_text()):
             self._extend_run(url, shape, new_links)
         else:
-            self._gists.add(gist)
             self._run.clear()
             self._generations.clear()
             self._pattern = ""

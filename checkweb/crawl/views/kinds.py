@@ -99,7 +99,9 @@ class Address:
 
     def _shared_blanked(self, path: str) -> str:
         shared = {*self._segments, *map(_plain, self._segments), "*"}
-        blanked = "/".join("*" if _ENDING.sub("", segment) in shared else segment for segment in path.split("/"))
+        *folders, name = path.split("/")
+        name = "*" if _ENDING.sub("", name) in shared else name
+        blanked = "/".join([*("*" if folder in shared else folder for folder in folders), name])
         return re.sub(r"\*(?:/\*)+", "*", blanked)
 
 

@@ -15,7 +15,7 @@ from checkweb.model.gates import is_login_url
 from checkweb.model.urls import origin_of, path_of
 from checkweb.model.visit import HTML_TYPES, Visit
 
-_VARIES = re.compile(r"\b(?=[\w:.,-]*\d)[\w:.,-]{5,}")  # times, prices, hashes and request ids
+_VARIES = re.compile(r"\d+(?:[:.,-]\d+)+|\b(?=[a-f]{0,7}\d)[0-9a-f-]{8,}")  # times, prices, hashes and request ids
 _WORD = re.compile(r"\w+")
 _PIXEL_SIZES = range(35, 50)  # bytes, of a GIF of one pixel
 _STACKED = 3  # keys of a query; so many are filters, even where each choice of them has a title of its own

@@ -223,7 +223,7 @@ class Views:
         tally = self.tallies.get(kind) or self.tallies.setdefault(kind, Tally())
         # Most plain paths lead to ordinary pages, which are not to be held up.
         is_first_sample = kind.is_a_plain_path and tally.requested < _SAMPLE
-        if self._exhaustive or is_first_sample or _is_open(kind, tally) or link in self._always:
+        if _is_open(kind, tally) or self._exhaustive or is_first_sample or link in self._always:
             self._ask(link, kind, referrer)
             return True
         tally.waiting.setdefault(link, referrer)
