@@ -97,6 +97,12 @@ def test_pages_that_share_one_title_are_all_read(site):
     assert check(site.url).summary.pages == 201
 
 
+def test_pages_that_an_index_hides_from_search_engines_are_all_read(site):
+    site["/"] = "<title>Members</title>" + anchors(*(f"/?id={n}" for n in range(50)))
+    site.routes |= {f"/?id={n}": f"<title>Member {n}</title>{NOINDEX}<p>Lives at number {n}" for n in range(50)}
+    assert check(site.url).summary.pages == 51
+
+
 def test_a_shop_with_filters_is_read_whole_and_ends(site):
     def shop(request):
         query, page = dict(request.query), int(request.query.get("page", 1))

@@ -15,6 +15,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from checkweb.crawl.views.kinds import form_of
+from checkweb.documents import HTML
 from checkweb.model.document import Document, PageText
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.urls import origin_of, target_of
@@ -46,7 +47,7 @@ class EndlessFamilies:
         if self.numbered.patterns:
             new_links = list(new_links)
             self.numbered.harvest(url, new_links)
-        if self._repeats and page.kind in ("html", "rendered") and self._repeats.is_due():
+        if self._repeats and page.kind in HTML.kinds and self._repeats.is_due():
             self._repeats.compare(url, page.title, text_of, list(new_links))
 
     def stops(self, url: str) -> bool:

@@ -50,8 +50,11 @@ class Replies:
             return True
         return "?" in url and page.canonical not in (None, url) and str(page.canonical).startswith(origin + "/")
 
-    def is_view(self, url: str, visit: Visit, kind: Kind, referrer: Referrer) -> bool:
-        """For a reply that works. If it is a redirect, that leads to a URL that the crawl knows already."""
+    def is_view(self, url: str, visit: Visit, kind: Kind, referrer: Referrer, is_listed: bool) -> bool:
+        """For a reply that works. If it is a redirect, that leads to a URL that the crawl knows already.
+
+        `is_listed` says that its link is one of many on an index, which may well hide real pages from search engines.
+        """
         page = visit.document
         is_an_old_version = names_a_commit(url) and not visit.content_type.startswith("image/")
         if kind.is_alternate or is_an_old_version:
@@ -65,9 +68,9 @@ class Replies:
             return is_a_pixel or is_part_of_a_view or page is not None or referrer.address.is_extended_by(url)
         if page is None:  # it is not below the root, so there is no content to miss
             return not kind.is_a_plain_path
-        return self._is_view_of_a_page(url, page, kind, referrer)
+        return self._is_view_of_a_page(url, page, kind, referrer, is_listed)
 
-    def _is_view_of_a_page(self, url: str, page: Document, kind: Kind, referrer: Referrer) -> bool:
+    def _is_view_of_a_page(self, url: str, page: Document, kind: Kind, referrer: Referrer, is_listed: bool) -> bool:
         repeats_a_title = self._repeats_a_title(url, page) or page.title == referrer.title != ""
         names_another = page.canonical == referrer.address.url
         is_marked = repeats_a_title or names_another or self.is_secondary(url, page)
@@ -77,7 +80,7 @@ class Replies:
             return False
         # A lone key, as in ?id=7, names a page and does not select a view of one.
         is_view_of_a_view = kind.is_on_a_view and len(keys_of(url)) != 1
-        is_hidden_alone = page.is_noindex and not (referrer.is_noindex or kind.is_on_a_view)
+        is_hidden_alone = page.is_noindex and not (referrer.is_noindex or kind.is_on_a_view or is_listed)
         if (is_marked and is_view_of_a_view) or is_hidden_alone:
             return True
         around = self._text_of(referrer.address.url)

@@ -23,6 +23,7 @@ from zlib import crc32
 
 from checkweb.crawl.views.kinds import Address, Kind, form_of, keys_of, names_a_commit, selects_a_version
 from checkweb.crawl.views.replies import Referrer, Replies, TextOf
+from checkweb.documents import HTML
 from checkweb.model.document import Document
 from checkweb.model.urls import folder_of, path_of, target_of
 from checkweb.model.verdict import reason_for
@@ -44,6 +45,7 @@ class Tally:
     pages: int = 0  # replies with content of their own
     barren: int = 0  # replies in a row that brought nothing new
     failed: list[str] = field(default_factory=list)
+    is_listed: bool = False  # a few pages have many of its links each, as an index has
     is_open: bool = False  # all of its links are requested
 
 
@@ -85,7 +87,7 @@ class Views:
         if asked is None:
             if not (links and page):
                 return links
-            if page.kind not in ("html", "rendered"):
+            if page.kind not in HTML.kinds:
                 return self._sort_out_parts(url, links, depth) if "?" in url else links
             if self._replies.is_secondary(url, page) and not self._exhaustive:
                 return self._sort_out_secondary(url, page, links, depth)
@@ -93,7 +95,7 @@ class Views:
         if visit.location and self._follows_redirect(asked, visit.location.partition("#")[0]):
             return links
         tally, is_failure = self.tallies[asked.kind], reason_for(visit) is not None
-        is_view = is_failure or self._replies.is_view(url, visit, asked.kind, asked.referrer)
+        is_view = is_failure or self._replies.is_view(url, visit, asked.kind, asked.referrer, tally.is_listed)
         if page:
             is_next_page = asked.referrer.degree and asked.referrer.address.is_continued_by(url)
             degree = asked.referrer.degree + (not is_next_page) if is_view else 0
@@ -128,9 +130,8 @@ class Views:
         self._asked.clear()  # any that are left were answered before they were asked for, as hops of other links
         for kind in sorted(self._due):
             tally = self.tallies[kind]
-            links = sorted(
-                (link for link in tally.waiting if link not in self._met), key=lambda link: crc32(link.encode())
-            )
+            tally.is_listed |= len(tally.waiting) > _FEW * len({each.address.url for each in tally.waiting.values()})
+            links = sorted(filterfalse(self._met.__contains__, tally.waiting), key=lambda link: crc32(link.encode()))
             for link in links[: _size_of_round(kind, tally)]:
                 referrer = tally.waiting.pop(link)
                 self._ask(link, kind, referrer)
