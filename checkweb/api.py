@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Self
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.pool import ProcessPool
 from checkweb.backends.selection import BackEnds, open_back_ends
+from checkweb.crawl.roots import Sites
 from checkweb.engine import Engine, Observer
 from checkweb.events import Event, Progress
 from checkweb.files import check_writable, replacing
 from checkweb.options import Options
 from checkweb.output import BRIEF_FORMATS, write_report
 from checkweb.report import Report
-from checkweb.run import Roots, Run, Sites
+from checkweb.run import Roots, Run
 from checkweb.runtime.process import run, run_in_thread
 from checkweb.storage.revalidation import Revalidating
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Self
 
 from checkweb.analysis.assemble import assemble
@@ -13,7 +13,7 @@ from checkweb.analysis.sources import Sources
 from checkweb.analysis.suggestions.suggester import Suggester
 from checkweb.analysis.tokens import hide_tokens
 from checkweb.crawl.results import Results
-from checkweb.crawl.roots import sites_for
+from checkweb.crawl.roots import Sites, sites_for
 from checkweb.crawl.scope import Scope
 from checkweb.errors import CheckError
 from checkweb.events import Event
@@ -25,6 +25,7 @@ from checkweb.options import FilePath, Options
 from checkweb.publishers.repository import Repository
 from checkweb.report import Report
 from checkweb.repository.check import RepositoryCheck
+from checkweb.repository.reading import Skimming
 from checkweb.storage.baseline import Baseline, Known
 from checkweb.storage.spool import Spool
 from checkweb.storage.store import Store
@@ -33,18 +34,6 @@ if TYPE_CHECKING:
     from checkweb.storage.state import State
 
 Roots = FilePath | Iterable[FilePath]
-
-
-class Sites(list[Site]):
-    """Roots that have already been looked at."""
-
-
-def needs_the_engine(sites: Sequence[Site], options: Options) -> bool:
-    """It is not needed for one repository offline, unless an option works through the engine's back ends."""
-    if len(sites) > 1 or not isinstance(sites[0], Repository) or not options.no_external:
-        return True
-    works_on_requests = options.rewrite or options.base_url or options.archive or options.warc
-    return bool(works_on_requests or options.pdf or options.spelling or options.render or options.cluster)
 
 
 class Run:
@@ -92,10 +81,10 @@ class Run:
         self._results.store.close()
         self._spool.close()
 
-    def without_the_engine(self) -> tuple[Report, list[Event]]:
+    def without_the_engine(self, skimming: Skimming) -> tuple[Report, list[Event]]:
         """Do the whole check, for sites that do not need the engine. Return its report and its events."""
         started = time.monotonic()
-        self._check_repositories()
+        self._check_repositories(skimming)
         return self._report(not self._results.is_at_max_broken, False, started), self._events
 
     def _prepare_proofreading(self) -> None:
@@ -113,13 +102,13 @@ class Run:
     def _emit(self, event: Event) -> None:
         self._events.append(event)
 
-    def _check_repositories(self) -> list[RepositoryCheck]:
+    def _check_repositories(self, skimming: Skimming | None = None) -> list[RepositoryCheck]:
         """Judge their own files. Each check then has the links that are left for the engine."""
         checks = [
             RepositoryCheck(each, self._results, self._emit) for each in self._sites if isinstance(each, Repository)
         ]
         for check in checks:
-            for url, visit in check.run():
+            for url, visit in check.run(skimming):
                 for observe in self._observers:
                     observe(url, visit)
         return checks

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 from checkweb.cli.progress import Display
 from checkweb.cli.terminal import standard_output, wants_colour
-from checkweb.crawl.roots import sites_for
+from checkweb.crawl.roots import Sites, sites_for
 from checkweb.errors import CheckError
 from checkweb.files import check_writable
 from checkweb.options import FilePath, Options
 from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
 from checkweb.output.lines import write_lines
 from checkweb.output.wording import outcome, remarks
+from checkweb.publishers.repository import Repository
 from checkweb.report import Report
-from checkweb.run import Run, Sites, needs_the_engine
+from checkweb.repository.reading import Skimming
 from checkweb.runtime import process
 
 if TYPE_CHECKING:
@@ -28,15 +29,28 @@ def check_and_report(roots: list[str], options: Options, inventory: bool) -> int
         options = replace(options, term=(), warc=None)
     files = plan_outputs(options, inventory)
     sites = Sites(sites_for(roots, options))
-    if needs_the_engine(sites, options):
+    repository = _offline_repository(sites, options)
+    if repository is None:
         return process.run(_crawl_and_report(sites, options, inventory, files))
+    skimming = Skimming(repository, options)  # the other cores read its files while this one imports the rest
+
+    from checkweb.run import Run
+
     with Run(sites, options, inventory=inventory, defers_advice=True) as run:
-        report, events = run.without_the_engine()
+        report, events = run.without_the_engine(skimming)
         with closing(Display(options)) as display:
             for event in events:
                 display.show(event)
         write_reports(report, options, files)
     return report.exit_code
+
+
+def _offline_repository(sites: Sites, options: Options) -> Repository | None:
+    """One repository needs no engine offline, unless an option works through the engine's back ends."""
+    works_on_requests = options.rewrite or options.base_url or options.archive or options.warc
+    needs_a_back_end = options.pdf or options.spelling or options.render or options.cluster
+    is_offline = options.no_external and not (works_on_requests or needs_a_back_end)
+    return sites[0] if is_offline and len(sites) == 1 and isinstance(sites[0], Repository) else None
 
 
 async def _crawl_and_report(sites: Sites, options: Options, inventory: bool, files: dict[FilePath, str]) -> int:

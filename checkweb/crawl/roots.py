@@ -20,6 +20,10 @@ _LOOKS_LIKE_A_PATH = re.compile(
 )
 
 
+class Sites(list[Site]):
+    """Roots that have already been looked at."""
+
+
 def sites_for(roots: Sequence[FilePath], options: Options) -> list[Site]:
     named = [_named(root) for root in roots if root != "-"]
     for file in dict.fromkeys(filter(None, ("-" if "-" in roots else None, options.roots))):

@@ -19,6 +19,8 @@ _FIXTURES = re.compile(
     r"(?:^|/)(?:(?:[\w.-]*[-_.])?_*fixtures?_*|test[-_]?data|__snapshots__"
     r"|(?:tests?|specs?|__tests__)/(?:[^/]+/)*?(?:roots|cases|data|samples|snapshots|golden|expected|input|testsuite))/"
 )
+# Many files of a repository are plainly neither sources nor settings, and no publisher need be asked about them.
+_NO_TEXTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css", ".go", ".rs", ".java", ".c", ".h")
 _IN_TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__)/")
 
 
@@ -28,7 +30,7 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repos
     ignored = git.ignored(top) if git.top_of(top) else None
     files = Files(top, _left_out(ignored, named), options.size_limit)
     folders = [name for name in named if name.endswith("/") or not name]
-    below_roots = [file for folder in folders for file in files.below(folder)]
+    below_roots = [file for folder in folders for file in files.below(folder) if not file.endswith(_NO_TEXTS)]
     around = _around(named, files, is_in_git=ignored is not None) if "" not in folders else ()
     candidates = settings_among([*below_roots, *around])
     is_fixture = _fixtures(candidates, named)

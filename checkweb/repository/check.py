@@ -14,12 +14,10 @@ from checkweb.model.visit import SOURCE_TYPE, Visit, crashed
 from checkweb.publishers.repository import SKIPPED, Judged, Repository
 from checkweb.report import Finding
 from checkweb.repository.judging import Linked, judge_all, judge_file
-from checkweb.repository.reading import Skimmed, skim_all
-from checkweb.runtime.forks import cores
+from checkweb.repository.reading import Skimmed, Skimming
 
 _FOUND, _MISSING = Outcome(200), Outcome(404, "not-found")
 _EXAMPLES = 20
-_FILES_FOR_A_FORK = 100
 
 
 class RepositoryCheck:
@@ -31,12 +29,12 @@ class RepositoryCheck:
         self._local: dict[str, Judged] = {}  # by URL
         self._faults: defaultdict[Judged, list[str]] = defaultdict(list)  # each with the pages that have it
 
-    def run(self) -> Iterator[tuple[str, Visit]]:
-        """Yield the visit of each file that is read."""
+    def run(self, skimming: Skimming | None = None) -> Iterator[tuple[str, Visit]]:
+        """Yield the visit of each file that is read. `skimming` is given if it has been started already."""
         files = self._admitted_files()
-        processes = self._options.processes or min(cores(), 1 + len(files) // _FILES_FOR_A_FORK)
-        skimmed = skim_all(self._site, files, self._options, processes)
-        linked = judge_all(self._site, files, processes)
+        skimming = skimming or Skimming(self._site, self._options, files)
+        skimmed = skimming.results(files)
+        linked = judge_all(self._site, files, skimming.processes)
         for file in files:
             url = self._site.url_of(file)
             try:

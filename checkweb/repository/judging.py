@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from checkweb.documents.markup import Link
 from checkweb.publishers.repository import OUTSIDE, SKIPPED, Judged, Repository
-from checkweb.runtime.forks import map_in_forks
+from checkweb.runtime.forks import SharedWork
 
 _LINKS_FOR_A_FORK = 3000
 
@@ -32,7 +32,7 @@ def judge_all(site: Repository, files: Sequence[str], processes: int) -> dict[st
 
     links = sum(len(site.publisher_of(file).markup_of(file).links) for file in files)
     processes = min(processes, 1 + links // _LINKS_FOR_A_FORK)
-    linked = dict(map_in_forks(judge_or_fail, files, processes, _packed, _unpacked))
+    linked = SharedWork(judge_or_fail, files, processes, _packed, _unpacked).results()
     missing = [file for file, each in linked.items() if each and any(one.reason == "not-found" for one in each.local)]
     if unpublished := [file for file in missing if site.publisher_of(file) is site.forge]:
         from checkweb.repository.conventions import unknown_conventions

@@ -1,5 +1,6 @@
 """Read a repository's files."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from checkweb.documents.body import Body, Unreadable
@@ -9,7 +10,9 @@ from checkweb.model.visit import Visit, crashed
 from checkweb.options import Options
 from checkweb.publishers.publisher import Anchors
 from checkweb.publishers.repository import Repository
-from checkweb.runtime.forks import map_in_forks
+from checkweb.runtime.forks import SharedWork, cores
+
+_FILES_FOR_A_FORK = 100
 
 
 class Skimmed(NamedTuple):
@@ -24,12 +27,24 @@ class Skimmed(NamedTuple):
 _UNREAD = Skimmed(Markup(has_hidden_anchors=True), Anchors((), is_complete=False))
 
 
-def skim_all(site: Repository, files: list[str], options: Options, processes: int) -> dict[str, Skimmed]:
-    """Skim the files on all cores. Each publisher is told what its files hold, which it needs to resolve links."""
-    skimmed = dict(map_in_forks(lambda file: _skim(site, file, options), files, processes, _packed, _unpacked))
-    for file, each in skimmed.items():
-        site.publisher_of(file).learn(file, each.markup, each.anchors)
-    return skimmed
+class Skimming:
+    """It starts on the other cores at once, so this process may do something else before it asks for the results."""
+
+    def __init__(self, site: Repository, options: Options, files: list[str] | None = None) -> None:
+        """Without `files`, it takes all that the site is to read."""
+        self._site = site
+        self._skim = partial(_skim, site, options=options)
+        files = site.to_read if files is None else files
+        self.processes = options.processes or min(cores(), 1 + len(files) // _FILES_FOR_A_FORK)
+        self._work = SharedWork(self._skim, files, self.processes, _packed, _unpacked)
+
+    def results(self, files: list[str]) -> dict[str, Skimmed]:
+        """Each publisher is told what its files hold, which it needs to resolve links."""
+        done = self._work.results()
+        skimmed = {file: done.get(file) or self._skim(file) for file in files}
+        for file, each in skimmed.items():
+            self._site.publisher_of(file).learn(file, each.markup, each.anchors)
+        return skimmed
 
 
 def _skim(site: Repository, file: str, options: Options) -> Skimmed:

@@ -6,12 +6,14 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from checkweb.runtime import process
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_BATCHES = 128  # each is named by one byte
 
 
 def cores() -> int:
@@ -29,45 +31,66 @@ def can_fork() -> bool:
         return False
 
 
-def map_in_forks(
-    work: Callable[[T], R], items: Sequence[T], processes: int, pack: Callable[[R], Any], unpack: Callable[[Any], R]
-) -> Iterator[tuple[T, R]]:
-    """Yield each item with its result, in any order. This process does a share too, and that of any fork which fails.
+class SharedWork(Generic[T, R]):
+    """Forks start on the items at once. This process joins them when it asks for the results.
 
-    `pack` turns a fork's result into plain tuples, lists, sets and strings, and `unpack` turns it back.
+    Each takes the next batch of items from a pipe, so none is idle while work is left.
     """
-    number = processes if processes > 1 and can_fork() else 1
-    shares = [items[start::number] for start in range(number)]
-    forks = [_Fork(lambda item: pack(work(item)), share) for share in shares[1:]]
-    try:
-        for item in shares[0]:
-            yield item, work(item)
-        for fork, share in zip(forks, shares[1:], strict=True):
-            packed = fork.results()
-            yield from zip(share, map(unpack, packed) if packed else map(work, share), strict=True)
-    finally:
-        for fork in forks:
-            fork.end()
+
+    def __init__(
+        self,
+        work: Callable[[T], R],
+        items: Sequence[T],
+        processes: int,
+        pack: Callable[[R], Any],
+        unpack: Callable[[Any], R],
+    ) -> None:
+        """`pack` turns a fork's result into plain tuples, lists, sets and strings, and `unpack` turns it back."""
+        self._work, self._items, self._pack, self._unpack = work, items, pack, unpack
+        self._queue, filling = os.pipe()
+        os.write(filling, bytes(range(_BATCHES)))
+        os.close(filling)
+        self._forks = [_Fork(self._packed_results) for _ in range(processes - 1)] if can_fork() else []
+
+    def results(self) -> dict[T, R]:
+        """Return each item's result, in any order. What a fork took and did not finish is done here."""
+        try:
+            done = {self._items[index]: result for index, result in self._take_batches()}
+            for fork in self._forks:
+                done.update((self._items[index], self._unpack(packed)) for index, packed in fork.answer())
+        finally:
+            os.close(self._queue)
+            for fork in self._forks:
+                fork.end()
+        return done | {item: self._work(item) for item in self._items if item not in done}
+
+    def _take_batches(self) -> Iterator[tuple[int, R]]:
+        while batch := os.read(self._queue, 1):
+            for index in range(batch[0], len(self._items), _BATCHES):
+                yield index, self._work(self._items[index])
+
+    def _packed_results(self) -> list[tuple[int, Any]]:
+        return [(index, self._pack(result)) for index, result in self._take_batches()]
 
 
 class _Fork:
-    def __init__(self, work: Callable[[T], Any], items: Sequence[T]) -> None:
+    def __init__(self, work: Callable[[], list[Any]]) -> None:
         reading, writing = os.pipe()
         self._pipe, self._id = open(reading, "rb"), None  # noqa: SIM115
         with suppress(OSError):  # there is no room for another process
             self._id = os.fork()
         if self._id == 0:
             self._pipe.close()
-            _serve(work, items, writing)
+            _serve(work, writing)
         os.close(writing)
 
-    def results(self) -> list[Any] | None:
-        """None if it has died."""
+    def answer(self) -> list[Any]:
+        """Empty if it has died."""
         try:
-            results: list[Any] = marshal.loads(self._pipe.read())
+            answer: list[Any] = marshal.loads(self._pipe.read())
         except (EOFError, ValueError):
-            return None
-        return results
+            return []
+        return answer
 
     def end(self) -> None:
         self._pipe.close()
@@ -76,10 +99,10 @@ class _Fork:
             os.waitpid(self._id, 0)
 
 
-def _serve(work: Callable[[T], Any], items: Sequence[T], pipe: int) -> NoReturn:
+def _serve(work: Callable[[], list[Any]], pipe: int) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
         with open(pipe, "wb") as stream:
-            stream.write(marshal.dumps(list(map(work, items))))
+            stream.write(marshal.dumps(work()))
     finally:
         os._exit(0)

@@ -25,6 +25,7 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\
 _GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
 _ROWS_OF_A_GENERATED_TABLE = rf"(?s)({_GENERATED_TABLE}[^>]*>)(.*?)(?=<!-- ALL-CONTRIBUTORS-LIST:END)"
 
+_FEW_LINKS = 50  # a search of the whole text for each of more would take longer than a scan
 _PLAIN_LABEL = re.compile(r"\[([^\[\]*`<]*)\]\(\Z")
 
 ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*+#([^\s{}*]++)[^{}\n]*+\}"  # as in {#id}, {: #id .class} and {/* #id */}
@@ -63,7 +64,7 @@ class Dialect(Syntax):
         return self._scan(text, wanted=())
 
     def place(self, text: str, links: Collection[Link]) -> list[Link]:
-        placed = [_placed_if_alone(link, text) for link in links]
+        placed = [_placed_if_alone(link, text) for link in links] if len(links) <= _FEW_LINKS else [None]
         if all(placed):
             return sorted(filter(None, placed), key=lambda link: link.span)
         return list(self._scan(text, wanted=links).links)

@@ -22,9 +22,15 @@ def _as_a_list_item(start: re.Match[str]) -> str:
     return f"{start['indent']}-   ".ljust(len(start[0]), "x")
 
 
+def _with_blocks_as_list_items(text: str) -> str:
+    if not any(sign in text for sign in ("!!!", "???", "===", ":   ")):
+        return text
+    return re.sub(_START_OF_A_BLOCK, _as_a_list_item, f"\n{text}")[1:]
+
+
 def _without_wrappers(text: str) -> str:
     """With md_in_html, Markdown goes on inside a tag that asks for it, even without a blank line."""
-    return _blank_wrappers(text) if re.search(_ASKS_FOR_MARKDOWN, text) else text
+    return _blank_wrappers(text) if " markdown" in text and re.search(_ASKS_FOR_MARKDOWN, text) else text
 
 
 def _unless_it_links(tag: re.Match[str]) -> str:
@@ -36,7 +42,7 @@ _blank_wrappers = replacing(f"{_ASKS_FOR_MARKDOWN}|{_CLOSING_BLOCK_TAG}", _unles
 PYTHON_MARKDOWN = Dialect(
     rewrites=(
         _without_wrappers,
-        lambda text: re.sub(_START_OF_A_BLOCK, _as_a_list_item, f"\n{text}")[1:],
+        _with_blocks_as_list_items,
     ),
     finders=(finder("include", _SNIPPET),),
     ids=(ATTRIBUTE_ID, _ID),
