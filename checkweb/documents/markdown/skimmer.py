@@ -7,6 +7,7 @@ would find, there is no answer, and a test compares the two.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import unescape
 from urllib.parse import unquote
 
@@ -28,7 +29,7 @@ _AUTHORS_HTML = re.compile(
     r"""|(?!a href="|img src="|code class="|t[dh] style="text|div class="footnote|span class="math)"""
     r"""[a-zA-Z][^<>=]*+=(?>"[^"]*+"|'[^']*+'|[^<>"'])*+>)"""
 )
-_HAS_A_LINK_OR_AN_ID = re.compile(r"(?i)^<h[1-6]|href|src|id\s*=|name|poster|data|background|\(")
+_HAS_A_LINK_OR_AN_ID = re.compile(r"(?i)^<h[1-6]|(?:href|src|srcset|\sid|\sname|poster|data|background|content)\s*=|\(")
 _HIDES_ITS_CONTENT = re.compile(rf"<(?:{_HIDING})\b")
 _NO_PROSE = re.compile(
     r'<(?:code(?:>| class="language)[^<]*+</code>|a href="(?>[^<]++|<(?!/a>))*+</a>|span class="math[^<]*+</span>'
@@ -145,8 +146,13 @@ def _undefined_references(prose: str, text: str) -> Iterator[Link]:
     yield from (Link(" ".join(written.split()), "undefined") for written in sorted(found))
 
 
+@lru_cache(maxsize=1024)  # most are the same few wrappers, such as <span class="note">
+def _has_a_link_or_an_id(html: str) -> bool:
+    return bool(_HAS_A_LINK_OR_AN_ID.search(html))
+
+
 def _authors_html(page: str) -> Markup:
-    pieces = [piece for piece in _AUTHORS_HTML.findall(page) if _HAS_A_LINK_OR_AN_ID.search(piece)]
+    pieces = [piece for piece in _AUTHORS_HTML.findall(page) if _has_a_link_or_an_id(piece)]
     if _HIDES_ITS_CONTENT.search(page):
         raise _InDoubt
     if not pieces:
