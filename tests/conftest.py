@@ -89,7 +89,8 @@ def _programs_are_slow(request, monkeypatch):
     started, start = set(), subprocess.Popen.__init__
 
     def noting(self, args, *more, **named):
-        started.add(Path(args if isinstance(args, str) else args[0]).stem)
+        if "checkweb.backends.processes.worker" not in args:  # any crawl may start one, if the machine is busy
+            started.add(Path(args if isinstance(args, str) else args[0]).stem)
         start(self, args, *more, **named)
 
     monkeypatch.setattr(subprocess.Popen, "__init__", noting)

@@ -79,7 +79,7 @@ def test_a_resume_never_mixes_two_crawls_nor_replays_a_finished_one(site, other)
         check(site.url + "/mistyped", state="s.db")
     assert Path("s.db").read_bytes() == before
     assert check(site.url, state="s.db", resume=True).summary.broken == 2
-    assert site.methods("/a") == ["GET"]
+    assert site.methods("/a") == ["GET", "GET"]  # both in the first run, which confirmed the failure
     site["/a"] = site["/b"] = "<p>"
     assert not check(site.url, state="s.db", resume=True).findings
 
@@ -206,7 +206,7 @@ def test_a_resumed_crawl_asks_again_where_the_failure_may_have_passed(site):
     check(site.url, state="s.db", max_urls=3)
     site["/down"] = "<p>"
     assert list(faults(check(site.url, state="s.db", resume=True), site)) == ["/lost"]
-    assert site.methods("/lost") == ["GET"]
+    assert site.methods("/lost") == ["GET", "GET"]  # both in the first run, which confirmed the failure
 
 
 def test_a_resume_says_so_and_asks_again_for_old_answers(site):

@@ -4,7 +4,7 @@ from collections import deque
 from typing import Literal, NamedTuple
 
 from checkweb.model.gates import is_login_url
-from checkweb.model.urls import origin_of
+from checkweb.model.urls import origin_of, path_of
 from checkweb.model.visit import Visit
 
 # A gate is a login or a challenge. A copy is a page, or a redirect, that other URLs gave too, as they do during
@@ -100,6 +100,8 @@ class Symptoms:
         if url in originals:
             return False
         is_bare = visit.document is not None and len(visit.document.links) <= 1
+        if originals and not is_bare and path_of(url) == path_of(originals[0]):  # as the pages of one list are
+            return False
         if len(originals) >= (1 if self._logged_in or is_bare else _ALIKE_BY_CHANCE):
             return True
         originals.append(url)

@@ -18,12 +18,13 @@ from urllib.parse import unquote_plus
 from checkweb.model.urls import path_of, target_of
 
 _NUMBER = re.compile(r"\d+")
-_COMMIT = re.compile(r"[/=]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
+_COMMIT = re.compile(r"[/=-]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
 _LENGTH_OF_A_HASH = 40
 _PAGE_NUMBER = re.compile(
     r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
     re.IGNORECASE,
 )
+_VALUE_WITH_A_NAME = re.compile(r"=[^&=*]*+\*[^&]*")
 _SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp)")
 _ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
 _LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
@@ -35,9 +36,13 @@ class Kind(NamedTuple):
     is_on_a_view: bool = False
 
     @property
+    def has_a_commit(self) -> bool:
+        return "…" in self.pattern
+
+    @property
     def is_a_plain_path(self) -> bool:
         """Static sites have such links too, and their files do not fail together."""
-        return not (self.is_alternate or self.is_on_a_view or "?" in self.pattern or "…" in self.pattern)
+        return not (self.is_alternate or self.is_on_a_view or "?" in self.pattern or self.has_a_commit)
 
 
 class Address:
@@ -61,7 +66,9 @@ class Address:
         if is_alternate:
             return Kind(self._pattern_of(link), is_alternate=True)
         if selects_a_version(link):
-            is_about_the_page = self.is_extended_by(link) or self._blanked(link) != _plain(target_of(link))
+            walks_through_history = names_a_commit(self.url) and names_a_commit(link)
+            has_its_name = self._blanked(link) != _plain(target_of(link))
+            is_about_the_page = has_its_name or walks_through_history or self.is_extended_by(link)
             return Kind(self._pattern_of(link)) if is_about_the_page and not self.is_continued_by(link) else None
         return self._kind_of_plain_path(link)
 
@@ -84,17 +91,20 @@ class Address:
 
     def _pattern_of(self, link: str) -> str:
         path, _, query = self._blanked(link).partition("?")
+        query = _VALUE_WITH_A_NAME.sub("=*", query)  # such as the page's whole path, to return to after a login
         if commit := _COMMIT.search(link):
-            return self._shared_blanked(_plain(target_of(link[: commit.start(1)]))) + "…"
+            start, question_mark, keys = _plain(target_of(link[: commit.start(1)])).partition("?")
+            start = self._shared_blanked(start)
+            return f"{_shortened(start) if question_mark else start}{question_mark}{keys.rpartition('&')[2]}…"
         if not (_SCRIPT.fullmatch(path) or (self._pairs and path == self._path)):
             path = self._shared_blanked(path)
-        return _NUMBER.sub("#", f"{path}?{query}" if "?" in link else path)
+        return _NUMBER.sub("#", f"{_shortened(path)}?{query}" if "?" in link else path)
 
     def _blanked(self, link: str) -> str:
         """The link's path and query, with * for this page's names."""
         text = _plain(target_of(link))
         for name in filter(text.__contains__, self._names):
-            text = re.sub(rf"(?<=[/=:]){re.escape(name)}(?![^/&;.?])", "*", text)
+            text = re.sub(rf"(?<=[/=:-]){re.escape(name)}(?![^/&;.?])", "*", text)
         return text
 
     def _shared_blanked(self, path: str) -> str:
@@ -123,7 +133,13 @@ def form_of(url: str) -> str:
     path = path_of(url)
     if commit := _COMMIT.search(path):
         path = path[: commit.start(1)] + "…"
-    return _NUMBER.sub("#", f"{path}?{'&'.join(keys_of(url))}" if "?" in url else path)
+    return _NUMBER.sub("#", f"{_shortened(path)}?{'&'.join(keys_of(url))}" if "?" in url else path)
+
+
+def _shortened(path: str) -> str:
+    """Before a query, a path's first two segments name the program. The rest names what it is to show."""
+    segments = path.split("/", 3)
+    return "/".join([*segments[:3], "*"]) if segments[3:] and segments[3] else path
 
 
 def _pairs_of(url: str) -> list[str]:

@@ -259,7 +259,7 @@ def _is_open(kind: Kind, tally: Tally) -> bool:
     if kind.is_a_plain_path:
         tally.is_open |= bool(tally.pages or tally.failed)
     else:
-        fails_in_part = bool(tally.failed and tally.worked) and not kind.is_on_a_view
+        fails_in_part = bool(tally.failed and tally.worked) and not (kind.is_on_a_view or kind.has_a_commit)
         tally.is_open |= tally.pages >= _SAMPLE or fails_in_part
     return tally.is_open
 
