@@ -87,3 +87,11 @@ def test_a_browser_that_cannot_start_gives_way_to_the_next(site, chromium_path, 
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     site["/"] = "<script>document.write('<a href=/lo' + 'st>x</a>')</script>"
     assert list(faults(check(site.url, render=True), site)) == ["/lost"]
+
+
+def test_a_script_neither_acts_nor_goes_past_the_limit_on_urls(site, chromium_path):
+    script = "fetch('/cart?action=empty'); for (let n = 0; n < 20; n++) fetch('/data' + n);"
+    site["/"] = f"<a href=/>Home</a><script>{script} document.write('<a href=/x data-method=put>x</a>')</script>"
+    report = check(site.url, render=True, max_urls=5)
+    assert len({asked.target for asked in site.log if asked.target.startswith("/data")}) == 4
+    assert (report.complete, site.methods("/cart?action=empty"), site.methods("/x")) == (False, [], [])

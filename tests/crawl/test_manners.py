@@ -223,3 +223,11 @@ def test_a_group_for_a_part_of_our_name_is_not_ours(site):
         "User-agent: check\nDisallow: /\n\nUser-agent: CheckWeb/1\nDisallow: /a",
     )
     assert faults(check(site.url), site) == {"/lost": "broken not-found"}
+
+
+def test_a_roots_redirect_and_a_guessed_sitemap_count_against_the_limit_on_urls(site):
+    site["/docs"], site["/docs/"] = redirect("/docs/"), anchors("a", "b")
+    site["/docs/sitemap.xml"] = redirect("/docs/map.xml")
+    check(site.url + "/docs", sitemap=True, max_urls=3)
+    own = {"/robots.txt", "/docs/checkweb-asks-for-no-such-page"}
+    assert {asked.target for asked in site.log} - own == {"/docs", "/docs/", "/docs/sitemap.xml"}
