@@ -38,6 +38,7 @@ def asked(site, text):
         ("/src/branch/main/api.py", f"/src/commit/{'7f' * 20}/api.py", "/*/commit/…"),
         (f"/commit/?id={'7f' * 20}", f"/commit/?id={'8e' * 20}", "/*/?id=…"),
         ("/blog/2026/bread/", "/login?next=%2Fblog%2F2026%2Fbread%2F", "/login?next=*"),
+        ("/blog/bread?lang=de", "/print?of=bread", "/print?of=*"),
         ("/blog/bread/", "/?p=7", None),
         ("/blog/bread/", "/blog/bread/comment-page-2/", None),
         ("/shop?colour=red", "/shop?colour=red&page=2", None),

@@ -57,9 +57,7 @@ class Address:
     def _names(self) -> list[str]:
         """What a link about this page may call it, the longest first."""
         names = [pair.partition("=")[2] for pair in self._pairs] + _COMMIT.findall(self._path)
-        if not self._pairs:  # or else its path names a program, which shows many pages
-            names += self._segments[-1:]
-        return sorted({_plain(name) for name in names if name}, key=len, reverse=True)
+        return sorted({_plain(name) for name in [*names, *self._segments[-1:]] if name}, key=len, reverse=True)
 
     def kind_of(self, link: str, is_alternate: bool) -> Kind | None:
         """The kind of a link on this page, or None unless the link is about this very page."""
@@ -102,10 +100,12 @@ class Address:
 
     def _blanked(self, link: str) -> str:
         """The link's path and query, with * for this page's names."""
-        text = _plain(target_of(link))
+        path, text = "", _plain(target_of(link))
+        if self._pairs and path_of(link) == self._path:  # then the path names a program, which shows many pages
+            path, text = _plain(self._path), _plain(link[link.index("?") :]) if "?" in link else ""
         for name in filter(text.__contains__, self._names):
             text = re.sub(rf"(?<=[/=:-]){re.escape(name)}(?![^/&;.?])", "*", text)
-        return text
+        return path + text
 
     def _shared_blanked(self, path: str) -> str:
         shared = {*self._segments, *map(_plain, self._segments), "*"}

@@ -260,7 +260,8 @@ def _is_open(kind: Kind, tally: Tally) -> bool:
         tally.is_open |= bool(tally.pages or tally.failed)
     else:
         fails_in_part = bool(tally.failed and tally.worked) and not (kind.is_on_a_view or kind.has_a_commit)
-        tally.is_open |= tally.pages >= _SAMPLE or fails_in_part
+        are_mostly_pages = tally.pages >= max(_SAMPLE, tally.worked / 2)
+        tally.is_open |= are_mostly_pages or fails_in_part
     return tally.is_open
 
 
