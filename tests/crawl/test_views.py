@@ -63,6 +63,15 @@ def test_a_kind_of_view_is_sampled_and_the_report_says_so(site, view):
     assert (check(site.url, exhaustive=True).sampled, asked(site, "log")) == ([], 60)
 
 
+def test_a_views_own_link_to_the_login_is_no_news(site):
+    blog(site, lambda n: anchors(f"/post{n}/?do=log", "/login?next=/"))
+    site.otherwise = lambda request: reply(200 if request.path == "/login" else 404, "<title>Log in</title>")(request)
+    site["/login?next=/"] = "<title>Log in</title>" + anchors("/join")
+    site.routes |= {f"/post{n}/?do=log": NOINDEX + anchors(f"/login?next=/post{n}/%3Fdo=log") for n in POSTS}
+    check(site.url)
+    assert asked(site, "/?do=log") == 8
+
+
 def test_a_sample_that_fails_is_one_cause_and_the_same_in_every_run(site):
     blog(site, lambda n: f'<link rel=alternate type="application/rss+xml" href="/post{n}/feed/">')
     report = check(site.url, baseline="known.json", update_baseline=True)

@@ -65,10 +65,12 @@ class Address:
             return Kind(self._pattern_of(link), is_alternate=True)
         if selects_a_version(link):
             walks_through_history = names_a_commit(self.url) and names_a_commit(link)
-            has_its_name = self._blanked(link) != _plain(target_of(link))
-            is_about_the_page = has_its_name or walks_through_history or self.is_extended_by(link)
+            is_about_the_page = self.is_named_in(link) or walks_through_history or self.is_extended_by(link)
             return Kind(self._pattern_of(link)) if is_about_the_page and not self.is_continued_by(link) else None
         return self._kind_of_plain_path(link)
+
+    def is_named_in(self, link: str) -> bool:
+        return self._blanked(link) != _plain(target_of(link))
 
     def is_extended_by(self, link: str) -> bool:
         """Whether the link is this address with more in its query."""

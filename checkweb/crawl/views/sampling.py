@@ -201,7 +201,8 @@ class Views:
         if not selects_a_version(link):
             return _kind_on_a_page(link, page, referrer)
         form, address = form_of(link), referrer.address
-        if form in self._forms_of_pages and form not in self._forms_of_views:
+        # Each view has a link of its own to the login, to come back to it. That form is a page's too.
+        if form in self._forms_of_pages and form not in self._forms_of_views and not address.is_named_in(link):
             return None
         if referrer.degree > 1 and _is_refinement(link, address.url) and not address.is_continued_by(link):
             return VIEWS_OF_VIEWS
