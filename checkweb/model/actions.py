@@ -69,22 +69,24 @@ _ADMINISTRATION_IN_A_QUERY = re.compile(r"[?&;](?:do|action|module|area|app)=adm
 # A manual's paths name its topics, so /docs/admin/ and /help/delete-account are only about these things.
 _IN_A_MANUAL = re.compile(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guides?|handbook|reference)/")
 
-# Pages that change something as they are shown, though no general sign gives them away.
+# Pages that change something as they are shown to an account, though no general sign gives them away.
 _KNOWN_TO_ACT = re.compile(
     r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts,
-    r"|/wp-admin/(?:(?:theme|plugin)-editor|options-privacy|privacy-policy-guide)\.php|[?&]welcome=0"  # and settings
-    r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/[^/]+/"  # the editor of Gitea and Forgejo
+    r"|/wp-admin/(?:(?:theme|plugin)-editor|options-privacy|privacy-policy-guide)\.php|[?&]welcome=0"  # and settings,
+    r"|/wp-admin/[\w-]+\.php\?(?:.*&)?mode="  # and the layout that a list was last shown in
+    r"|/_(?:new|edit|upload|delete|diffpatch|cherrypick)/[^/]+/"  # the editor of Gitea and Forgejo,
+    r"|[?&](?:style=(?:split|unified)|whitespace=(?:show-all|ignore-\w+))(?:&|$)"  # and their options for a diff
 )
 
 
 def acts(url: str, root: str | None = None) -> bool:
     """Whether a request may change something. Give the site's `root` if the request would carry credentials."""
-    if has_token(url) or names_a_change(url, with_credentials=root is not None) or _KNOWN_TO_ACT.search(url):
+    if has_token(url) or names_a_change(url, with_credentials=root is not None):
         return True
     if root is None:
         return False
     area = administration_area_of(url)
-    return area is not None and area != administration_area_of(root)
+    return (area is not None and area != administration_area_of(root)) or bool(_KNOWN_TO_ACT.search(url))
 
 
 def names_a_change(url: str, with_credentials: bool) -> bool:

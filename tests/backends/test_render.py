@@ -36,7 +36,8 @@ def test_what_scripts_add_is_checked_and_shared_files_are_fetched_once(site, bro
     report = check(site.url, render=True, browser=browser)
     lines = {each.url.removeprefix(site.url): each.sources[0].line for each in report.findings}
     assert lines == {"/bg": 1, "/p0#absent": None, "/shadow": None, "/static": 2, "/unseen.png": None}
-    assert {len(site.methods(path)) for path in ("/app.js", "/s.css", "/menu", "/unseen.png", *pages)} == {1}
+    assert {len(site.methods(path)) for path in ("/app.js", "/s.css", "/menu", *pages)} == {1}
+    assert len(site.methods("/unseen.png")) == 2  # a failure is asked for once more
 
 
 def test_the_browser_keeps_the_rules(site, other, browser):

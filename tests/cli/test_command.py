@@ -82,10 +82,10 @@ def test_a_closed_pipe_is_no_crash(site):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_crawl_still_reports(site, number):
-    site["/"], site["/stall"] = anchors("/lost", "#nowhere", "/stall"), silence
+def test_an_interrupted_crawl_still_reports(site, other, number):
+    site["/"], other["/stall"] = anchors(other.url + "/lost", "#nowhere", other.url + "/stall"), silence
     with start(site.url, "--format", "json", "--concurrency", "1") as process:
-        wait_until(lambda: site.methods("/stall"))
+        wait_until(lambda: other.methods("/stall"))
         process.send_signal(number)
         report = json.load(process.stdout)
     assert (process.returncode, report["complete"], report["summary"]["broken"]) == (130, False, 2)

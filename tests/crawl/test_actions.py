@@ -50,6 +50,7 @@ def test_links_that_always_act(target):
         "/blog/wp-admin/options.php",
         "/ann/repo/settings/actions/runners",
         "/doku.php?id=a&do=admin",
+        "/ann/repo/pulls/1/files?style=split&whitespace=show-all",
     ],
 )
 def test_links_that_act_only_with_credentials(target):

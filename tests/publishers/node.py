@@ -23,7 +23,10 @@ def build(files, program, *arguments):
     commit({**files, ".gitignore": "node_modules\nbuild/\ndist/\n.docusaurus/\n.astro/\n"})
     Path("node_modules").mkdir()
     for package in Path(command).parent.parent.iterdir():
-        Path("node_modules", package.name).symlink_to(package)
+        if program == "astro" and "astro" in package.name:  # it takes a far-off component's path for a relative one
+            shutil.copytree(package, Path("node_modules", package.name), symlinks=True)
+        else:
+            Path("node_modules", package.name).symlink_to(package)
     result = subprocess.run([command, *arguments], env=os.environ | _QUIET, capture_output=True, text=True, timeout=900)
     assert result.returncode == 0, result.stdout + result.stderr
 
