@@ -47,8 +47,9 @@ class EndlessFamilies:
         if self.numbered.patterns:
             new_links = list(new_links)
             self.numbered.harvest(url, new_links)
-        if self._repeats and page.kind in HTML.kinds and self._repeats.is_due():
-            self._repeats.compare(url, page.title, text_of, list(new_links))
+        # A page that leads nowhere new cannot keep a family going.
+        if self._repeats and page.kind in HTML.kinds and self._repeats.is_due() and (new_links := list(new_links)):
+            self._repeats.compare(url, page, text_of, new_links)
 
     def stops(self, url: str) -> bool:
         return self.numbered.stops(url) or (self._repeats is not None and url in self._repeats.dropped)
@@ -61,7 +62,7 @@ class EndlessFamilies:
 class Repeats:
     def __init__(self) -> None:
         self.dropped: dict[str, str] = {}  # a link -> the regular expression that excludes its family
-        self._pages = 0
+        self._pages = 0  # since the last comparison
         self._gists: set[int] = set()
         self._generations: dict[str, int] = {}  # how many repeats in a row led to each link
         self._run: dict[str, str] = {}  # the latest pages, as long as each was a repeat, by their shapes
@@ -69,24 +70,24 @@ class Repeats:
 
     def is_due(self) -> bool:
         self._pages += 1
-        return bool(self._run) or self._pages % _COMPARE_EVERY == 0
+        return bool(self._run) or self._pages >= _COMPARE_EVERY
 
-    def compare(self, url: str, title: str, text_of: Callable[[str], PageText], new_links: Collection[str]) -> None:
-        shape = _SERIAL_NUMBER.sub("#", url)
+    def compare(self, url: str, page: Document, text_of: Callable[[str], PageText], new_links: Collection[str]) -> None:
+        self._pages, shape = 0, _SERIAL_NUMBER.sub("#", url)
         quoted = set(_WORD.findall(target_of(shape)))  # a page may show its own address
 
         def is_known(text: str) -> bool:
-            gist = hash(tuple(word for word in _WORD.findall(text) if word not in quoted))
+            gist = hash((len(page.links), *(word for word in _WORD.findall(text) if word not in quoted)))
             was_known = gist in self._gists
             self._gists.add(gist)
             return was_known
 
         def whole_text() -> str:
             text = text_of(url)
-            return " ".join([title, *text.runs, *text.labels])
+            return " ".join([page.title, *text.runs, *text.labels])
 
         # Pages that differ in a serial number are left to the far page, since a real archive may look like this.
-        may_repeat = shape not in self._run and all(map(looks_like_a_page, new_links)) and is_known(title)
+        may_repeat = shape not in self._run and all(map(looks_like_a_page, new_links)) and is_known(page.title)
         if may_repeat and is_known(whole_text()):
             self._extend_run(url, shape, new_links)
         else:

@@ -25,6 +25,7 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _VALUE_WITH_A_NAME = re.compile(r"=[^&=*]*+\*[^&]*")
+_BLANKS = re.compile(r"\*(?:/\*)+")
 _SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp)")
 _ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
 _LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
@@ -83,11 +84,14 @@ class Address:
     def _kind_of_plain_path(self, link: str) -> Kind | None:
         if not self._segments or self._segments[-1] not in link:
             return None
-        segments = _ENDING.sub("", path_of(link)).strip("/").split("/")
+        path = path_of(link)
+        segments = _ENDING.sub("", path).strip("/").split("/")
         added = [segment for segment in segments if segment not in self._segments]
         if len(added) != 1 or len(segments) != len(self._segments) + 1 or _LANGUAGE_OR_VERSION.fullmatch(added[0]):
             return None
-        return None if self.is_continued_by(link) else Kind(self._shared_blanked(path_of(link)))
+        if _PAGE_NUMBER.search(path) and self.is_continued_by(link):
+            return None
+        return Kind(self._shared_blanked(path))
 
     def _pattern_of(self, link: str) -> str:
         path, _, query = self._blanked(link).partition("?")
@@ -114,7 +118,7 @@ class Address:
         *folders, name = path.split("/")
         name = "*" if _ENDING.sub("", name) in shared else name
         blanked = "/".join([*("*" if folder in shared else folder for folder in folders), name])
-        return re.sub(r"\*(?:/\*)+", "*", blanked)
+        return _BLANKS.sub("*", blanked)
 
 
 def names_a_commit(url: str) -> bool:
@@ -156,4 +160,4 @@ def _without_page_number(url: str) -> tuple[str, set[str]]:
 
 def _plain(text: str) -> str:
     """One spelling for Topic_1, Topic+1 and Topic%201."""
-    return unquote_plus(text).replace(" ", "_")
+    return unquote_plus(text).replace(" ", "_") if "%" in text or "+" in text or " " in text else text

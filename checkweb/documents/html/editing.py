@@ -15,16 +15,18 @@ _BY_MARKUP = (
     "a:is([rel~=edit i], .theme-edit-this-page, .edit-link-button)[href]",
 )
 _LABEL = re.compile(r"(?:edit|improve) (?:this (?:page|article|post|file|document)|page|on \w+)\b", re.IGNORECASE)
-# Searching for plain text is far quicker than parsing, and most pages have none of these.
-_MAY_SAY_SO = re.compile(
-    r"dit(?:(?<=[\"'=-][Ee]dit)[\"' >-]|(?<=[Ee]dit) (?:this|This|on|page|Page))|/x-wiki|mprove this"
+# Most pages have none of these. A search for each is far quicker than parsing, or than one search for any.
+_MAY_SAY_SO = (
+    re.compile(r"dit(?:(?<=[\"'=-][Ee]dit)[\"' >-]|(?<=[Ee]dit) (?:this|This|on|page|Page))"),
+    re.compile("x-wiki"),
+    re.compile("mprove this"),
 )
 _BEFORE, _AFTER = 1500, 600  # characters around such text, in which its element lies
 _MOST_PLACES = 12
 
 
 def edit_url_of(source: str, page: Document) -> str | None:
-    starts = (match.start() for match in islice(_MAY_SAY_SO.finditer(source), _MOST_PLACES))
+    starts = (match.start() for sign in _MAY_SAY_SO for match in islice(sign.finditer(source), _MOST_PLACES))
     excerpts = [source[max(0, start - _BEFORE) : start + _AFTER] for start in starts]
     trees = [parse_html(excerpt[excerpt.find("<") : excerpt.rfind(">") + 1]) for excerpt in excerpts]
     links = [link for selector in _BY_MARKUP for tree in trees for link in tree.css(selector)]

@@ -34,12 +34,12 @@ _PLAIN_NAMES = (
     "|table|cite|sup|sub|kbd|acronym|abbr|a"
 )
 _SPACE = r"[ \t\n\r]"
-_MEANINGFUL = (
-    f'id=|style=|href=|src=|name=|imagesrcset=|background=|lang=(?!"en["-])|{IGNORE_MARK}|{"|".join(ACTION_ATTRIBUTES)}'
-)
-_INERT = rf'(?>{_SPACE}++(?:title|class|(?!{_MEANINGFUL})[a-z-]++)="[^"]*+")*+'
-_LINKING = f'a(?: |{_INERT}{_SPACE}++)|link rel="(?:{"|".join(NEIGHBOURS)})"(?: title="[^"]*+"|) '
-_PLAIN_LINK = rf'(?:{_LINKING})href="([^"]++)"(?:>|{_INERT}{_SPACE}*+/?>)'
+_MEANINGFUL = f'id=|style=|href=|src=|name=|imagesrcset=|background=|lang=(?!"en["-])|{IGNORE_MARK}'
+_ATTRIBUTES_BUT = rf'(?>{_SPACE}++(?:title|class|(?!%s)[a-z-]++)="[^"]*+")*+'
+_INERT = _ATTRIBUTES_BUT % _MEANINGFUL
+_INERT_ON_A_LINK = _ATTRIBUTES_BUT % "|".join([_MEANINGFUL, *ACTION_ATTRIBUTES])
+_LINKING = f'a(?: |{_INERT_ON_A_LINK}{_SPACE}++)|link rel="(?:{"|".join(NEIGHBOURS)})"(?: title="[^"]*+"|) '
+_PLAIN_LINK = rf'(?:{_LINKING})href="([^"]++)"(?:>|{_INERT_ON_A_LINK}{_SPACE}*+/?>)'
 _PLAIN_TAG = rf'(?:{_PLAIN_NAMES})(?=[\s>])(?:>|{_INERT}{_SPACE}*+(?:id="([^"]++)"{_INERT}{_SPACE}*+|)>)'
 # These are plain only if they name nothing, since the parser ignores some of them outside their place.
 _PLAIN_PART = rf"(?:t[dhr]|tbody|thead|col|[bh]r|head|html|body){_INERT}{_SPACE}*+/?>"
