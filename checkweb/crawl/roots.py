@@ -137,6 +137,10 @@ def _build(directory: Path, options: Options, only: Sequence[Path] = ()) -> Buil
 
 
 def _repository(top: Path, roots: list[Path], options: Options) -> SiteOnDisk:
+    from checkweb.project import git
+
+    ignored = git.ask_what_is_ignored(top) if git.top_of(top) else None  # git works while the rest is imported
+
     from checkweb.publishers.discovery import open_repository
 
-    return open_repository(top, roots, options)
+    return open_repository(top, roots, options, ignored.words() if ignored else None)

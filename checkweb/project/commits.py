@@ -28,41 +28,53 @@ class Change(NamedTuple):
     new_blob: str
 
 
+class _Log(NamedTuple):
+    times: dict[int, int]
+    by_age: defaultdict[int, list[Change]]
+    by_path: defaultdict[str, list[Change]]  # the latest first
+
+
 class Commits:
     def __init__(self, top: Path, most: int) -> None:
+        """git starts on its log at once, but is not waited for until that is needed."""
         self.top = top
-        self.times: dict[int, int] = {}  # when the commit of each age was written, in seconds since 1970
-        self._by_age: defaultdict[int, list[Change]] = defaultdict(list)
-        self._by_path: defaultdict[str, list[Change]] = defaultdict(list)  # the latest first
+        # Left to find renames itself, git would compare the files of every commit, which takes ten times as long.
+        log = "log", "-z", "--raw", "--no-abbrev", "--no-renames", "--format=%at", "--first-parent", "-m", "--root"
+        self._question = git.Question(top, *log, *git.PLAIN_DIFF, "--no-show-signature", f"-{most}", "HEAD", "--")
+        self._objects = git.Objects(top)
         self._sorted_paths: list[str] = []
         self._has_working_tree = False
         self._is_as_committed = cache(self._compare_with_head)
-        self._read_log(most)
+
+    @property
+    def times(self) -> dict[int, int]:
+        """When the commit of each age was written, in seconds since 1970."""
+        return self._log.times
 
     def changes_in(self, age: int) -> Sequence[Change]:
-        return self._by_age.get(age, ())
+        return self._log.by_age.get(age, ())
 
     def changes_of(self, path: str) -> Sequence[Change]:
         """The latest first."""
         self._look_at(path)
-        return self._by_path.get(path, ())
+        return self._log.by_path.get(path, ())
 
     def committed_changes_of(self, path: str) -> Sequence[Change]:
         """Like `changes_of` but quicker, since it has those that are not committed only if they are known already."""
-        return self._by_path.get(path, ())
+        return self._log.by_path.get(path, ())
 
     def files_below(self, folder: str) -> list[str]:
         """Those that any commit within reach has touched."""
         self._look_at(folder)
-        if len(self._sorted_paths) != len(self._by_path):
-            self._sorted_paths = sorted(self._by_path)
+        if len(self._sorted_paths) != len(self._log.by_path):
+            self._sorted_paths = sorted(self._log.by_path)
         start, end = (bisect_left(self._sorted_paths, folder + sign) for sign in "/0")  # "0" follows "/" in ASCII
         return self._sorted_paths[start:end]
 
     def deleted_paths(self) -> Iterator[str]:
         """Each path from which a file was deleted or moved."""
         self.read_working_tree()
-        yield from (path for path, changes in self._by_path.items() if changes[0].status == "D")
+        yield from (path for path, changes in self._log.by_path.items() if changes[0].status == "D")
 
     def content(self, blob: str, path: str) -> bytes:
         """Empty if it cannot be had."""
@@ -79,10 +91,6 @@ class Commits:
         """What a file held just before the commit of this age."""
         later = [change for change in self.changes_of(path) if change.age <= age]
         return self.content(later[-1].old_blob if later else ON_DISK, path)
-
-    @cached_property
-    def _objects(self) -> git.Objects:
-        return git.Objects(self.top)
 
     def _look_at(self, path: str) -> None:
         """In a fresh clone, `git status` reads every file. So it is asked only once a path is seen to have changed."""
@@ -106,20 +114,20 @@ class Commits:
                 continue
             status = "A" if is_new else "M" if exists else "D"
             change = Change(0, status, path, f"HEAD:{path}", ON_DISK)
-            self._by_age[0].append(change)
-            self._by_path[path].insert(0, change)
+            self._log.by_age[0].append(change)
+            self._log.by_path[path].insert(0, change)
 
-    def _read_log(self, most: int) -> None:
-        # Left to find renames itself, git would compare the files of every commit, which takes ten times as long.
-        log = "log", "-z", "--raw", "--no-abbrev", "--no-renames", "--format=%at", "--first-parent", "-m", "--root"
-        answer = git.paths(self.top, *log, *git.PLAIN_DIFF, "--no-show-signature", f"--max-count={most}", "HEAD", "--")
-        words, age = iter(answer or ()), 0
+    @cached_property
+    def _log(self) -> _Log:
+        log = _Log({}, defaultdict(list), defaultdict(list))
+        words, age = iter(self._question.words() or ()), 0
         for word in words:
             if word.isdigit():
                 age += 1
-                self.times[age] = int(word)
+                log.times[age] = int(word)
             else:
                 _, _, old_blob, new_blob, status = word.split()
                 change = Change(age, status if status in "AD" else "M", next(words), old_blob, new_blob)
-                self._by_age[age].append(change)
-                self._by_path[change.path].append(change)
+                log.by_age[age].append(change)
+                log.by_path[change.path].append(change)
+        return log

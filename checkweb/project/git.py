@@ -5,8 +5,10 @@ Without git, or outside a repository, the answers are None.
 
 import os
 import subprocess
+import sys
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from checkweb.files import find_program
 # A repository's own settings can name programs for git to run, or a remote to fetch missing objects from.
 _NO_PROGRAMS = "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "--no-optional-locks", "--no-pager"
 _NO_REMOTES = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+_PIPE_SIZE = 1 << 20  # bytes, so that git need not wait for its reader; the most that Linux allows by default
 PLAIN_DIFF = "--no-ext-diff", "--no-textconv", "--ignore-submodules=all", "--no-color", "--no-relative"
 
 
@@ -25,9 +28,23 @@ def top_of(directory: Path) -> Path | None:
     return next((each for each in (whole, *whole.parents) if (each / ".git").exists()), None)
 
 
-def ignored(top: Path) -> list[str] | None:
+class Question:
+    """A git command. It starts at once, and runs on another core until its answer is asked for."""
+
+    def __init__(self, top: Path, *arguments: str) -> None:
+        self._git = _start(self, top, arguments, stdin=subprocess.DEVNULL)
+
+    def words(self) -> list[str] | None:
+        """Wait for the answer of a command that ends each word with NUL. None if it fails."""
+        if self._git is None:
+            return None
+        answer = self._git.communicate()[0]
+        return None if self._git.returncode else [word for word in os.fsdecode(answer).split("\0") if word.strip()]
+
+
+def ask_what_is_ignored(top: Path) -> Question:
     """The files that git ignores, and the directories that it ignores whole, which end in a slash."""
-    return paths(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return Question(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
 def why_unusable(top: Path) -> str:
@@ -44,7 +61,7 @@ class Ignored:
     """The paths that git ignores. It is asked once for each repository."""
 
     def __init__(self) -> None:
-        self._names = cache(lambda top: {each.rstrip("/") for each in ignored(top) or ()})
+        self._names = cache(lambda top: {each.rstrip("/") for each in ask_what_is_ignored(top).words() or ()})
 
     def __contains__(self, path: Path) -> bool:
         whole = path.resolve()
@@ -82,22 +99,15 @@ def _without_filters(top: Path) -> list[str]:
 
 
 class Objects:
-    """The contents of committed files, from one git process that ends when this object does."""
+    """The contents of committed files, from one git process."""
 
     def __init__(self, top: Path) -> None:
-        """Raises OSError if there is no git."""
-        self._git = subprocess.Popen(
-            _command(top, ["cat-file", "--batch"]),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _NO_REMOTES,
-        )
-        weakref.finalize(self, self._git.communicate)
+        self._git = _start(self, top, ["cat-file", "--batch"], stdin=subprocess.PIPE)
 
     def read(self, name: str) -> bytes | None:
         """None if git lacks the object, as it may in a partial clone."""
-        assert self._git.stdin and self._git.stdout
+        if not (self._git and self._git.stdin and self._git.stdout):
+            return None
         try:
             os.write(self._git.stdin.fileno(), os.fsencode(name) + b"\n")
         except OSError:
@@ -110,19 +120,28 @@ class Objects:
 
 def paths(top: Path, *arguments: str) -> list[str] | None:
     """The words of a command that ends each with NUL. None if it fails."""
-    answer = output(top, arguments)
-    if answer is None:
-        return None
-    return [word for word in os.fsdecode(answer).split("\0") if word.strip()]
+    return Question(top, *arguments).words()
 
 
-def output(top: Path, arguments: Sequence[str]) -> bytes | None:
-    """What a command prints. None if it fails."""
+def _start(owner: object, top: Path, arguments: Sequence[str], stdin: int) -> subprocess.Popen[bytes] | None:
+    """Start a process that ends, at the latest, when its owner does. None if there is no git."""
     try:
         command, environment = _command(top, arguments), os.environ | _NO_REMOTES
-        return subprocess.run(command, input=b"", env=environment, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
+        git = subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment)
+    except OSError:
         return None
+    weakref.finalize(owner, _end, git)
+    if sys.platform == "linux" and git.stdout:
+        import fcntl
+
+        with suppress(OSError):  # Popen's own `pipesize` would fail where the system allows less
+            fcntl.fcntl(git.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+    return git
+
+
+def _end(git: subprocess.Popen[bytes]) -> None:
+    with git:
+        git.kill()
 
 
 def _command(top: Path, arguments: Sequence[str]) -> list[str]:

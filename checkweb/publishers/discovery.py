@@ -24,10 +24,12 @@ _NO_TEXTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css", ".go", ".
 _IN_TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__)/")
 
 
-def open_repository(top: Path, roots: Sequence[Path], options: Options) -> Repository:
-    """`roots` are the files and directories that the user named. Raises CheckError."""
+def open_repository(top: Path, roots: Sequence[Path], options: Options, ignored: list[str] | None) -> Repository:
+    """`roots` are the files and directories that the user named, and `ignored` those that git ignores, if it has said.
+
+    Raises CheckError.
+    """
     named = [_name_of(root, top) for root in roots]
-    ignored = git.ignored(top) if git.top_of(top) else None
     files = Files(top, _left_out(ignored, named), options.size_limit)
     folders = [name for name in named if name.endswith("/") or not name]
     below_roots = [file for folder in folders for file in files.below(folder) if not file.endswith(_NO_TEXTS)]

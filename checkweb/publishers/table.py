@@ -33,12 +33,12 @@ PUBLISHERS = (
 )
 SETTINGS_FOLDERS = (".vitepress/", ".vitepress/config/", ".vuepress/", "config/_default/")  # they may hold settings
 
-_SETTINGS = re.compile("(?:^|/)(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
+_SETTINGS = re.compile("/(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
 
 
 def settings_among(names: Iterable[str]) -> list[str]:
     """Those that may be a generator's settings, going by their names."""
-    return list(dict.fromkeys(name for name in names if _SETTINGS.search(name)))
+    return list(dict.fromkeys(name for name in names if _SETTINGS.search(f"/{name}")))
 
 
 def publishers_among(names: Iterable[str], files: Files, notes: list[str]) -> Iterator[Publisher]:
@@ -47,9 +47,10 @@ def publishers_among(names: Iterable[str], files: Files, notes: list[str]) -> It
     Settings that cannot be read are noted, and their folder gets a publisher that takes nothing for granted.
     """
     seen = set()
-    for match in sorted(filter(None, map(_SETTINGS.search, names)), key=lambda match: len(match.string)):
-        index = match.lastindex or 0
-        row, settings, folder = PUBLISHERS[index - 1], match.string, match.string[: match.start(index)]
+    for settings in sorted(names, key=len):
+        if (match := _SETTINGS.search(f"/{settings}")) is None:
+            continue
+        row, folder = PUBLISHERS[(match.lastindex or 0) - 1], settings[: match.start()]
         if (row, folder) in seen:
             continue
         module, _, name = row.publisher.partition(".")

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,7 +11,7 @@ from checkweb.analysis.sources import Sources
 from checkweb.analysis.suggestions.page_files import PageFiles, RepositoryFiles, SourceFiles
 from checkweb.analysis.suggestions.sections import Fate, Lineage, is_alike
 from checkweb.crawl.results import Results
-from checkweb.files import as_text
+from checkweb.documents.body import PLAIN_TEXT, decode
 from checkweb.model.sites import Site
 from checkweb.project import git
 from checkweb.project.history import History, Reach, Stay
@@ -47,7 +47,7 @@ def git_evidence_for(site: Site, results: Results, sources: Sources, is_brief: b
 
 class GitEvidence:
     def __init__(self, files: PageFiles, sources: Sources, reach: Reach) -> None:
-        self._files, self._sources, self._reach = files, sources, reach
+        self._files, self._sources, self._history = files, sources, History(files.top, reach)
         self._lineage_of = cache(self._read_lineage)
 
     def targets_today(self, finding: Finding) -> set[str | None]:
@@ -81,7 +81,7 @@ class GitEvidence:
         left = [version.age for version in self._history.versions(path)][fate.version]
         later_texts = []
         for version in self._history.versions(other_path):
-            text = self._files.sections_in(as_text(version.content), other).get(anchor)
+            text = self._files.sections_in(_text_of(version.content), other).get(anchor)
             if text is None:
                 break
             if version.age > left + _COMMITS_APART:  # it had such a section long before
@@ -98,10 +98,6 @@ class GitEvidence:
         path = self._files.path_of(page)
         as_written = re.split("[&%]", url)[0].removesuffix("/")  # up to where the file may have an escape
         return self._history.time_of_writing(path, as_written) if path else None
-
-    @cached_property
-    def _history(self) -> History:
-        return History(self._files.top, self._reach)
 
     def _former_paths(self, url: str) -> list[str]:
         return list(self._files.former_paths(url, self._history.deleted_paths()))
@@ -130,10 +126,14 @@ class GitEvidence:
         return [] if path.startswith("..") else self._history.stays_at(path)
 
     def _text_at(self, path: str, age: int) -> str:
-        return as_text(self._history.content_at(path, age))
+        return _text_of(self._history.content_at(path, age))
 
     def _read_lineage(self, page: str) -> Lineage:
         path = self._files.path_of(page)
         versions = self._history.versions(path) if path else ()
-        texts = (as_text(version.content) for version in versions)
+        texts = (_text_of(version.content) for version in versions)
         return Lineage(texts, lambda text: self._files.sections_in(text, page))
+
+
+def _text_of(content: bytes) -> str:
+    return decode(PLAIN_TEXT, content)[1]

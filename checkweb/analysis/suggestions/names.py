@@ -182,10 +182,9 @@ def _name(url: str) -> str:
 
 
 def _without_ending(url: str) -> str:
-    for ending in _PAGE_ENDINGS:
-        if url.endswith(ending):
-            return url.removesuffix(ending)
-    return url
+    if not url.endswith(_PAGE_ENDINGS):
+        return url
+    return url.removesuffix(next(filter(url.endswith, _PAGE_ENDINGS)))
 
 
 def _tails(url: str) -> list[str]:

@@ -45,6 +45,7 @@ class Lineage:
         self._unread, self._texts = texts, list(islice(texts, 1))
         self._sections = cache(lambda index: sections_in(self._texts[index]))
         self._step = cache(lambda index: _Step(self._sections(index), self._sections(index - 1)))
+        self._lines = cache(lambda index: Counter(self._texts[index].splitlines()))
         self._lost_lines = cache(self._find_lost_lines)
 
     def fate_of(self, anchor: str) -> Fate | None:
@@ -75,14 +76,15 @@ class Lineage:
         """
         words = _LETTERS.findall(_folded(anchor))
         lost = self._lost_lines(index)
-        if len(lost) < _MANY_LINES and not any(all(word in line for word in words) for line in lost):
+        if lost is not None and not any(all(word in line for word in words) for line in lost):
             return False
         return anchor in self._sections(index) and anchor not in self._sections(index - 1)
 
-    def _find_lost_lines(self, index: int) -> list[str]:
-        """The letters of each line that the next version lacks, apart from the lines that only link a section."""
-        lost = Counter(self._texts[index].splitlines()) - Counter(self._texts[index - 1].splitlines())
-        return ["".join(_LETTERS.findall(_folded(line))) for line in lost if not _LINKS_A_SECTION.match(line)]
+    def _find_lost_lines(self, index: int) -> list[str] | None:
+        """The letters of each line that the next version lacks, unless it only links a section. None for many."""
+        before, after = self._lines(index), self._lines(index - 1)
+        lost = [line for line, times in before.items() if times > after[line] and not _LINKS_A_SECTION.match(line)]
+        return ["".join(_LETTERS.findall(_folded(line))) for line in lost] if len(lost) < _MANY_LINES else None
 
 
 def _folded(text: str) -> str:

@@ -38,9 +38,12 @@ class Suggester:
             from checkweb.analysis.suggestions.for_redirects import doubt_redirects
 
             doubt_redirects(redirects)
+        repositories = tuple(site.folder for site in self._results.scope.sites if isinstance(site, Repository))
         for finding in findings:
             if finding.reason in (*_MAY_HAVE_MOVED, *_MAY_BE_MISTYPED, "missing-fragment") and not finding.suggestion:
                 finding.advice = partial(self._advise, finding)
+                if finding.url.startswith(repositories):
+                    self.witnesses.git_near(finding.url)  # git reads its log while the report is put together
 
     def target_for(self, finding: Finding, written: str) -> str | None:
         """Where one of a finding's links should lead. A link to a page that has moved must find its section too."""

@@ -7,6 +7,7 @@ from typing import Any
 import pyromark
 
 from checkweb.documents.markdown import rewrites
+from checkweb.documents.markdown.labels import text_of_label
 from checkweb.documents.markdown.rewrites import Rewrite
 from checkweb.documents.markdown.skimmer import skim
 from checkweb.documents.markup import Finder, Link, Markup, Syntax
@@ -23,10 +24,11 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\
 
 # all-contributors gives each person several links that lead nowhere on purpose, and nobody can edit them.
 _GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
-_ROWS_OF_A_GENERATED_TABLE = rf"(?s)({_GENERATED_TABLE}[^>]*>)(.*?)(?=<!-- ALL-CONTRIBUTORS-LIST:END)"
+_END_OF_A_GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:END"
 
 _FEW_LINKS = 50  # a search of the whole text for each of more would take longer than a scan
-_PLAIN_LABEL = re.compile(r"\[([^\[\]*`<]*)\]\(\Z")
+_LONGEST_LABEL = 500  # characters
+_LABEL = re.compile(r"\[((?>[^\[\]\\]++|(?<=!)\[[^\[\]\\]*+\]\([^()]*+\))*+)\]\(\Z")  # it may hold images
 
 ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*+#([^\s{}*]++)[^{}\n]*+\}"  # as in {#id}, {: #id .class} and {/* #id */}
 
@@ -110,8 +112,8 @@ def _placed_if_alone(link: Link, text: str) -> Link | None:
     start = text.find(f"]({link.written})") + 2
     if link.form not in ("link", "image") or start < 2 or text.count(link.written) > 1:
         return None
-    label = _PLAIN_LABEL.search(text, max(0, start - 200), start)
-    return label and link._replace(span=(start, start + len(link.written)), text=" ".join(label[1].split()))
+    label = _LABEL.search(text, max(0, start - _LONGEST_LABEL), start)
+    return label and link._replace(span=(start, start + len(link.written)), text=text_of_label(label[1]))
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -119,9 +121,18 @@ def _split(text: str) -> tuple[str, str]:
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
     if _GENERATED_TABLE in text:
-        text = re.sub(_ROWS_OF_A_GENERATED_TABLE, lambda rows: rows[1] + "\n" * len(rows[2]), text)
+        before, *tables = text.split(_GENERATED_TABLE)
+        text = _GENERATED_TABLE.join([before, *map(_without_rows, tables)])
     front_matter = match[0] if (match := _FRONT_MATTER.match(text)) else ""
     return front_matter, "\n" * len(front_matter) + text[len(front_matter) :]
+
+
+def _without_rows(table: str) -> str:
+    """For the text that follows the start of a generated table's first comment."""
+    start, end = table.find(">") + 1, table.find(_END_OF_A_GENERATED_TABLE)
+    if not 0 < start < end - 1:
+        return table
+    return table[:start] + "\n" + " " * (end - start - 2) + "\n" + table[end:]
 
 
 MARKDOWN = Dialect()

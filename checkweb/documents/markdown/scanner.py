@@ -11,6 +11,7 @@ from typing import Any
 import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
+from checkweb.documents.markdown.labels import text_of_label
 from checkweb.documents.markdown.skimmer import UNDEFINED_REFERENCE
 from checkweb.documents.markup import Heading, Link, Markup, Span
 
@@ -19,11 +20,9 @@ _DESTINATION = rf"[\s>]*+(?:<((?:\\.|[^<>\n])*)>|((?:\\.|[^\s()\\]|{_PARENTHESES
 _INLINE = re.compile(rf"\]\({_DESTINATION}", re.ASCII)
 _DEFINITION = re.compile(rf"\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
-_MARKUP_IN_TEXT = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
 _IGNORED_LINE = re.compile(r"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_THAT_MATTERS = re.compile(r"=|<[hH][1-6]")
-_LONGEST_TEXT = 200
 _BLOCK = 512  # bytes
 
 
@@ -145,10 +144,10 @@ class Scanner:
         if kind == "Email":
             return
         if kind == "Autolink":
-            self._links.append((start, Link(written, form, (start + 1, end - 1), _plain(written))))
+            self._links.append((start, Link(written, form, (start + 1, end - 1), text_of_label(written))))
         elif facts["id"]:
             text = self._text[start:end].removeprefix("!")[1:-1].rsplit("][", 1)[0]
-            self._references.append((span, facts["id"], Link(written, form, (start, start), _plain(text))))
+            self._references.append((span, facts["id"], Link(written, form, (start, start), text_of_label(text))))
         else:
             self._links.append((start, self._inline_link(written, form, span)))
 
@@ -156,12 +155,12 @@ class Scanner:
         start, end = span
         if self._text.endswith(f"]({written})", start, end):
             text = self._text[start + 1 + (form == "image") : end - len(written) - 3]
-            return Link(written, form, (end - len(written) - 1, end - 1), _plain(text))
+            return Link(written, form, (end - len(written) - 1, end - 1), text_of_label(text))
         # The last destination is the link's own, since its text may hold an image.
         for match in reversed(list(_INLINE.finditer(self._text, *span))):
             if _unescaped(match[1] or match[2] or "") == written:
                 text = self._text[span[0] : match.start()].removeprefix("!")[1:]
-                return Link(written, form, match.span(match.lastindex or 0), _plain(text))
+                return Link(written, form, match.span(match.lastindex or 0), text_of_label(text))
         return Link(written, form, (span[0], span[0]))
 
     def _defined_references(self) -> Iterator[tuple[int, Link]]:
@@ -225,10 +224,6 @@ def _is_within(offset: int, spans: list[Span]) -> bool:
 
 def _unescaped(destination: str) -> str:
     return _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), destination)
-
-
-def _plain(text: str) -> str:
-    return " ".join(_MARKUP_IN_TEXT.sub("", text).split())[:_LONGEST_TEXT]
 
 
 def _normal(label: str) -> str:
