@@ -122,7 +122,7 @@ class Crawl(Run):
             self._archiving.cancel()
 
     def planner(self) -> "Planner":
-        """For `checkweb fix`, once there is a report."""
+        """Return what plans the edits of `checkweb fix`. Ask for the report first."""
         from checkweb.fixing.plan import Planner
 
         return Planner(self._results, self._sources, self._suggester)

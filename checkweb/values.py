@@ -129,7 +129,7 @@ class HostSettings(NamedTuple):
 
 
 def host_settings(tables: Any) -> dict[str, HostSettings]:
-    """By a host's name, with or without a port. Raises CheckError."""
+    """The settings for each host, by its name with or without a port. Raises CheckError."""
     checks = {
         "accept": number_of(int, 100, "a status such as 403"),
         "header": header_line,
@@ -145,7 +145,8 @@ def host_settings(tables: Any) -> dict[str, HostSettings]:
         key = "the name"
         try:
             host = host if host.startswith("[") else domain_name(host)
-            for key, value in () if isinstance(table, HostSettings) else table.items():
+            unchecked = {} if isinstance(table, HostSettings) else table
+            for key, value in unchecked.items():
                 if key not in checks:
                     raise ValueError(f"is no setting. Put the name in quotes, and choose from {', '.join(checks)}")
                 many = value if isinstance(value, list | tuple) else [value]

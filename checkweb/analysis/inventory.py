@@ -66,7 +66,7 @@ class _Pages:
             yield page
 
     def _image_type(self, url: str) -> str:
-        """From its reply, else its extension."""
+        """An image's type, from its reply, or else from its extension."""
         if url not in self._image_types:
             reply = (
                 Visit(content_type=url[5:].partition("#")[0]) if url.startswith("data:") else _reply(url, self._results)

@@ -66,7 +66,7 @@ class Repeats:
         return words
 
     def _read(self, page: str) -> dict[str, list[Repeat]]:
-        """By subject, for each element that has it."""
+        """For each finding's subject on a page, how each element that has it repeats."""
         document = self._results.document(page, with_source=True)
         if document is None or document.kind not in HTML.kinds:
             return {}

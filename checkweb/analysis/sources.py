@@ -13,7 +13,7 @@ from checkweb.backends.disk import source_of
 from checkweb.crawl.results import Results
 from checkweb.documents import is_page, locate
 from checkweb.documents.markup import Link, Syntax
-from checkweb.documents.spans import Occurrence, column_of, line_numbers
+from checkweb.documents.spans import Occurrence, Place, places_of
 from checkweb.model.document import Document
 from checkweb.model.sites import Build, Site
 from checkweb.model.urls import without_passwords, without_userinfo
@@ -28,25 +28,25 @@ if TYPE_CHECKING:
 _PAGES_AHEAD = 20_000
 
 
-class Place(NamedTuple):
-    line: int | None
+class _Shown(NamedTuple):
+    """What a report shows of one occurrence of a link. It has no password."""
+
+    place: Place | None  # only its line, unless it is in a file that may be edited there
     text: str
     written: str
     element: str = ""
     pdf_page: int | None = None
-    column: int = 0  # these two are only for a file
-    raw: str = ""  # with its escapes
 
 
-Places = dict[str, tuple[Place, ...]]  # by target
+_ByTarget = dict[str, tuple[_Shown, ...]]
 TargetFor = Callable[[Finding, str], str | None]  # where one of a finding's links, as it is written, should lead
 
 
 class Sources:
     def __init__(self, results: Results) -> None:
         self._results = results
-        self._places: dict[str, tuple[str, Places]] = {}  # page -> its base, and its places
-        self._shared: dict[object, Places] = {}  # many pages have the same, as from one footer
+        self._located: dict[str, tuple[str, _ByTarget]] = {}  # page -> its base, and its faulty links
+        self._shared: dict[object, _ByTarget] = {}  # many pages have the same, as from one footer
         self._links: dict[tuple[str, str], Link] = {}  # of a repository, by their page and as they were written
         self._targets: set[str] = set()
         self._lacking_anchors: set[str] = set()
@@ -57,8 +57,8 @@ class Sources:
     def look_ahead(self, page: str, visit: Visit) -> None:
         """Place the findings that are already known, such as one in every footer, while other cores still crawl."""
         faulty, document = self._results.faulty_links, visit.document
-        if faulty and document and not visit.unchanged and len(self._places) < _PAGES_AHEAD:
-            self._places.pop(page, None)
+        if faulty and document and not visit.unchanged and len(self._located) < _PAGES_AHEAD:
+            self._located.pop(page, None)
             if targets := faulty.intersection(document.links).union(document.malformed):
                 self._locate(page, document, targets)
 
@@ -94,28 +94,27 @@ class Sources:
                 yield from self._on_page(finding, page, known, target_for)
 
     def _on_page(self, finding: Finding, page: str, known: bool, target_for: TargetFor) -> Iterator[Source]:
-        base, places = self._places.get(page, ("", {}))
-        if finding.url not in places:
+        base, links = self._located.get(page, ("", {}))
+        if finding.url not in links:
             document = self._results.document(page, with_source=True)
             assert document is not None
-            base, places = self._locate(page, document, self._targets_in(document))
-        site, here = self._results.scope.site_of(page), places[finding.url]
+            base, links = self._locate(page, document, self._targets_in(document))
+        site, here = self._results.scope.site_of(page), links[finding.url]
         file, tracer = self.file_of(page), self.tracer(site) if site else None
         traced = (
             tracer.trace(page, base, finding.url, [(each.written, each.text) for each in here])
             if tracer
             else [None] * len(here)
         )
-        for place, written in zip(here, traced, strict=True):
-            target = target_for(finding, place.written)
-            fix, origin = target and self._link_to(target, page, place.written, base), None
-            if tracer and written and not _has_a_login(written.link):
-                origin = tracer.origin(written, place.written, fix, finding.url, target)
-            elif place.line and place.raw and (origin := self.own_origin(page, place.line, place.column, place.raw)):
-                origin = origin._replace(fix=fix and escaped_like(fix, origin, place.element))
-            yield Source(
-                page, file, place.line, place.text, place.written, fix, known, origin, place.element, place.pdf_page
-            )
+        for (place, text, written, element, pdf_page), authored in zip(here, traced, strict=True):
+            target = target_for(finding, written)
+            fix = target and self._link_to(target, page, written, base)
+            origin: Origin | None
+            if tracer and authored and not _has_a_login(authored.link):
+                origin = tracer.origin(authored, written, fix, finding.url, target)
+            elif origin := self.own_origin(page, place):
+                origin = origin._replace(fix=fix and escaped_like(fix, origin, element))
+            yield Source(page, file, place and place.line, text, written, fix, known, origin, element, pdf_page)
 
     def _link_to(self, target: str, page: str, written: str, base: str) -> str | None:
         """A link from a page to a target, in the style of one that is written there."""
@@ -128,11 +127,13 @@ class Sources:
         site = self._results.scope.site_on_disk(page)
         return _shown(site.path_of(page)) if site else None
 
-    def own_origin(self, page: str, line: int, column: int, written: str) -> Origin | None:
+    def own_origin(self, page: str, place: Place | None) -> Origin | None:
         """A place in the page's own file, if that is where it was written."""
+        if not (place and place.written):
+            return None
         site, file = self._results.scope.site_of(page), self.file_of(page)
         is_its_source = file and not self.tracer(site) and self.is_hand_written(page)
-        return Origin(file, line, column, written) if file and is_its_source else None
+        return Origin(file, *place) if file and is_its_source else None
 
     def text_of(self, page: str, document: Document) -> str:
         site = self._results.scope.site_on_disk(page)
@@ -201,26 +202,24 @@ class Sources:
                     self._links[page, link.written] = link
                     yield name, Occurrence(link.written, link.span, link.text)
 
-    def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, Places]:
+    def _locate(self, page: str, document: Document, targets: Collection[str]) -> tuple[str, _ByTarget]:
         source, is_a_file = self.text_of(page, document), self._results.scope.site_on_disk(page) is not None
-        found: dict[str, dict[Place, None]] = {target: {} for target in sorted(targets)}
+        found: dict[str, dict[_Shown, None]] = {target: {} for target in sorted(targets)}
         occurrences = list(self._occurrences(page, document, source, targets)) if source else []
-        lines = line_numbers(source, [each.span[0] for _, each in occurrences if each.span])
+        places = places_of((each.span for _, each in occurrences if each.span), source)
         for target, (written, span, text, element, pdf_page) in occurrences:
-            place = Place(
-                span and lines[span[0]], without_passwords(text), without_userinfo(written), element, pdf_page
-            )
-            if span and is_a_file and place.written == written:
-                place = place._replace(column=column_of(span[0], source), raw=source[slice(*span)])
-            found[target][place] = None
-        places = {target: tuple(each) or (Place(None, "", target),) for target, each in found.items()}
-        if len(places) > 1 or len(self._places) < _PAGES_AHEAD:  # otherwise nobody will ask again
-            self._places[page] = document.base, self._shared.setdefault(tuple(places.items()), places)
-        return document.base, places
+            place = places[span] if span else None
+            if place and (not is_a_file or _has_a_login(written)):
+                place = Place(place.line, 0, "")
+            found[target][_Shown(place, without_passwords(text), without_userinfo(written), element, pdf_page)] = None
+        links = {target: tuple(each) or (_Shown(None, "", target),) for target, each in found.items()}
+        if len(links) > 1 or len(self._located) < _PAGES_AHEAD:  # otherwise nobody will ask again
+            self._located[page] = document.base, self._shared.setdefault(tuple(links.items()), links)
+        return document.base, links
 
 
 def _has_a_login(link: str) -> bool:
-    """Then its origin would show a password."""
+    """A link with a login gets no origin, which would show the password."""
     return without_userinfo(link) != link
 
 

@@ -112,7 +112,8 @@ class Disk:
             parent += f"{step}/"
         entries = self._entries(parent)
         if name:
-            for candidate in (name, f"{name}.html") if self._host.serves_bare_names else (name,):
+            candidates = (name, f"{name}.html") if self._host.serves_bare_names else (name,)
+            for candidate in candidates:
                 if entries.get(candidate) == "file":
                     return parent + candidate
             if entries.get(name) != "directory":

@@ -33,7 +33,7 @@ def is_common(name: str) -> bool:
 
 
 def other_options(specs: Mapping[str, Spec]) -> str:
-    """Only their names, by group."""
+    """List the names of the options that are not common, by group."""
     import textwrap
 
     groups: dict[str, list[str]] = {}

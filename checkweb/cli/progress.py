@@ -42,7 +42,8 @@ class Display:
                 self._draw(event)
             else:
                 figures = f"{event.done:,} of {count(event.known, 'URL')}, {event.broken:,} broken"
-                _log(f"{event.seconds:.0f} s: {figures}{'. ' * bool(event.notice)}{event.notice}")
+                notice = f". {event.notice}" if event.notice else ""
+                _log(f"{event.seconds:.0f} s: {figures}{notice}")
 
     def close(self) -> None:
         if self._panel:

@@ -67,7 +67,7 @@ class Judge:
         return self._judge_content(url, landing)
 
     def _judge_content(self, url: str, landing: Landing) -> Finding | None:
-        """For an address that gets an answer."""
+        """Judge an old address that gets an answer, by what that answer holds."""
         page, new_page = self._addresses[url].page, self._new.page_at(landing.url)
         was_home = self._old is not None and page == self._old.home
         whereabouts = self._whereabouts
@@ -121,7 +121,7 @@ class Judge:
             yield self._lost_anchor(_with_anchor(url, anchor), f'"{heading[:_LONGEST_TITLE]}"', advice)
 
     def _lost_fragments(self, reported: set[str]) -> Iterator[Finding]:
-        """Of the fragments that a list names."""
+        """Find which of the fragments in a list of old URLs the new page lacks."""
         for url, address in self._addresses.items():
             landing = self._landings[url]
             if not address.fragments or url in reported or landing.has_fragment:

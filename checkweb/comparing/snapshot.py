@@ -75,7 +75,7 @@ class Snapshot:
 
     @cached_property
     def pages(self) -> set[str]:
-        """Those that have content of their own."""
+        """The pages that have content of their own."""
         return {url for url in self._pages if self.page_at(url) == url}
 
     def page_at(self, url: str) -> str | None:
@@ -90,7 +90,7 @@ class Snapshot:
         return url
 
     def document(self, url: str) -> Document | None:
-        """Without its source."""
+        """A URL's document, without its source."""
         return self._store.document(url)
 
     def source(self, url: str) -> str:

@@ -103,7 +103,7 @@ def _parsed(headers: Sequence[str]) -> dict[str, str]:
 
 
 def _as_browsers_see(url: str) -> str:
-    """They send Secure cookies to localhost without TLS."""
+    """Browsers send Secure cookies to localhost even without TLS."""
     return url.replace("http:", "https:", 1) if url.startswith("http:") and is_loopback(host_of(url)) else url
 
 

@@ -77,7 +77,7 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
 
 
 def _document_of(site: Repository, url: str) -> Document:
-    """Its links are in the file's order, with their fragments."""
+    """A file's document, whose links are in the file's order and have their fragments."""
     file = site.name_of(url)
     try:
         site.files.read(file)

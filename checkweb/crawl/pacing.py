@@ -247,7 +247,7 @@ class Pace:
             self._window.back_off(load)
 
     def restart(self) -> None:
-        """After an outage, whose failures said nothing of the pace."""
+        """Start afresh after an outage, whose failures said nothing of the pace."""
         self._window = Window(self._window.ceiling)
         if not self.is_limiting:
             self._rate = Rate()

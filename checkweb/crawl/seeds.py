@@ -84,7 +84,9 @@ class Seeds:
         self._ready(site)
 
     def watch_for_endless_families(self, url: str) -> None:
-        for page in () if self._scope.is_on_disk(url) else self._scope.endless.numbered.note(url):
+        if self._scope.is_on_disk(url):
+            return
+        for page in self._scope.endless.numbered.note(url):
             if self._scope.site_of(page.url) and not self._scope.withholds(page.url):
                 self._start(self._look_far(page))
 

@@ -134,7 +134,7 @@ def media_type(content_type: str) -> str:
 
 
 def type_of_file(name: str) -> str:
-    """In a build. Empty unless a reader reads it."""
+    """The media type of a build's file. It is empty unless a reader reads that type."""
     return _BY_EXTENSION.get(name[name.rfind(".") :].lower(), "")
 
 

@@ -26,17 +26,17 @@ def locate(source: str, document: Document, targets: Collection[str]) -> Iterato
 
 
 def css_links(css: str) -> list[str]:
-    """As written."""
+    """A style sheet's links, as they are written."""
     return [token.value for token in _links_in(css)]
 
 
 def css_occurrences(source: str, start: int, end: int) -> Iterator[Occurrence]:
-    """Those of the style sheet that stands between two offsets."""
+    """The links of the style sheet that stands between two offsets, with their places."""
     lines = Lines(source[start:end], _LINE_END)
     for token in _links_in(source[start:end]):
         if token.value.startswith("data:"):  # never a target, and slow to place for all its escapes
             continue
-        at = start + lines.offset(*_position(token)) + len("url(") * (token.type == "url")
+        at = start + lines.offset(*_position(token)) + (len("url(") if token.type == "url" else 0)
         closing = source.find(")" if token.type == "url" else source[at], at + len(token.value), end)
         yield Occurrence(token.value, span_of(token.value, source, at, closing if closing >= 0 else end))
 

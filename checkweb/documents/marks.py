@@ -5,7 +5,7 @@ marks that come out in prose, or on a faulty element, are the real ones. This is
 """
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,8 +14,8 @@ from checkweb.documents import HTML, default_syntax
 from checkweb.documents.html.faults import faults_in, subject_of
 from checkweb.documents.html.prose import BREAK, JOINT, block_of, kind_of, text_of, with_ancestors
 from checkweb.documents.html.tree import parse_html
-from checkweb.documents.markup import Syntax
-from checkweb.documents.spans import Lines
+from checkweb.documents.markup import Span, Syntax
+from checkweb.documents.spans import Place, places_of
 from checkweb.model.document import SCRIPTS_RAN, Document
 from checkweb.model.words import words_in
 
@@ -58,7 +58,7 @@ class Spot(NamedTuple):
 
     reason: str
     subject: str
-    place: tuple[int, int, str] | None  # its line, its column, and how it starts
+    place: Place | None  # of its start tag
     written: str
     element: str
 
@@ -119,18 +119,22 @@ def spots_in(source: str, document: Document) -> list[Spot]:
 
 def _spots_in(source: str, document: Document, syntax: Syntax | None) -> Iterator[Spot]:
     marked = _marked(source, {tag.end(): f" {_ATTRIBUTE}={tag.start()}" for tag in _START_TAG.finditer(source)})
-    lines, in_markdown = Lines(source), defaultdict(list)  # its own links take no mark
-    for link in reversed(list(_EMPTY_IN_MARKDOWN.finditer(source)) if syntax else []):
-        in_markdown[link["link"]].append(link)
-    for fault in faults_in(parse_html(_as_html(marked, syntax))):
-        mark, subject = fault.element.attrs.sget(_ATTRIBUTE), subject_of(fault, document.base, document.encoding)
-        place = None
+    in_markdown: defaultdict[str, deque[Span]] = defaultdict(deque)  # Markdown's own links take no mark
+    if syntax:
+        for link in _EMPTY_IN_MARKDOWN.finditer(source):
+            in_markdown[link["link"]].append(link.span())
+
+    def span_of(mark: str, about: str) -> Span | None:
         if mark.isdecimal() and len(mark) < 12 and (tag := _START_TAG.match(source, int(mark))):
-            place = *lines.position(tag.start()), tag[0]
-        elif in_markdown[fault.about]:
-            link = in_markdown[fault.about].pop()
-            place = *lines.position(link.start()), link[0]
-        yield Spot(fault.reason, subject, place, fault.about, f"<{fault.element.tag}>")
+            return tag.span()
+        return in_markdown[about].popleft() if in_markdown[about] else None
+
+    faults = list(faults_in(parse_html(_as_html(marked, syntax))))
+    spans = [span_of(fault.element.attrs.sget(_ATTRIBUTE), fault.about) for fault in faults]
+    places = places_of(filter(None, spans), source)
+    for fault, span in zip(faults, spans, strict=True):
+        subject = subject_of(fault, document.base, document.encoding)
+        yield Spot(fault.reason, subject, places[span] if span else None, fault.about, f"<{fault.element.tag}>")
 
 
 def _with_words_marked(words: Iterable[str], source: str) -> str:

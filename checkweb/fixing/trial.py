@@ -39,7 +39,7 @@ class Trial:
         return not isinstance(site, Repository) or site.is_understood(site.name_of(repair.page))
 
     def sound_among(self, repairs: Repairs, text: str) -> Repairs:
-        """Those of one file's repairs that can be made together."""
+        """Return those of one file's repairs that can be made together."""
         text = text.encode(errors="replace").decode()  # no parser takes the escapes that stand for invalid bytes
         while repairs and (failing := self._failing(repairs, text)):
             repairs = {replacement: repair for replacement, repair in repairs.items() if replacement not in failing}
@@ -72,7 +72,7 @@ class Trial:
     def _failing_in_a_page(
         self, page: str, edited: str, links: list[tuple[Replacement, int, Repair]]
     ) -> set[Replacement]:
-        """For a page or a style sheet that is served as it is written."""
+        """The repairs that fail in a page or a style sheet that is served as it is written."""
         document = self._results.document(page)
         assert document is not None
         names = {name for each, _, _ in links for name in names_of(unescape(each.new), document)}

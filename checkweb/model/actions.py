@@ -90,7 +90,8 @@ def acts(url: str, root: str | None = None) -> bool:
 
 
 def names_a_change(url: str, with_credentials: bool) -> bool:
-    return _query_names_a_change(url.partition("?")[2]) or (with_credentials and _ends_in_an_action(path_of(url)))
+    query = url.partition("?")[2]
+    return bool(query and _query_names_a_change(query)) or (with_credentials and _ends_in_an_action(path_of(url)))
 
 
 def signs_out(url: str) -> bool:
@@ -117,7 +118,7 @@ def administration_area_of(url: str) -> str | None:
 
 
 def _query_names_a_change(query: str) -> bool:
-    for pair in re.split("[&;]", query) if query else ():
+    for pair in re.split("[&;]", query):
         key, _, value = unquote(pair).partition("=")
         key_words = _words_of(key)
         if key_words and key_words[0] in _PLAIN_VERBS and key_words[-1] not in _ONLY_DESCRIBE:

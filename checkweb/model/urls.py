@@ -65,7 +65,7 @@ def folder_of(url: str) -> str:
 
 
 def folders_down_to(url: str) -> list[str]:
-    """From the origin's top to the URL's own."""
+    """The folders from the top of a URL's origin to the URL's own."""
     folder = folder_of(url)
     return [folder[: slash.end()] for slash in _SLASH.finditer(folder, 8)]
 

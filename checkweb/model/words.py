@@ -24,7 +24,7 @@ def _is_plain(letters: str) -> bool:
 
 
 def names_in(code: str) -> Iterator[str]:
-    """Its identifiers and their parts, in lower case."""
+    """The identifiers in some code, and their parts, in lower case."""
     names = set(_WORD.findall(code))
     return map(str.lower, names.union(_PART_OF_A_NAME.findall(" ".join(names))))
 

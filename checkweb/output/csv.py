@@ -47,7 +47,8 @@ def _findings(report: Report) -> Iterator[list[Any]]:
     of_finding, of_source = attrgetter(*_FINDING_COLUMNS), attrgetter(*_SOURCE_COLUMNS)
     of_page = attrgetter(*_PAGE_COLUMNS)
     for each in report.findings:
-        for source in each.sources if each.pages else [_NO_SOURCE._replace(known=each.known)]:
+        sources = each.sources if each.pages else [_NO_SOURCE._replace(known=each.known)]
+        for source in sources:
             yield [
                 *(*of_finding(each), str(source.known).lower(), *of_source(source), *(source.origin or _NO_ORIGIN)),
                 *(each.check, each.subject, each.cause, source.element, source.pdf_page),

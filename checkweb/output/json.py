@@ -38,7 +38,7 @@ def pieces(report: Report, lean: bool = False) -> Iterator[str]:
         record = finding_record((*_finding_values(finding), finding.get_advice().is_proven))
         sources = map(source_record, finding.sources)
         record["sources"] = list(islice(sources, _SOURCES_AT_ONCE))
-        yield f"{',' * bool(index)}\n    {_in_lines(record)[:-2]}"
+        yield f"{',' if index else ''}\n    {_in_lines(record)[:-2]}"
         while more := list(islice(sources, _SOURCES_AT_ONCE)):
             yield f",{_in_lines(more)[1:-1]}"
         yield "]}"
@@ -55,7 +55,7 @@ def write_array(items: Iterable[Any], out: TextIO, indent: str) -> None:
 
 def _array(items: Iterable[Any], indent: str) -> Iterator[str]:
     yield "["
-    yield from (f"{',' * bool(index)}\n{indent}{_encode(item)}" for index, item in enumerate(items))
+    yield from (f"{',' if index else ''}\n{indent}{_encode(item)}" for index, item in enumerate(items))
     yield "]"
 
 

@@ -18,7 +18,8 @@ _WORD = re.compile(r" *[^ ]+")
 def write_lines(lines: Iterable[Line], out: TextIO, colour: bool = False, wrap: bool = True) -> None:
     columns = _columns_of(out) if wrap else 0
     for style, text in lines:
-        for part in _wrapped(plain(text), columns) if columns else [plain(text)]:
+        parts = _wrapped(plain(text), columns) if columns else [plain(text)]
+        for part in parts:
             out.write(f"{_painted(style, part) if colour and style else part}\n")
 
 

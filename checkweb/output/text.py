@@ -148,18 +148,18 @@ def _remedy(entry: Entry) -> Iterator[Line]:
 
 
 def _finding(finding: Finding, indent: str, examples: int | None, explain: bool = True) -> Iterator[Line]:
-    yield (
-        COLOURS[finding.verdict],
-        indent + finding.subject + ("  (known)" if finding.known else "  (in grace)" * finding.in_grace),
-    )
+    excuse = "  (known)" if finding.known else "  (in grace)" if finding.in_grace else ""
+    yield COLOURS[finding.verdict], indent + finding.subject + excuse
     if explain:
         detour = f" It redirects to {finding.redirects[-1]}" if finding.redirects and not finding.suggestion else ""
         yield "", f"{indent}  {finding.message}{detour}"
     if finding.suggestion:
-        yield "green", f"{indent}  use {finding.suggestion}" + f"  ({finding.evidence})" * bool(finding.evidence)
+        evidence = f"  ({finding.evidence})" if finding.evidence else ""
+        yield "green", f"{indent}  use {finding.suggestion}{evidence}"
     yield from (("", f"{indent}  perhaps {candidate}") for candidate in finding.candidates)
     shown = examples_of(finding, examples) if examples else []
-    for source in shown if examples else each_origin_once(finding.sources):
+    sources = shown if examples else each_origin_once(finding.sources)
+    for source in sources:
         lead = lead_in(source, finding) if examples else "on"
         known = "  (known)" if source.known and not finding.known else ""
         yield "", f"{indent}  {lead} {_source(source, finding)}{known}"
@@ -181,7 +181,9 @@ def _in_a_cms(source: Source, indent: str) -> Iterator[Line]:
 
 
 def _source(source: Source, finding: Finding) -> str:
-    text = f"  {source.element}" * bool(source.element) + f'  "{source.text}"' * bool(source.text)
+    text = f"  {source.element}" if source.element else ""
+    if source.text:
+        text += f'  "{source.text}"'
     if source.origin:
         source = source._replace(written=source.origin.written, fix=source.origin.fix)
     if source.fix and source.fix != finding.suggestion:
@@ -189,15 +191,16 @@ def _source(source: Source, finding: Finding) -> str:
         change = f"#{old} to #{new}" if page == new_page else f"{source.written} to {source.fix}"
         return f"{where(source)}{text}  change {change}"
     is_a_tag = finding.check == "audit" and source.written.startswith("<")  # which only marks the place
-    says_more = source.written not in ("", finding.subject) and not is_a_tag
-    return where(source) + text + f"  written as {source.written}" * says_more
+    if source.written not in ("", finding.subject) and not is_a_tag:
+        text += f"  written as {source.written}"
+    return where(source) + text
 
 
 def _word(entry: Entry) -> Iterator[Line]:
     """A line for a misspelt word, and one for where it stands."""
     for finding in entry.findings:
         corrections = " or ".join([finding.suggestion] if finding.suggestion else finding.candidates)
-        yield COLOURS[finding.verdict], f"  {finding.subject}" + f" -> {corrections}" * bool(corrections)
+        yield COLOURS[finding.verdict], f"  {finding.subject}" + (f" -> {corrections}" if corrections else "")
         for source in examples_of(finding, 1):
             place = f'{lead_in(source, finding)} {where(source)}  "{source.text}"'
             yield "", f"    {place}  {elsewhere(finding, [source])}".rstrip()

@@ -60,13 +60,13 @@ def count(number: int, noun: str) -> str:
 
 
 def extent(entry: Entry) -> str:
-    """Such as "3 URLs, linked from 2 pages"."""
+    """How much an entry covers, such as "3 URLs, linked from 2 pages"."""
     first, pages = entry.findings[0], entry.pages
     subjects = count(len(entry.findings), "word" if first.check == "spelling" else "URL")
     if first.reason == "orphan":
         return f"{subjects}, listed in {count(pages, 'sitemap')}"
     reach = f", {'linked from' if first.check == 'links' else 'on'} {count(pages, 'page')}"
-    return subjects + reach * bool(pages)
+    return subjects + reach if pages else subjects
 
 
 def remedy_for(entry: Entry) -> str | None:

@@ -64,7 +64,7 @@ class Commits:
         return self._log.by_path.get(path, ())
 
     def files_below(self, folder: str) -> list[str]:
-        """Those that any commit within reach has touched."""
+        """The files below a folder that any commit within reach has touched."""
         self._look_at(folder)
         if len(self._sorted_paths) != len(self._log.by_path):
             self._sorted_paths = sorted(self._log.by_path)

@@ -134,7 +134,7 @@ def folder_of(name: str) -> str:
 
 
 def folders_above(name: str) -> list[str]:
-    """From its own folder upwards, without the top."""
+    """The folders that hold a name, from its own upwards, without the top."""
     folders = []
     while (cut := name.rfind("/")) >= 0:
         folders.append(name[: cut + 1])
@@ -143,7 +143,7 @@ def folders_above(name: str) -> list[str]:
 
 
 def ending_of(name: str) -> str:
-    """Such as ".md", in lower case. Empty if it has none."""
+    """A name's ending in lower case, such as ".md". Empty if it has none."""
     dot = name.rfind(".")
     return name[dot:].lower() if dot > name.rfind("/") + 1 else ""
 

@@ -228,7 +228,7 @@ def _slug(heading: str) -> str:
 
 
 def _older_slug(heading: str) -> str:
-    """Before 0.5, only ASCII letters were made small."""
+    """A heading's anchor before mdBook 0.5, which put only ASCII letters in lower case."""
     return re.sub("[A-Z]+", lambda letters: letters[0].lower(), _without_signs(heading.lstrip("#")))
 
 

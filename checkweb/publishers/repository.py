@@ -235,5 +235,5 @@ def _forge_for(files: Files, checkout: Checkout) -> GitHub:
 
 
 def _escaped(text: str) -> str:
-    """As a browser writes a query or a fragment."""
+    """Escape a query or a fragment as a browser does."""
     return quote(text, _SAFE_IN_A_FRAGMENT, errors="replace") if _NEEDS_ESCAPING.search(text) else text

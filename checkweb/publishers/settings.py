@@ -49,7 +49,8 @@ class Settings:
         return dict(self._sections(self.get(key)))
 
     def _sections(self, value: Any) -> Iterator[tuple[str, "Settings"]]:
-        for item in value if isinstance(value, list) else [value]:
+        items = value if isinstance(value, list) else [value]
+        for item in items:
             if isinstance(item, str):
                 yield item, Settings()
             elif isinstance(item, dict):

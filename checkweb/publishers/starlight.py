@@ -151,7 +151,7 @@ class Starlight(JavaScriptSite):
 
     @cached_property
     def _is_a_dynamic_route(self) -> Callable[[str], bool]:
-        """Such as /blog/[name]."""
+        """Whether a route such as /blog/[name] may answer for an address."""
         return route_matcher(route for route in (*self._unread_pages, *self.redirects) if not _matches_all(route))
 
     def words_on_additions(self) -> str:

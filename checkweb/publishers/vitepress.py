@@ -221,7 +221,7 @@ def _are_plain(rewrites: Setting) -> bool:
 
 
 def _is_plain(old: str) -> bool:
-    """With many parameters, matching it could take very long."""
+    """Whether a pattern is simple enough to use. With many parameters, matching it could take very long."""
     return old.count(":") <= _MOST_PLACEHOLDERS and not re.search(r"[(){}^*?]", _PLACEHOLDER.sub("", old))
 
 

@@ -27,11 +27,12 @@ class Known(NamedTuple):
     subject: str
     verdict: Verdict
     pages: Collection[str] = ()
-    reason: str = ""  # only for a finding of --spelling or --audit
+    reason: str = ""  # empty for a link, which stays known whatever its reason
 
     @classmethod
     def of(cls, finding: Finding) -> "Known":
-        return cls(finding.subject, finding.verdict, finding.pages, finding.reason * (finding.check != "links"))
+        reason = "" if finding.check == "links" else finding.reason
+        return cls(finding.subject, finding.verdict, finding.pages, reason)
 
 
 class Baseline:

@@ -44,7 +44,7 @@ class VisitRow(NamedTuple):
 
     @property
     def visit(self) -> Visit:
-        """Without its document."""
+        """The row's visit, without its document."""
         name, _, value = (self.validator or "").partition(": ")
         return Visit(
             self.status, self.fault, self.detail, location=self.location, content_type=self.content_type,

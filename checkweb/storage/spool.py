@@ -8,7 +8,7 @@ Span = tuple[int, int]  # where they start, and how many they are
 
 
 class Spool:
-    """Its file is gone however the process ends."""
+    """A temporary file, which is gone however the process ends."""
 
     def __init__(self) -> None:
         self._file: io.FileIO | None = None
@@ -35,7 +35,7 @@ class Spool:
             self._file.close()
 
     def _write(self) -> None:
-        """Without room on disk, the rest stays in memory."""
+        """Write what has gathered. Without room on disk, it stays in memory from then on."""
         from tempfile import TemporaryFile
 
         try:

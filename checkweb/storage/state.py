@@ -276,7 +276,7 @@ def _open(path: FilePath, private: bool) -> sqlite3.Connection:
 
 
 def is_a_state(start: bytes) -> bool:
-    """By the first bytes of a file."""
+    """Whether a file that starts with these bytes is a state file."""
     return start.startswith(b"SQLite format 3\0") and start[68:72] == APPLICATION_ID.to_bytes(4)
 
 

@@ -137,7 +137,7 @@ class Store:
         self._spool.close()
 
     def visit(self, url: str) -> Visit | None:
-        """Without its document."""
+        """A URL's visit, without its document."""
         row = self._visit_row(url)
         return row.visit if row else None
 

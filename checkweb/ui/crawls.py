@@ -26,7 +26,7 @@ _MOST_KEPT, _MOST_RUNNING, _LATEST_FINDINGS = 20, 4, 6
 
 class KeptCrawl:
     def __init__(self, number: int, settings: Settings, directory: Path, earlier: "KeptCrawl | None") -> None:
-        """It goes on from where an `earlier` one stopped."""
+        """Given an `earlier` crawl, this one goes on from where that stopped."""
         self.number, self.settings, self.directory = number, settings, directory
         self.pages = self.urls = 0
         self._is_complete = False

@@ -82,7 +82,7 @@ class Routes:
         return await self._status(request)
 
     async def _go_on(self, request: web.Request) -> web.Response:
-        """As a new crawl, so that the earlier report stays."""
+        """Go on with a crawl as a new one, so that the earlier report stays."""
         max_urls, earlier = (await _fields(request)).get("max_urls"), self._crawl(request)
         if not earlier.status().get("canGoOn"):
             raise CheckError("This crawl has not stopped short.")

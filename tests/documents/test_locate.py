@@ -10,7 +10,7 @@ from checkweb.documents import locate
 from checkweb.documents.body import Body
 from checkweb.documents.html.elements import refresh_url, srcset_urls
 from checkweb.documents.html.reader import read
-from checkweb.documents.spans import line_numbers
+from checkweb.documents.spans import places_of
 from checkweb.model.urls import resolve
 from checkweb.options import Options
 from checkweb.runtime.batches import run_alone
@@ -69,8 +69,8 @@ def test_every_place_of_a_link_is_found_on_its_line(lines, line_end):
     document = run_alone(read(Body("http://h/a/b", "text/html", source.encode(), Options())))
     for url in document.links:
         found = [each for _, each in locate(source, document, {url})]
-        numbers = line_numbers(source, [each.span[0] for each in found])
-        assert [(numbers[each.span[0]], each.written, html.unescape(source[slice(*each.span)])) for each in found] == [
+        places = places_of([each.span for each in found], source)
+        assert [(places[each.span].line, each.written, html.unescape(places[each.span].written)) for each in found] == [
             (number, link, link) for number, (*_, link) in enumerate(lines, 1) if resolve(link, "http://h/a/b") == url
         ]
 

@@ -83,10 +83,10 @@ def _sources_of(
             traced = tracer.trace(page, base, fault.about, [(spot.written, "") for spot in spots])
             origins = [each.origin if each and without_userinfo(each.link) == each.link else None for each in traced]
         else:
-            origins = [spot.place and sources.own_origin(page, *spot.place) for spot in spots]
+            origins = [sources.own_origin(page, spot.place) for spot in spots]
         file, known = sources.file_of(page), page in finding.known_pages
         for spot, origin in zip(spots, origins, strict=True):
             written = without_userinfo(spot.written)[:_LONGEST_SHOWN]
-            yield Source(page, file, spot.place and spot.place[0], "", written, None, known, origin, spot.element)
+            yield Source(page, file, spot.place and spot.place.line, "", written, None, known, origin, spot.element)
         if not spots:  # its file has changed meanwhile
             yield Source(page, file, None, "", "", known=known)

@@ -7,7 +7,7 @@ from functools import partial
 
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
-from checkweb.documents.spans import position_of
+from checkweb.documents.spans import place_of
 from checkweb.model.actions import without_tokens
 from checkweb.model.document import SCRIPTS_RAN
 from checkweb.report import Finding, Lazy, Source
@@ -27,7 +27,8 @@ def find(results: Results, sources: Sources) -> Iterator[Finding]:
     for title, pages in by_title.items():
         if title and (len(pages) == 1 or len({_address_of(*page, results) for page in pages.items()}) == 1):
             continue
-        for finding in _duplicates(title, pages, results) if title else _untitled(pages, results):
+        findings = _duplicates(title, pages, results) if title else _untitled(pages, results)
+        for finding in findings:
             page = finding.url
             finding.pages, finding.sources = [page], Lazy(partial(_source_of, finding, title, results, sources))
             yield finding
@@ -63,7 +64,7 @@ def _source_of(finding: Finding, title: str, results: Results, sources: Sources)
     page, document = finding.url, results.document(finding.url, with_source=True)
     text = sources.text_of(page, document).partition(SCRIPTS_RAN)[0] if document else ""
     tag = re.search(r"<title\b", text, re.IGNORECASE) or re.search(r"<\w+", text)
-    line, column = position_of(tag.start() if tag else 0, text)
-    origin = sources.own_origin(page, line, column, tag[0]) if tag else None
+    place = place_of(tag.span() if tag else (0, 0), text)
+    origin = sources.own_origin(page, place)
     known = page in finding.known_pages
-    yield Source(page, sources.file_of(page), line, title[:_LONGEST_SHOWN], "", None, known, origin, "<title>")
+    yield Source(page, sources.file_of(page), place.line, title[:_LONGEST_SHOWN], "", None, known, origin, "<title>")

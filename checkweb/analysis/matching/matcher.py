@@ -56,7 +56,7 @@ class Matcher:
         return Match(None, tuple(sorted(copies)) if len(copies) <= _MOST_DOUBTS else ())
 
     def likeness(self, old_url: str, new_url: str) -> float:
-        """From 0 to 1. It is 0 if the matcher was not given both pages."""
+        """How alike two pages are, from 0 to 1. It is 0 if the matcher was not given both."""
         if old_url not in self._old or new_url not in self._new:
             return 0.0
         return likeness(self._old.page(old_url).shingles, self._new.page(new_url).shingles)

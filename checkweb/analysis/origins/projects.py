@@ -29,7 +29,7 @@ def publishers_near(build: Path | None) -> list[Publisher]:
 
 
 def named_publishers(directories: Sequence[FilePath], build: Path | None) -> list[Publisher]:
-    """For --sources, which names the files of any generator."""
+    """The publishers of the files that --sources names, which may be any generator's."""
     from checkweb.publishers.unknown import Named
 
     return [Named(_files_in(Path(directory), build)) for directory in directories]

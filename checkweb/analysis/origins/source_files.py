@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checkweb.documents import default_syntax
 from checkweb.documents.body import Unreadable
 from checkweb.documents.markup import Syntax
-from checkweb.documents.spans import Lines
+from checkweb.documents.spans import places_of
 from checkweb.documents.template import HTML_TEMPLATE, TEMPLATE
 from checkweb.publishers.files import ending_of
 from checkweb.publishers.publisher import Publisher
@@ -41,7 +41,7 @@ class SourceFile:
 
     @cached_property
     def links(self) -> list[Written]:
-        """In order, and then those of the files that it includes."""
+        """The file's links in order, and then those of the files that it includes."""
         return [each for file in (self, *self.parts) for each in file.links_in(file.text()).values()]
 
     @cached_property
@@ -51,14 +51,14 @@ class SourceFile:
         return [SourceFile(self.publisher, name, syntax, self.name) for name, syntax in syntaxes if syntax]
 
     def links_in(self, text: str) -> dict[int, Written]:
-        """Its own links if it had this text, by their offsets."""
+        """The links that the file would have if it had this text, by their offsets."""
         try:
             links = self.syntax.scan(text).links
         except Unreadable:
             return {}
-        file, lines = self.path.as_posix(), Lines(text)
+        file, places = self.path.as_posix(), places_of((link.span for link in links), text)
         return {
-            start: Written(written, form, label, Origin(file, *lines.position(start), text[start:end]), self)
+            start: Written(written, form, label, Origin(file, *places[start, end]), self)
             for written, form, (start, end), label in links
             if end > start and form not in ("undefined", "include")
         }

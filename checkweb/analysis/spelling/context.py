@@ -16,7 +16,7 @@ _TRUST = 0.7  # books are not this site
 
 
 def misspelt_among(uses: Sequence[Use], slip: Slip, dictionary: Container[str]) -> list[Use]:
-    """Those of one word's uses that are slips."""
+    """Return those of one word's uses that are slips."""
     uses = [use for use in uses if not _has_dropped_its_g(use)]
     in_english = [use for use in uses if not (use.is_code or _stands_among_foreign_words(use, dictionary))]
     if slip.is_listed:
@@ -30,7 +30,7 @@ def misspelt_among(uses: Sequence[Use], slip: Slip, dictionary: Container[str]) 
 
 
 def reweighed(corrections: Mapping[str, float], use: Use, english: English) -> dict[str, float]:
-    """By how well each goes with the words on either side."""
+    """Weigh the corrections again, by how well each goes with the words on either side."""
     before, after = use.neighbours
 
     def fit(word: str) -> float:
@@ -57,7 +57,7 @@ def _is_only_in_title_case(use: Use, slip: Slip) -> bool:
 
 
 def _has_dropped_its_g(use: Use) -> bool:
-    """As gettin’ has, on purpose."""
+    """Whether a word has lost its last g on purpose, as gettin’ has."""
     return use.written.endswith("in") and any(use.written + apostrophe in use.token for apostrophe in "'’")
 
 
@@ -71,6 +71,6 @@ def _is_a_name(use: Use) -> bool:
 
 
 def _is_a_literal(use: Use) -> bool:
-    """It stands alone, or in quotes of its own."""
+    """Whether a word stands alone, or in quotation marks of its own."""
     is_quoted = any(f"{opening}{use.written}{closing}" in use.token for opening, closing in ('""', "''", "“”", "‘’"))
     return is_quoted or not (use.before or use.after)

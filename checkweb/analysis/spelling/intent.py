@@ -25,7 +25,7 @@ def is_meant_on_its_page(written: str, correction: str, uses: Sequence[Use], lin
 
 
 def is_in_an_address(word: str, links: Iterable[str]) -> bool:
-    """Then it is likely to be the name of a project or a person."""
+    """A word that stands in a link's address is likely to be the name of a project or a person."""
     return bool(re.search(rf"{word}(?<![a-z]{word})(?![a-z])", " ".join(links).lower()))
 
 
@@ -44,7 +44,7 @@ def _is_quoted(use: Use) -> bool:
 
 
 def _is_corrected(use: Use, correction: str) -> bool:
-    """As in "recieve -> receive", or in a sentence about spelling."""
+    """Whether the text corrects the word, as in "recieve -> receive", or is about spelling."""
     around = " ".join([*use.before, use.token, *use.after])
     return bool(_OF_SPELLING.search(around) or re.search(rf"(?i)\b{re.escape(correction)}\b", around))
 

@@ -22,13 +22,13 @@ class Anchors(Spellings):
         self.names = names
 
     def reworded(self, name: str) -> list[str]:
-        """Those with one word more or less, where two or more stay."""
+        """The anchors that have one word more or less than a name, and share two or more with it."""
         words = _words_of(name)
         shorter = [anchor for fewer in _with_a_word_less(words) for anchor in self._by_words.get(fewer, ())]
         return shorter + self._by_fewer_words.get(words, [])
 
     def containing(self, name: str) -> list[str]:
-        """Those that have all of its words."""
+        """The anchors that have all the words of a name."""
         words = set(_words_of(name))
         having_the_rarest = min((self._by_word.get(word, []) for word in words), key=len)
         return [anchor for anchor in having_the_rarest[:_MOST_COMPARED] if words.issubset(_words_of(anchor))]

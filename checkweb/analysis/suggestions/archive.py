@@ -70,7 +70,7 @@ async def _public_among(findings: list[Finding], resolver: Resolver) -> list[Fin
 
 
 def _day_that_it_worked(url: str, pages: list[str], results: Results, witnesses: Witnesses) -> str | None:
-    """As YYYYMMDD, if the state or git knows of one."""
+    """A day on which a link worked, as YYYYMMDD, if the state or git knows of one."""
     moment = results.store.worked_at(url)
     for page in pages[:_PAGES]:
         if moment is None and (git := witnesses.git_near(page)):

@@ -156,7 +156,7 @@ class PageAdviser:
         return pages
 
     def _address_of(self, url: str) -> str:
-        """On disk, a query plays no part in finding a file."""
+        """A URL without its query if it is on disk, where a query plays no part in finding a file."""
         return url.partition("?")[0] if "?" in url and self._is_on_disk(url) else url
 
     def _is_on_disk(self, url: str) -> bool:

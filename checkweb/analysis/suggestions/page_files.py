@@ -46,7 +46,7 @@ class PageFiles:
         return self._site.url_of(path.removeprefix(self._start) + slash)
 
     def sections_in(self, text: str, page: str) -> Sections:
-        """Those of any version of a page's file."""
+        """The sections of any version of a page's file."""
         return sections_in_html(text)
 
     def below_top(self, file: Path) -> str:
@@ -84,7 +84,7 @@ class RepositoryFiles(PageFiles):
 
 
 class SourceFiles(PageFiles):
-    """For a site that is built from the repository's files."""
+    """The files of a site that a generator builds from the repository."""
 
     def __init__(self, site: Site, top: Path, tracer: "Tracer", results: Results) -> None:
         super().__init__(site, top)

@@ -26,7 +26,7 @@ _MAY_BE_MISTYPED = ("malformed-url", "no-such-host")
 
 class Suggester:
     def __init__(self, results: Results, sources: Sources, is_brief: bool = False) -> None:
-        """For a brief report, less history is looked at."""
+        """`is_brief` says that the report is a short one, for which less history is looked at."""
         self._results, self._sources = results, sources
         self.witnesses = Witnesses(results, sources, is_brief)
 

@@ -49,7 +49,7 @@ def _as_a_rewrite(redirect: Redirect) -> tuple[str, ...]:
 
 
 def _parsed(text: str) -> Iterator[list[str]]:
-    """Each directive's words. Its name is in lower case."""
+    """Split each directive into its words, with its name in lower case."""
     sections: list[str] = []
     for line in re.sub(r"\\\r?\n", "", text).splitlines():
         words = [quoted or bare for quoted, bare in _WORD.findall(line)]

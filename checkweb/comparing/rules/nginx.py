@@ -111,7 +111,7 @@ def _rules_in(directives: list[Directive]) -> Iterator[Rule | None]:
 
 
 def _rule_for_a_request(pattern: str, target: str, status: int, operator: str) -> Rule | None:
-    """It may have a query, in the form that `pattern_for` gives it."""
+    """The request may have a query, in the form that `pattern_for` gives it."""
     path, has_query, query = pattern.partition(r"\x3f")
     rule = rule_from_pcre(f"{path}$" if has_query else pattern, target, status, ignores_case=operator == "~*")
     return rule and rule._replace(query=conditions_for(unquote(literal_in(query))))

@@ -37,7 +37,7 @@ class Table(Format):
         return self._between([] if self._rows else [self._line(_HEADER)], lines)
 
     def can_override(self) -> bool:
-        """Its rows have no order: each source may have only one."""
+        """A table's rows have no order, so each source may have only one."""
         return False
 
     def _line(self, cells: list[str]) -> str:

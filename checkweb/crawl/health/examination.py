@@ -41,7 +41,7 @@ class Examiner(Health[Job]):
         return []
 
     def _look_for_a_gate(self, doubts: list[Doubt[Job]]) -> Steps[Job, bool]:
-        """Only some pages may need the login, so look at several."""
+        """Look for a login or a challenge on several pages, since only some may need one."""
         if self.state == "checking" and self._logged_in and any(each.symptom in ("gate", "copy") for each in doubts):
             for control in list(self._controls.spread):
                 [visit] = yield Ask(control=control.url)
@@ -74,8 +74,9 @@ class Examiner(Health[Job]):
             fell = yield from self._await_health(controls)
             if fell or is_too_wide or len(failing) < len(batch):
                 faltered, width = True, 1
-                for doubt in failing if fell else ():
-                    doubt.strikes += 1
+                if fell:
+                    for doubt in failing:
+                        doubt.strikes += 1
                 widest = max(1, len(batch) // 2) if is_too_wide else widest
                 queue = self._retry_afresh(open_doubts)
             else:

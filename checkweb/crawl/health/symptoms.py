@@ -134,7 +134,7 @@ class Controls:
         return self._by_section.get(section) or self._by_section[""]
 
     def discard(self, url: str) -> None:
-        """Any but the very first, which is the root."""
+        """Stop using a page as a control, unless it is the very first, which is the root."""
         if url != self.spread[0].url:
             self.spread = [each for each in self.spread if each.url != url]
             for section in filter(self._by_section.__contains__, _sections_of(url)):
@@ -144,6 +144,6 @@ class Controls:
 
 
 def _sections_of(url: str) -> list[str]:
-    """Its first two folders, its first, and the whole origin."""
+    """The sections that a URL lies in: its first two folders, its first folder, and the whole origin."""
     folders = url.partition("?")[0].split("/", 5)[3:-1]
     return ["/".join(folders), *folders[:1], ""][-len(folders) - 1 :]

@@ -164,7 +164,8 @@ class Views:
             self._forms_of_views.add(form_of(url))
         referrer, now = Referrer(Address(url), page.title, page.is_noindex, depth, degree), []
         folders = Counter(map(folder_of, links if degree > 1 else ()))  # a list of further views, without queries
-        for link in filterfalse(self._deferred.__contains__, links) if degree else links:
+        to_sort = filterfalse(self._deferred.__contains__, links) if degree else links
+        for link in to_sort:
             kind = self._kind_on_a_view(link, page, referrer) if degree else _kind_on_a_page(link, page, referrer)
             if kind is None and folders[folder_of(link)] > _SAMPLE and "?" not in link:
                 kind = Kind(folder_of(target_of(link)) + "*", is_on_a_view=True)

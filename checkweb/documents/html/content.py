@@ -44,7 +44,9 @@ def headings_of(source: str) -> Iterator[Heading]:
     """The headings of the page's sections. The page's own heading is left out: a link to it leads to the top anyway."""
     tree = parse_html(source)
     main = _main_part(tree)
-    for index, element in enumerate(main.css(_HEADINGS) if main else []):
+    if main is None:
+        return
+    for index, element in enumerate(main.css(_HEADINGS)):
         if index > 0 or element.tag != "h1":
             yield Heading(element.text(), list(_anchors_of(element)))
 

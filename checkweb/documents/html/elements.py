@@ -107,7 +107,8 @@ def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:
         for name in _LOADED[tag]:
             # A script fills in a pattern such as photo_{width}.jpg.
             if (value := attributes.get(name)) and not (name.startswith("data-") and "{" in value):
-                for written in srcset_urls(value) if name.endswith("srcset") else (value,):
+                urls = srcset_urls(value) if name.endswith("srcset") else (value,)
+                for written in urls:
                     yield Link(written, "symbol" if written.startswith("#") else role, name)
 
 

@@ -46,7 +46,8 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
     starts = tags_naming(source, targets, document.base, document.is_undisguised and document.kind == "html")
     tags: dict[re.Match[str], list[Occurrence]] = {}
     times: Counter[str] = Counter()
-    for start in _tags_that_may_name(source, document, targets) if starts is None else starts:
+    candidates = _tags_that_may_name(source, document, targets) if starts is None else starts
+    for start in candidates:
         if tag := START_TAG.match(source, start):
             for written, span, text in tag_occurrences(source, tag):
                 if names := [name for name in names_of(written, document) if name in targets]:

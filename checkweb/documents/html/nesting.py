@@ -13,8 +13,10 @@ _NEVER_PILE_UP = frozenset(
 
 def nests_deeper(html: bytes, limit: int) -> bool:
     """Counting tags in samples clears nearly every page. Only the rest pay for a reading that knows the elements."""
+    if len(html) <= 5 * limit:  # too short to hold so many tags
+        return False
     depth = 0
-    for start in range(0, len(html) if len(html) > 5 * limit else 0, _STRIDE):
+    for start in range(0, len(html), _STRIDE):
         sample = html[start : start + _STRIDE // _ONE_IN]
         depth = max(0, depth + _ONE_IN * (sample.count(b"<") - 2 * sample.count(b"</")))
         if depth > limit:

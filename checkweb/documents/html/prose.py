@@ -32,14 +32,14 @@ def is_english_tag(language: str) -> bool:
 
 
 def is_marked_foreign(element: LexborNode) -> bool:
-    """On code, the same attribute names a programming language."""
+    """Whether markup names another language. On code, the same attribute names a programming language."""
     return element.tag not in CODE and not is_english_tag(
         element.attrs.get("lang") or element.attrs.get("xml:lang") or ""
     )
 
 
 def kind_of(element: LexborNode) -> Kind:
-    """Of the text directly in it."""
+    """The kind of the text that stands directly in an element."""
     return next((kind for kind in map(_own_kind, with_ancestors(element)) if kind != "prose"), "prose")
 
 

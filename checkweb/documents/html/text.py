@@ -13,7 +13,7 @@ _FIRST_HEADINGS = 2  # the very first may be the name of the site
 
 
 def first_headings(page: Document) -> list[str]:
-    """Of the top level. This parses only them."""
+    """The texts of a page's first <h1> elements. Only those are parsed."""
     headings = islice(_HEADING.finditer(page.final_source), _FIRST_HEADINGS)
     return [" ".join(parse_html(heading[0] + ">").text().split()) for heading in headings]
 

@@ -147,7 +147,7 @@ class Blocks:
         return self._take_while(lambda each: each.text.startswith(sign))
 
     def _take_simple_table(self) -> list[Line]:
-        """It ends with a border that has a blank line below it."""
+        """A simple table ends with a border that has a blank line below it."""
         rows = [self._lines[self._next]]
         self._next += 1
         while self._next < len(self._lines) and (

@@ -50,7 +50,7 @@ def unescaped(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """As a reader sees it."""
+    """The text as a reader sees it, without its markup."""
     return " ".join(unescaped(_MARKUP.sub(_shown, _WORD_REFERENCE.sub(r"\1", text))).split())
 
 

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from checkweb.documents.markup import Link, Markup
 from checkweb.model.sites import files_served_at
-from checkweb.publishers.docusaurus.routes import MARKDOWN, Place, Routes
+from checkweb.publishers.docusaurus.routes import MARKDOWN, ContentFolder, Routes
 from checkweb.publishers.docusaurus.sections import Docs, Section, classic_sections, sections_of
 from checkweb.publishers.docusaurus.sidebars import Sidebars
 from checkweb.publishers.docusaurus.syntax import COMMONMARK, DOCUSAURUS_MDX
@@ -163,14 +163,15 @@ class Docusaurus(JavaScriptSite):
             return asset
         return self._by_the_router(path, fragment, file, place)
 
-    def _to_a_page(self, path: str, fragment: str, file: str, place: Place) -> Target:
+    def _to_a_page(self, path: str, fragment: str, file: str, place: ContentFolder) -> Target:
         """A link to a Markdown file is rewritten if that is a page of the same plug-in. Otherwise it stays as it is."""
         section, translated = place.section, self._routes.translated_folder(place.section, place.language)
         names = [join(folder, path.removeprefix("@site/")) for folder in self._folders_to_try(path, file, place)]
         originals = [name.replace(translated, section.folder, 1) for name in names]
         # A language that the settings do not list may be put together by a script, with originals for what it lacks.
         may_use_originals = place.language not in self._routes.listed_languages
-        for name in names + originals if may_use_originals else names:
+        candidates = names + originals if may_use_originals else names
+        for name in candidates:
             target = self._routes.place_of(name)
             is_ours = target and (target.section.kind, target.section.id) == (section.kind, section.id)
             if is_ours and self.files.is_file(name) and self.address_of(name):
@@ -184,7 +185,7 @@ class Docusaurus(JavaScriptSite):
             return NEEDS_BUILD
         return Dead(names[0], fragment)
 
-    def _folders_to_try(self, path: str, file: str, place: Place) -> list[str]:
+    def _folders_to_try(self, path: str, file: str, place: ContentFolder) -> list[str]:
         if path.startswith("@site/"):
             return [self.folder]
         if path.startswith(("./", "../")):
@@ -199,11 +200,11 @@ class Docusaurus(JavaScriptSite):
             return self.to_a_file(next(filter(self.files.is_file, names), names[0]), fragment)
         return self.to_a_file(self._imported(path, file) or join(folder_of(file), path), fragment)
 
-    def _by_the_router(self, path: str, fragment: str, file: str, place: Place) -> Target:
+    def _by_the_router(self, path: str, fragment: str, file: str, place: ContentFolder) -> Target:
         target = self.as_a_browser(self._with_base(path, place.language) if path[0] == "/" else path, fragment, file)
         return NEEDS_BUILD if isinstance(target, Dead) and not place.section.is_built else target
 
-    def _from_a_tag(self, path: str, fragment: str, file: str, place: Place) -> Target:
+    def _from_a_tag(self, path: str, fragment: str, file: str, place: ContentFolder) -> Target:
         """<Link> goes by the router. Other tags go by the browser, whose host may add a slash to an address."""
         routed = self._by_the_router(path, fragment, file, place)
         if not self.fails(routed):

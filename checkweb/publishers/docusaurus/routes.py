@@ -18,8 +18,8 @@ _PAGES = (*MARKDOWN, ".js", ".jsx", ".ts", ".tsx")
 _HIDDEN = re.compile(r"/(?:\.|node_modules/)")
 
 
-class Place(NamedTuple):
-    """Where a source belongs."""
+class ContentFolder(NamedTuple):
+    """A folder whose sources are one section's, in one language."""
 
     section: Section
     language: str  # empty for the default one
@@ -48,20 +48,20 @@ class Routes:
         self._place_of_folder = cache(self._find_place)
         self.address_of, self.pages_of = cache(self._find_address), cache(self._find_pages)
 
-    def _all_places(self, languages: list[str]) -> Iterator[Place]:
+    def _all_places(self, languages: list[str]) -> Iterator[ContentFolder]:
         for section in self._sections:
-            yield Place(section, "", section.folder)
+            yield ContentFolder(section, "", section.folder)
             for language in languages:
                 if self._files.is_folder(folder := self.translated_folder(section, language)):
-                    yield Place(section, "" if language == self._default_language else language, folder)
+                    yield ContentFolder(section, "" if language == self._default_language else language, folder)
 
     def translated_folder(self, section: Section, language: str) -> str:
         return f"{self._translations}{language or self._default_language}/{section.translated}"
 
-    def place_of(self, file: str) -> Place | None:
+    def place_of(self, file: str) -> ContentFolder | None:
         return self._place_of_folder(folder_of(file))
 
-    def _find_place(self, folder: str) -> Place | None:
+    def _find_place(self, folder: str) -> ContentFolder | None:
         return next(filter(None, map(self.places.get, [*folders_above(folder), ""])), None)
 
     def is_source(self, file: str) -> bool:
@@ -95,9 +95,9 @@ class Routes:
     def _find_pages(self, language: str) -> dict[str, str]:
         """One language's pages, by their addresses within it, without a slash at the end."""
         pages = {}
-        for section in self._sections:
+        for section in (each for each in self._sections if each.is_built):
             translated = self.translated_folder(section, language)
-            for original in self._files.below(section.folder) if section.is_built else ():
+            for original in self._files.below(section.folder):
                 translation = translated + original.removeprefix(section.folder)
                 file = translation if translated in self.places and self._files.is_file(translation) else original
                 if address := self.address_of(file):

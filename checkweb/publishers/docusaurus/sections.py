@@ -144,7 +144,7 @@ def without_number_prefixes(path: str) -> str:
 
 
 def route(*parts: str) -> str:
-    """With a slash at each end."""
+    """The path below which the section is shown, with a slash at each end."""
     return "/" + join("", "/".join(parts) + "/")
 
 

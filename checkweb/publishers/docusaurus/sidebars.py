@@ -57,7 +57,7 @@ class Sidebars:
         }
 
     def _categories(self) -> Iterator[tuple[Setting, str]]:
-        """Each with the label that it has by default."""
+        """The categories, each with the label that it has by default."""
         yield from ((category, "") for category in self._settings.objects())
         for file in self._files.below(self._docs.folder):
             if file.endswith(_CATEGORY_FILES):

@@ -57,7 +57,8 @@ class Additions:
 
     def _folders_of_taxonomies(self, language: str) -> Iterator[str]:
         taxonomies = self._project.setting_for(language, "taxonomies")
-        for name in taxonomies.values() if isinstance(taxonomies, dict) else ("tags", "categories"):
+        plurals = taxonomies.values() if isinstance(taxonomies, dict) else ("tags", "categories")
+        for name in plurals:
             yield f"{name}/"
             for key in f"permalinks.{name}", f"permalinks.term.{name}", f"permalinks.taxonomy.{name}":
                 if isinstance(pattern := self._project.setting_for(language, key), str):

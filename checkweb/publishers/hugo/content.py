@@ -66,7 +66,7 @@ class Content:
         return {page.file: page for page in sorted(self.pages.values(), key=lambda page: page.language == default)}
 
     def sections_above(self, page: Page) -> list[Page]:
-        """From the nearest to the home page."""
+        """The sections that hold a page, from the nearest to the home page."""
         folders = [*folders_above(page.path), ""] if page.path else []
         found = (self.page_at(folder, page.language) for folder in folders)
         return [each for each in found if each and each.is_section]

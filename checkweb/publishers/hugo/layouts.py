@@ -38,7 +38,7 @@ class Layouts:
         return names
 
     def shortcode(self, name: str) -> str | None:
-        """Its template, if that is in the repository."""
+        """A shortcode's template, if that is in the repository."""
         file = self._names.get(f"shortcodes/{name.lower()}")
         return file and self._files.text(file)
 

@@ -263,7 +263,7 @@ def _base_name(page: Page) -> str:
 
 
 def _sliced(sections: list[str], part: str | None) -> str | None:
-    """As in :sections[1:] or :sections[last]."""
+    """Take the part of a page's sections that a permalink names, as in :sections[1:] or :sections[last]."""
     start, colon, end = (part or ":").replace("last", str(len(sections) - 1)).partition(":")
     try:
         first = int(start or 0)

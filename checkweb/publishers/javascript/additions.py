@@ -40,7 +40,7 @@ class Additions:
         return bool(rest) and any(not _ADDS_ONLY_FILES.search(plugin.name) for plugin in adding)
 
     def mentions(self, name: str) -> bool:
-        """As a string, or as a part of a path."""
+        """Whether the plug-ins or the scripts have a name as a string, or as a part of a path."""
         return bool(name and re.search(rf"""(?i)["'`/ ^]{re.escape(name)}(?:["'`/.$\\]|-\$| \w+/)""", self._words))
 
     def has(self, pattern: str) -> bool:

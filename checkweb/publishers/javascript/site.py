@@ -127,7 +127,7 @@ class JavaScriptSite(Publisher):
         return isinstance(target, Dead)
 
     def to_a_file(self, name: str, fragment: str = "") -> Target:
-        """For what the bundler imports, which need not be published."""
+        """The target for a file that the bundler imports, which need not be published."""
         if self.files.is_file(name):
             return File(name, fragment)
         return NEEDS_BUILD if self.may_be_written(name) or "node_modules/" in name else Dead(name, fragment)
@@ -212,7 +212,7 @@ class JavaScriptSite(Publisher):
         return "\n".join(map(_letters, (*self.files.below(self.folder), *self.sources, *front_matters, *settings)))
 
     def pages(self) -> dict[str, str]:
-        """Its pages by their addresses."""
+        """The site's pages, by their addresses."""
         return {address: file for file in self.sources if (address := self.address_of(file))}
 
     @cached_property

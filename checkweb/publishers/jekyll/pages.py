@@ -95,7 +95,7 @@ class Pages:
 
     @cached_property
     def _posts(self) -> dict[str, list[str]]:
-        """By slug."""
+        """The site's posts, by their slugs."""
         posts = defaultdict(list)
         for file in self._files.below(self._source):
             if "/_posts/" in f"/{file}":

@@ -43,8 +43,8 @@ _DATED_NAME = re.compile(r"(\d{2,4})-(\d\d?)-(\d\d?)-(.*)")
 _PLACEHOLDER = re.compile(r":([a-z_]*[a-z])")
 
 
-class Place(NamedTuple):
-    """Where Jekyll finds a file."""
+class Member(NamedTuple):
+    """A file as a member of one of Jekyll's collections."""
 
     collection: str  # "pages" for a file outside all collections
     path: str  # from the collection's folder
@@ -58,20 +58,20 @@ class Routes:
         self._settings, self._front_matter = settings, front_matter
         self._collections = settings.sections("collections")
         self.collections_folder = join_folder("", settings.text("collections_dir", "."))
-        self._places: dict[str, Place | None] = {}
+        self._places: dict[str, Member | None] = {}
         self._style = settings.text("permalink", "date")
         self._included = settings.texts("include")
         self._excluded = [
             each for each in (*settings.texts("exclude"), *_ALWAYS_EXCLUDED) if each not in self._included
         ]
 
-    def place_of(self, path: str) -> Place | None:
+    def place_of(self, path: str) -> Member | None:
         """None for a file that the build does not write."""
         if path not in self._places:
             self._places[path] = self._place_of(path)
         return self._places[path]
 
-    def _place_of(self, path: str) -> Place | None:
+    def _place_of(self, path: str) -> Member | None:
         if self.is_excluded(path):
             return None
         inner = path.removeprefix(self.collections_folder)
@@ -79,11 +79,11 @@ class Routes:
         above, posts, below = f"/{inner}".partition("/_posts/")
         if posts:
             is_a_post = _DATED_NAME.match(below[len(folder_of(below)) :]) and not self._is_hidden(above[1:])
-            return Place("posts", below, above[1:]) if is_a_post else None
+            return Member("posts", below, above[1:]) if is_a_post else None
         if rest and first.startswith("_") and first[1:] in self._collections:
             is_written = self._collections[first[1:]].flag("output") and not self._is_hidden(rest)
-            return Place(first[1:], rest) if is_written else None
-        return None if self._is_hidden(path) else Place("pages", path)
+            return Member(first[1:], rest) if is_written else None
+        return None if self._is_hidden(path) else Member("pages", path)
 
     def is_excluded(self, path: str) -> bool:
         return _matches(path, self._excluded) and not _matches(path, self._included)
@@ -108,7 +108,7 @@ class Routes:
 
     @cached_property
     def _defaults(self) -> dict[str, list[Settings]]:
-        """For each key, those that set it, the most specific first."""
+        """For each key of front matter, the defaults that set it, the most specific first."""
         listed = self._settings.get("defaults")
         defaults = [Settings(each) for each in reversed(listed)] if isinstance(listed, list) else []
         by_key: dict[str, list[Settings]] = {}
@@ -143,7 +143,7 @@ class Routes:
         values |= dict.fromkeys(("output_ext", "name", "title"), "")
         return _filled_in(self._template_for(place, ""), values, None).rstrip("/") + path[len(without_ending(path)) :]
 
-    def _template_for(self, place: Place, ending: str) -> str:
+    def _template_for(self, place: Member, ending: str) -> str:
         own = self._collections.get(place.collection, Settings()).text("permalink")
         style = _STYLES.get(self._style, self._style)
         suffix = "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
@@ -155,7 +155,7 @@ class Routes:
             return "/:path/:basename:output_ext"
         return "/:path/" if _stem_of(place.path) == "index" else f"/:path/:basename{suffix}"
 
-    def _placeholders(self, path: str, place: Place) -> dict[str, str]:
+    def _placeholders(self, path: str, place: Member) -> dict[str, str]:
         stem = _stem_of(path)
         if place.collection == "pages":
             return {"path": folder_of(path), "basename": stem}
@@ -172,7 +172,7 @@ class Routes:
             "slugified_categories": "/".join(map(_slug, categories)),
         }
 
-    def _categories(self, path: str, place: Place) -> list[str]:
+    def _categories(self, path: str, place: Member) -> list[str]:
         one, many = self.value(path, "category"), self.value(path, "categories")
         named = (one if isinstance(one, list) else [one]) if one else many.split() if isinstance(many, str) else many
         return [*filter(None, place.above.split("/")), *map(str, named if isinstance(named, list) else [])]

@@ -116,7 +116,7 @@ class Additions:
 
     @cached_property
     def _names_in_code(self) -> set[str]:
-        """Of Python's functions, classes and attributes."""
+        """The names of the functions, classes and attributes in the project's Python code."""
         return {own or assigned for text in self._code() for own, assigned in _PYTHON_NAME.findall(text)}
 
     def _code(self) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Names:
 
     @cached_property
     def folders_of_stubs(self) -> set[str]:
-        """Those that autosummary fills with pages."""
+        """The folders that autosummary fills with pages."""
         pairs = ((path, file) for (kind, path), files in self._definitions.items() if kind == "stubs" for file in files)
         return {join_folder(folder_of(self._project.page_showing(file)), path or ".") for path, file in pairs}
 

@@ -162,7 +162,7 @@ class Project(Publisher):
     # Addresses and anchors.
 
     def address_of(self, file: str) -> str | None:
-        """As the `html` builder has it."""
+        """A document's address, as the `html` builder has it."""
         return f"/{self.name_of_document(self.below_content(file))}.html" if self.is_document(file) else None
 
     def aliases_of(self, file: str) -> Iterable[str]:

@@ -113,7 +113,7 @@ def _hidden(tag: re.Match[str]) -> str:
 def syntaxes_for(
     dialect: Dialect, link_tags: Mapping[str, str], markdown: Sequence[str], bare_url: str = ""
 ) -> dict[str, Syntax]:
-    """By ending: for the given ones of Markdown, and for HTML."""
+    """A syntax for each of the given endings of Markdown, and for those of HTML."""
     return {
         **dict.fromkeys(markdown, Templated(dialect, link_tags, bare_url=bare_url)),
         **dict.fromkeys((".html", ".htm"), Templated(dialect, link_tags, is_html=True)),
