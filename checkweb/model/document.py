@@ -8,8 +8,9 @@ from cramjam import lz4
 # A rendered page's source is the page as it came, then this, then the page as its scripts left it.
 SCRIPTS_RAN = "\0scripts ran\0"
 
-# Most anchors are never asked for, and one string is far cheaper to hold and send than a set of them.
+# Most anchors and fragments are looked at once or never, and one string is far cheaper to hold and send than many.
 join_anchors = "\0".join  # no parser lets a NUL into an anchor
+join_urls = " ".join  # no resolved URL has a space
 
 _FEW = 4  # each costs a search, and about that many cost as much as a split
 
@@ -48,7 +49,7 @@ class Document(NamedTuple):
     base: str  # what its relative links resolve against
     encoding: str
     links: tuple[str, ...] = ()  # each once, without fragments
-    fragments: tuple[str, ...] = ()  # the links with a fragment that this very document does not answer
+    joined_fragments: str = ""  # the links with a fragment that this very document does not answer
     insecure: tuple[str, ...] = ()  # the http links that an https document loads as resources
     joined_anchors: str = ""
     malformed: tuple[str, ...] = ()  # as written
@@ -74,6 +75,10 @@ class Document(NamedTuple):
     unwritten: tuple[str, ...] = ()  # the links that a wiki marks as leading to a page that nobody has written
 
     @property
+    def fragments(self) -> tuple[str, ...]:
+        return split_urls(self.joined_fragments)
+
+    @property
     def anchors(self) -> set[str]:
         return set(self.joined_anchors.split("\0"))
 
@@ -90,8 +95,8 @@ class Document(NamedTuple):
     def size(self) -> int:
         """In bytes, without its source, if it shares its URLs with other documents."""
         noted = len(self.proof.prose) + len(self.proof.code) if self.proof else 0
-        urls = len(self.links) + len(self.fragments) + len(self.assets)
-        return 8 * urls + len(self.joined_anchors) + len(self.title) + noted
+        urls = len(self.links) + len(self.assets)
+        return 8 * urls + len(self.joined_fragments) + len(self.joined_anchors) + len(self.title) + noted
 
     def without_prose(self) -> "Document":
         """Once its words are counted, only a later run has a use for it."""
@@ -102,6 +107,10 @@ class Document(NamedTuple):
         if len(names) <= _FEW and not any(map(self.joined_anchors.__contains__, names)):
             return set()
         return names.intersection(self.joined_anchors.split("\0")) - {""}
+
+
+def split_urls(joined: str) -> tuple[str, ...]:
+    return tuple(joined.split(" ")) if joined else ()
 
 
 def compress(source: bytes) -> bytes:

@@ -6,7 +6,7 @@ from functools import cache
 
 from checkweb.crawl.results import Results
 from checkweb.events import Emit, Requested
-from checkweb.model.document import Document, join_anchors
+from checkweb.model.document import Document, join_anchors, join_urls
 from checkweb.model.redirects import Outcome
 from checkweb.model.urls import origin_of
 from checkweb.model.verdict import REASONS, describe, verdict_for
@@ -74,7 +74,7 @@ class RepositoryCheck:
             joined_anchors=join_anchors(skimmed.anchors.names),
             title=skimmed.title,
             links=(*{each.url: None for each in linked.local}, *linked.outside),
-            fragments=(*fragments, *linked.outside_fragments),
+            joined_fragments=join_urls([*fragments, *linked.outside_fragments]),
             malformed=tuple(linked.flaws),
             flaws=tuple(flaw for flaw in linked.flaws.items() if flaw[1] != "malformed-url"),
             proof=skimmed.proof,

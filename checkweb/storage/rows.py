@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple, Self
 
-from checkweb.model.document import Document, Facts, Proof
+from checkweb.model.document import Document, Facts, Proof, join_urls, split_urls
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 
@@ -74,11 +74,11 @@ class DocumentRow(NamedTuple):
     def of(cls, document: Document, key: int, url: str) -> Self:
         traits = {name: value for name in _TRAITS if (value := getattr(document, name))}
         if assets := traits.pop("assets", None):
-            traits["joined_assets"] = " ".join(assets)
+            traits["joined_assets"] = join_urls(assets)
         return cls(
             id=key, url=url, anchors=document.joined_anchors, kind=document.kind, base=document.base,
-            encoding=document.encoding, links=" ".join(document.links), fragments=" ".join(document.fragments),
-            insecure=" ".join(document.insecure),
+            encoding=document.encoding, links=join_urls(document.links), fragments=document.joined_fragments,
+            insecure=join_urls(document.insecure),
             malformed=json.dumps(document.malformed) if document.malformed else None,
             shell=document.shell, facts=document.facts and json.dumps(document.facts), forwards_to=document.forwards_to,
             traits=json.dumps(traits), source=document.compressed_source,
@@ -94,14 +94,9 @@ class DocumentRow(NamedTuple):
         if "proof" in traits:
             traits["proof"] = Proof(*traits["proof"])
         return Document(
-            self.kind, self.base, self.encoding, links=_urls(self.links), fragments=_urls(self.fragments),
-            insecure=_urls(self.insecure), joined_anchors=self.anchors, compressed_source=self.source,
+            self.kind, self.base, self.encoding, links=split_urls(self.links), joined_fragments=self.fragments,
+            insecure=split_urls(self.insecure), joined_anchors=self.anchors, compressed_source=self.source,
             malformed=tuple(json.loads(self.malformed)) if self.malformed else (), shell=bool(self.shell),
             facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
-            assets=_urls(traits.pop("joined_assets", "")), **traits,
+            assets=split_urls(traits.pop("joined_assets", "")), **traits,
         )  # fmt: skip
-
-
-def _urls(joined: str) -> tuple[str, ...]:
-    """No resolved URL has a space."""
-    return tuple(joined.split(" ")) if joined else ()

@@ -66,12 +66,8 @@ class Store:
         if not (document := visit.document) or self._room <= 0:
             return visit
         share, before = self._urls.setdefault, len(self._urls)
-        links, fragments, assets = document.links, document.fragments, document.assets
-        document = document._replace(
-            links=tuple(map(share, links, links)),
-            fragments=tuple(map(share, fragments, fragments)),
-            assets=tuple(map(share, assets, assets)),
-        )
+        links, assets = document.links, document.assets
+        document = document._replace(links=tuple(map(share, links, links)), assets=tuple(map(share, assets, assets)))
         self._room -= _URL_SIZE * (len(self._urls) - before)
         return visit._replace(document=document)
 
@@ -99,8 +95,7 @@ class Store:
             self._documents[url] = document
             self._unsaved_size += _DOCUMENT_OVERHEAD
             if document:
-                urls = len(document.links) + len(document.fragments)
-                self._unsaved_size += document.size + _URL_SIZE * urls + len(document.compressed_source)
+                self._unsaved_size += document.size + _URL_SIZE * len(document.links) + len(document.compressed_source)
             if self._unsaved_size > _SAVE_AT_SIZE:
                 self.flush()
 

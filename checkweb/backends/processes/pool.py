@@ -20,7 +20,7 @@ _WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
 _FILES_FOR_A_FORK = 400  # on disk, where the work is known from the start
 # This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
 # that of an unchanged page, is less work than the engine has with it.
-_HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 12
+_HANDICAP_WHILE_PARSING, _HANDICAP_OTHERWISE = 3, 64
 
 
 class Worker:

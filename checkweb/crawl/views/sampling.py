@@ -91,7 +91,7 @@ class Views:
                 return self._sort_out_parts(url, links, depth) if "?" in url else links
             if self._replies.is_secondary(url, page) and not self._exhaustive:
                 return self._sort_out_secondary(url, page, links, depth)
-            return self._sort_out(url, page, links, depth, 0)
+            return links if _are_files(url, *links) else self._sort_out(url, page, links, depth, 0)
         if visit.location and self._follows_redirect(asked, visit.location.partition("#")[0]):
             return links
         tally, is_failure = self.tallies[asked.kind], reason_for(visit) is not None
@@ -246,6 +246,11 @@ class Views:
         tally.requested += 1
         if not tally.is_open:
             self._asked.setdefault(link, _Asked(link, kind, referrer))
+
+
+def _are_files(*urls: str) -> bool:
+    """A static site's pages have no views, and need not be taken apart in search of some."""
+    return all(url.endswith(".html") and "?" not in url for url in urls)
 
 
 def _kind_on_a_page(link: str, page: Document, referrer: Referrer) -> Kind | None:

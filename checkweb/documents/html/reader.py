@@ -24,7 +24,7 @@ from checkweb.documents.html.tree import (
     xhtml_as_html,
 )
 from checkweb.documents.html.wikis import links_to_unwritten_pages
-from checkweb.model.document import Document, Facts, join_anchors
+from checkweb.model.document import Document, Facts, join_anchors, join_urls
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.model.visit import ROBOTS_HEADER
@@ -108,7 +108,7 @@ def read(body: Body) -> Stages[Document]:
         base,
         encoding,
         links=tuple(found.urls),
-        fragments=tuple(found.fragments),
+        joined_fragments=join_urls(found.fragments),
         insecure=body.insecure(assets | frames),
         joined_anchors=join_anchors(anchors),
         malformed=tuple(found.malformed),

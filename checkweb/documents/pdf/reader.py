@@ -10,7 +10,7 @@ from typing import Any
 
 from checkweb.documents.body import Body, Unreadable
 from checkweb.documents.spans import Occurrence
-from checkweb.model.document import Document, compress, join_anchors
+from checkweb.model.document import Document, compress, join_anchors, join_urls
 from checkweb.model.pdf import anchors_of
 from checkweb.model.urls import resolve_all
 from checkweb.runtime.process import child_environment
@@ -30,7 +30,7 @@ def read(body: Body) -> Document:
         body.url,
         "utf-8",
         links=tuple(found.urls),
-        fragments=tuple(found.fragments),
+        joined_fragments=join_urls(found.fragments),
         joined_anchors=join_anchors(anchors_of(contents["pages"], contents["names"])),
         malformed=tuple(found.malformed),
         compressed_source=compress(json.dumps(links).encode()),
