@@ -18,6 +18,7 @@ from checkweb.report import Finding, Source
 
 _PAGES_OF_A_TEMPLATE = 3  # two pages may share a link in a menu by chance, as their "next" and "previous"
 _PAGES_LOOKED_AT = 3  # if a link stands alike on so many in a row, it is taken to stand so on the rest
+_LARGEST_PAGE = 1_000_000  # bytes; the tree of an index of everything would take longer than the rest of the report
 
 
 class Repeat(NamedTuple):
@@ -67,18 +68,21 @@ class Repeats:
 
     def _read(self, page: str) -> dict[str, list[Repeat]]:
         """For each finding's subject on a page, how each element that has it repeats."""
-        document = self._results.document(page, with_source=True)
+        visit = self._results.store.visit(page)
+        document = self._results.document(page, with_source=True) if visit and visit.size < _LARGEST_PAGE else None
         if document is None or document.kind not in HTML.kinds:
             return {}
         from checkweb.documents.html.regions import setting_of
+        from checkweb.documents.html.search import selector_for
         from checkweb.documents.html.tree import parse_html
 
         tree = parse_html(document.final_source or self._sources.text_of(page, document))
         elements = defaultdict(list)
-        for element in tree.css(":is([href], [src])"):
-            written = element.attrs.get("href") or element.attrs.sget("src")
-            for subject in self._subjects.intersection(names_of(written, document)):
-                elements[subject].append(element)
+        if links := self._subjects.intersection([*document.links, *document.fragments, *document.malformed]):
+            for element in tree.css(selector_for(links, document.base)):
+                written = element.attrs.get("href") or element.attrs.sget("src")
+                for subject in links.intersection(names_of(written, document)):
+                    elements[subject].append(element)
         for word in self._words_on.get(page, ()):
             elements[word] = tree.css(f'body :lexbor-contains("{word}" i)')
 

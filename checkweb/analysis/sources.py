@@ -164,7 +164,8 @@ class Sources:
     def _find_publishers(self, build: Path | None) -> list[Publisher]:
         from checkweb.analysis.origins.projects import named_publishers, publishers_near
 
-        return named_publishers(self._results.options.sources, build) or publishers_near(build)
+        named = self._results.options.sources
+        return named_publishers(named, build) if named else publishers_near(build)
 
     def _was_written_by_hand(self, page: str) -> bool:
         """A generator may sign only its home page, or have made only one folder of a site."""

@@ -31,7 +31,7 @@ def end_of_raw_text(source: str, tag: re.Match[str]) -> int:
 
 def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised: bool = False) -> list[int] | None:
     """Those of `all_tags` that have the name of a target. None unless that is sure to include all that link one."""
-    needles = {_needle(target, base) for target in targets} if len(targets) <= _FEW else {""}
+    needles = _needles_for(targets, base)
     if "" in needles or (not is_undisguised and _may_be_disguised(needles, source)):
         return None
     starts = set()
@@ -53,6 +53,17 @@ def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised
     edges = [edge for span in inert for edge in span]
     # What stands in raw text may be a link of the element that holds it, as in a style sheet.
     return sorted({edges[index - 1] if (index := bisect(edges, start)) % 2 else start for start in starts})
+
+
+def selector_for(targets: Collection[str], base: str) -> str:
+    """A CSS selector for a few elements, among which are all whose `href` or `src` is one of the targets."""
+    needles = _needles_for(targets, base)
+    tests = [""] if "" in needles else [f'*="{needle}"' for needle in needles]
+    return f":is({','.join(f'[{name}{test}]' for name in ('href', 'src') for test in tests)})"
+
+
+def _needles_for(targets: Collection[str], base: str) -> set[str]:
+    return {_needle(target, base) for target in targets} if len(targets) <= _FEW else {""}
 
 
 def _needle(target: str, base: str) -> str:
