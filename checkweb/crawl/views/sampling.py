@@ -31,6 +31,7 @@ from checkweb.model.visit import Visit
 
 _SAMPLE, _SAMPLE_OF_OPTIONS = 8, 1  # links
 _FEW = 3  # links of one form, as an author may write them; a template makes more
+_STATIC = (".html", ".txt", ".css", ".js", ".svg", ".png", ".jpg")
 _PATHS_REMEMBERED = 50_000
 VIEWS_OF_VIEWS = Kind("views of views", is_on_a_view=True)  # none of these is requested
 
@@ -250,7 +251,7 @@ class Views:
 
 def _are_files(*urls: str) -> bool:
     """A static site's pages have no views, and need not be taken apart in search of some."""
-    return all(url.endswith(".html") and "?" not in url for url in urls)
+    return all(url.endswith(_STATIC) and "?" not in url for url in urls)
 
 
 def _kind_on_a_page(link: str, page: Document, referrer: Referrer) -> Kind | None:
