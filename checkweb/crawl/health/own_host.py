@@ -10,6 +10,7 @@ from checkweb.documents import is_page
 from checkweb.model.visit import Visit
 
 _RUN, _LONGEST_RUN = 5, 2000  # failures in quick succession, which start a check
+_WEIGHT_OF_A_404 = 0.3  # as a failure; one page often has several dead links, and they strain no server
 _MOST_DOUBTS = 2000
 _FIRST_PATIENCE, _LONGEST_PATIENCE = 0.2, 30.0  # seconds for which a doubt may wait while the host has other work
 _LATELY = 0.25  # seconds; a 503 so soon after a good answer is about the pace
@@ -56,7 +57,8 @@ class OwnHealth(Examiner[Job]):
         elif symptom:
             self._load = self._load if self._failures else load
             is_about_the_pace = self.pace.is_limiting or sent < self._worked_at + _LATELY
-            self._failures += not (reason == "unavailable" and is_about_the_pace)
+            if not (reason == "unavailable" and is_about_the_pace):
+                self._failures += _WEIGHT_OF_A_404 if symptom == "missing" else 1
 
     def doubt(self, doubt: Doubt[Job]) -> None:
         if doubt.symptom == "copy":
