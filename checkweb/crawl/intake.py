@@ -42,10 +42,10 @@ class Intake:
             return
         if document and document.kind in HTML.kinds:
             self._results.may_be_missing.consider(url, document)
+        wanted = self.views.learn(url, visit, links, depth)
         if document:
-            own_links = (link for link in links if self._scope.site_of(link))
-            self._scope.endless.learn(url, document, own_links, self._text_of)
-        self._tracker.add(self.views.learn(url, visit, links, depth), depth)
+            self._scope.endless.learn(url, document, filter(self._will_be_read, wanted), self._text_of)
+        self._tracker.add(wanted, depth)
 
     def start_round(self) -> bool:
         """Take up the next of the links that wait, and say whether there were any."""
@@ -81,6 +81,9 @@ class Intake:
             self._scope.loaded.update(hops)
             if end and end.reason == "acts":
                 self._tracker.reconsider(hops[-1])
+
+    def _will_be_read(self, link: str) -> bool:
+        return self._scope.site_of(link) is not None and not self._scope.withholds(link)
 
     def _may_sample(self, link: str) -> bool:
         """A link that is withheld anyway is to be counted under that reason. Each that robots.txt forbids is a

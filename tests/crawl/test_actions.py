@@ -98,10 +98,11 @@ def test_markup_that_makes_a_link_no_plain_get(site, padding):
         '<a href="/a" data-method="delete">x</a> <a href="/b" onclick="return confirm(1)">x</a>'
         '<a hx-post="/c" href="/c">x</a> <a href="/plain" data-method="get" onclick="count()">x</a>'
         '<a href="/note" data-turbo-method="delete">x</a> <a href="note">Show</a>'
+        '<a href="/d" data-remote="true">x</a>'
     )
     report = check(site.url)
     assert list(faults(report, site)) == ["/note", "/plain"]
-    assert report.examples_of_skipped == {"acts": [site.url + path for path in ("/a", "/b", "/c")]}
+    assert report.examples_of_skipped == {"acts": [site.url + path for path in ("/a", "/b", "/c", "/d")]}
     assert "/b" in faults(check(site.url, follow=["/b$"]), site)
 
 

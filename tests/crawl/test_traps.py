@@ -51,6 +51,36 @@ def test_an_endless_family_ends_and_its_exclusion_works(site, start, links_of):
     assert check(site.url, exclude=shlex.split(gap.message.partition("--exclude ")[2]), max_urls=50).complete
 
 
+@pytest.mark.parametrize(
+    "form", ["/log?from={year}-{month:02}-01", "/cal/{year}/{month}/", "/c?month={month}&year={year}"]
+)
+def test_a_calendar_of_months_ends_ten_years_after_its_last_event(site, monkeypatch, form):
+    monkeypatch.undo()
+
+    def links_of(path, *numbers):
+        if "event" in path:
+            return []
+        year, month = max(numbers), numbers[0 if "month=" in path else 1]
+        near = (divmod(year * 12 + month - 1 + step, 12) for step in (-1, 1))
+        events = [f"/event{year}"] if year in (2012, 2003) else []
+        return [*events, *(form.format(year=year, month=month + 1) for year, month in near)]
+
+    serve_pages(site, form.format(year=2026, month=1), links_of)
+    assert [gap.reason for gap in check(site.url).gaps] == ["endless"]
+    assert site.methods("/event2003") and len(site.log) < 700
+
+
+def test_a_log_that_is_endless_only_towards_the_past(site):
+    serve_pages(site, "/log?from=2026-01-01", lambda path, *day: [f"/log?from={date(*day) - timedelta(200)}"])
+    assert [gap.reason for gap in check(site.url).gaps] == ["endless"] and len(site.log) < 80
+
+
+def test_a_real_archive_of_months_is_read_whole(site):
+    serve_pages(site, "/2026/1/", lambda path, y, m: [f"/{max(y - 1, 1950)}/1/"] if 1950 <= y <= 2026 else None)
+    report = check(site.url)
+    assert (report.summary.pages, report.complete) == (78, True)
+
+
 def test_a_real_archive_is_read_whole(site):
     serve_pages(site, "/p/1", lambda path, n: [f"/p/{k}" for k in (2 * n, 2 * n + 1) if k <= 900] if n <= 900 else None)
     report = check(site.url)

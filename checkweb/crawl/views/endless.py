@@ -2,7 +2,8 @@
 
 URLs that differ only in their numbers have one *shape*, as a calendar's do. When a crawl meets many of a shape, it
 asks for one whose number is far beyond the rest. A real archive has no such page. If the page exists and leads on
-from there, the family is endless.
+from there, the family is endless. A calendar may also be endless only towards the past. One that goes by months would
+take centuries to have many pages, so its years count too.
 
 Other sites name the same page afresh each time, with no number to go by. They show by their *repeats*: pages that
 say just what an earlier page said, and that link further repeats, generation after generation.
@@ -24,6 +25,9 @@ _NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(\d{1,18})")
 _LOOK_EVERY = 3000  # URLs
 _LEAST_MEMBERS, _MOST_SHAPES, _MOST_NUMBERS = 50, 5, 4
 _BARREN = 4000  # pages in a row
+_BARREN_YEARS = 10  # of a calendar, which is also looked into as soon as it spans so many
+_LONG_AGO = 1200  # a year
+_YEAR_OF_A_DATE = re.compile(r"(?:(?<=year=)|(?<!\d)(?=\d{4}[-/](?:0?[1-9]|1[0-2])(?!\d)))(?:19|20)\d\d")
 _DATE = re.compile(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
 
 _COMPARE_EVERY = 100  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
@@ -36,6 +40,7 @@ class FarPage(NamedTuple):
     url: str
     number: int
     shape: str
+    is_past: bool = False  # it lies far before the rest
 
 
 class EndlessFamilies:
@@ -43,7 +48,7 @@ class EndlessFamilies:
         self.numbered, self._repeats = NumberedFamilies(), Repeats() if compares_text else None
 
     def learn(self, url: str, page: Document, new_links: Iterable[str], text_of: Callable[[str], PageText]) -> None:
-        """Take in a document, with those of its links below the root that the crawl has not met."""
+        """Take in a document, with those of its links below the root that the crawl is about to take up."""
         if self.numbered.patterns:
             new_links = list(new_links)
             self.numbered.harvest(url, new_links)
@@ -112,13 +117,15 @@ class NumberedFamilies:
         self.patterns: dict[str, str] = {}  # an endless shape -> the regular expression that excludes its family
         self._barren: dict[str, int] = {}  # such a family's pages since one last brought something else
         self._latest: list[str] = []
+        self._by_year: defaultdict[str, dict[int, str]] = defaultdict(dict)  # for a shape with dates, one URL a year
+        self._fruitful_years: dict[str, set[int]] = {}  # of an endless calendar
         self._tried: set[str] = set()
 
     def note(self, url: str) -> list[FarPage]:
         """Count a URL that has been read. Now and then, this returns pages to ask for."""
         self._latest.append(url)
         if len(self._latest) < _LOOK_EVERY:
-            return []
+            return self._note_date(url)
         members = defaultdict(list)
         for each in self._latest:
             members[shape_of(each)].append(each)
@@ -128,18 +135,32 @@ class NumberedFamilies:
         self._tried.update(common)
         return [page for shape in common for page in _far_pages(shape, members[shape])]
 
+    def _note_date(self, url: str) -> list[FarPage]:
+        if (year := _year_in(url)) is None or (shape := shape_of(url)) in self._tried:
+            return []
+        by_year = self._by_year[shape]
+        by_year[year] = url
+        if len(by_year) <= _BARREN_YEARS:
+            return []
+        self._tried.add(shape)
+        return list(_far_pages(shape, list(by_year.values())))
+
     def learn_from_far_page(self, page: FarPage, links: Iterable[str]) -> None:
         """`links` are those of a far page that turned out to exist."""
         near = [url for url in links if any(abs(n - page.number) <= page.number / 50 for n in _numbers(url))]
-        own = _numbers(page.url)
-        if any(_numbers(url)[: len(own)] > own[: len(_numbers(url))] for url in near):
+        if any(_lies_beyond(page, url) for url in near):
             shapes = sorted({page.shape, *map(shape_of, near)})
             pattern = "|".join(_pattern(shape) for shape in shapes if not _extends_another(shape, shapes))
             self.patterns = dict.fromkeys(shapes, pattern) | self.patterns
+            if years := self._by_year.get(page.shape):
+                self._fruitful_years.setdefault(self.patterns[page.shape], set(years))
 
     def stops(self, url: str) -> bool:
         if not self.patterns or (family := self.patterns.get(shape_of(url))) is None:
             return False
+        years, year = self._fruitful_years.get(family), _year_in(url)
+        if years and year and not min(years) - _BARREN_YEARS <= year <= max(years) + _BARREN_YEARS:
+            return True
         self._barren[family] = self._barren.get(family, 0) + 1
         return self._barren[family] > _BARREN
 
@@ -152,6 +173,8 @@ class NumberedFamilies:
             and any(shape_of(n) not in self.patterns for n in new_links)
         ):
             self._barren[family] = 0
+            if family in self._fruitful_years and (year := _year_in(url)):
+                self._fruitful_years[family].add(year)
 
 
 def commonest_family(urls: Collection[str]) -> str | None:
@@ -165,6 +188,12 @@ def shape_of(url: str) -> str:
     return url[:start] + _NUMBER.sub(lambda match: "#" if match[1] else match[0], url[start:])
 
 
+def _year_in(url: str) -> int | None:
+    """Only that of a whole date, since a lone number may well be an article's."""
+    year = _YEAR_OF_A_DATE.search(url) if "19" in url or "20" in url else None
+    return int(year[0]) if year else None
+
+
 def _numbers(url: str) -> list[int]:
     return [int(digits) for digits in _NUMBER.findall(url, url.index("/", 8)) if digits]
 
@@ -174,10 +203,23 @@ def _far_pages(shape: str, members: list[str]) -> Iterator[FarPage]:
     spans = [match.span() for match in _NUMBER.finditer(last, last.index("/", 8)) if match[1]]
     columns = zip(*map(_numbers, members), strict=True)
     for (start, end), column in list(zip(spans, columns, strict=True))[:_MOST_NUMBERS]:
+        if len(set(column)) == 1:
+            continue
         is_date = _DATE.fullmatch(str(min(column))) and _DATE.fullmatch(str(max(column)))
         far = int(f"9{last[start + 1 : end]}") if is_date else 1000 * max(column) + 10**7
-        if len(set(column)) > 1:
-            yield FarPage(f"{last[:start]}{far}{last[end:]}", far, shape)
+        yield FarPage(f"{last[:start]}{far}{last[end:]}", far, shape)
+        if _year_in(last) == int(last[start:end]):
+            yield FarPage(f"{last[:start]}{_LONG_AGO}{last[end:]}", _LONG_AGO, shape, is_past=True)
+
+
+def _lies_beyond(page: FarPage, url: str) -> bool:
+    """Whether a far page's link leads still further. The far number counts first, as in ?month=12&year=9026."""
+    own, other = _numbers(page.url), _numbers(url)
+    if len(own) == len(other):
+        first = own.index(page.number)
+        own, other = [own[first], *own], [other[first], *other]
+    own, other = own[: len(other)], other[: len(own)]
+    return other < own if page.is_past else other > own
 
 
 def _extends_another(shape: str, shapes: list[str]) -> bool:

@@ -64,7 +64,7 @@ _MAKE_AN_ACTION = (
     *(f"{prefix}hx-{verb}" for prefix in ("", "data-") for verb in ("post", "put", "patch", "delete", "confirm")),
     *("data-post", "data-confirm", "data-turbo-confirm", "data-ajax-confirm", "data-modal-confirm", "up-confirm"),
 )
-ACTION_ATTRIBUTES = (*_NAME_A_METHOD, *_MAKE_AN_ACTION, "onclick")
+ACTION_ATTRIBUTES = (*_NAME_A_METHOD, *_MAKE_AN_ACTION, "data-remote", "onclick")
 _ASKS_OR_SUBMITS = re.compile(r"confirm\w*\s*\(|\.submit\s*\(", re.IGNORECASE)
 _NOINDEX = re.compile(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
 
@@ -116,6 +116,7 @@ def _is_an_action(attributes: Attributes) -> bool:
     return (
         any((attributes.get(name) or "get").lower() != "get" for name in _NAME_A_METHOD)
         or any(name in attributes for name in _MAKE_AN_ACTION)
+        or attributes.get("data-remote") == "true"  # Rails then asks for a script, and has no page to show
         or bool(_ASKS_OR_SUBMITS.search(attributes.get("onclick") or ""))
     )
 
