@@ -24,6 +24,7 @@ _JITTER = 0.15  # seconds of added latency that our own work can explain, when a
 # doubles, requests are queuing there, and its visitors stand in the same queue.
 _UNHURRIED = 0.01
 _OUR_WORK = 0.001  # seconds for each request in flight
+_MOST_OF_OUR_WORK = 0.01  # the same, for large pages
 _FIRST_PAGES = 12
 _NARROWEST = 2  # requests in flight, at which a host cannot be slow because of us
 _ANSWERS_FOR_ONE_MORE = 120
@@ -65,6 +66,8 @@ class Window:
         self._round: list[float] = []
         self._usual_latency: float | None = None
         self._pages, self._quickest_page = 0, math.inf
+        self._is_slow = False  # in the last round, so the next one is to show whether asking less helps
+        self._has_slow_pages = False  # whatever its quickest page, as where only the home page is cached
 
     @property
     def limit(self) -> float:
@@ -75,10 +78,14 @@ class Window:
         self._too_many, self._borne = load, 0
         self.size, self._doubling = max(1.0, min(self.size, load / 2)), False
 
-    def answered(self, latency: float, sent: float, now: float) -> None:
+    def answered(self, latency: float, sent: float, now: float, load: int) -> None:
+        """`load` is the number of requests in flight, this one included."""
         if sent < self._cut_at:  # requests that were already under way say nothing new
             return
-        self.size = min(self.limit, self.size + (1 if self._doubling else 1 / self.size))
+        # A long chain of pages, read one by one, does not show what the host can bear.
+        if load >= self.size / 2 and not self._is_slow:
+            step = 1 / self.size if not self._doubling else 0.5 if self._has_slow_pages else 1
+            self.size = min(self.limit, self.size + step)
         self._borne += 1
         self._round.append(latency)
         if len(self._round) >= max(self.size / 2, _SHORTEST_ROUND):
@@ -99,12 +106,18 @@ class Window:
             self._halve(now)
 
     def _judge(self, latency: float, now: float) -> None:
+        if self._pages and not self._has_slow_pages and latency > _JITTER + self.size * _MOST_OF_OUR_WORK:
+            self._has_slow_pages = True
+            self._usual_latency = self._quickest_page  # the rounds so far may have stood in a queue
         usual = self._usual_latency = self._usual_latency or latency
-        is_unhurried = _UNHURRIED <= self._quickest_page < math.inf
+        is_unhurried = self._has_slow_pages or _UNHURRIED <= self._quickest_page < math.inf
         jitter, narrowest = (self.size * _OUR_WORK, _NARROWEST) if is_unhurried else (_JITTER, _FIRST_WINDOW)
+        self._is_slow = False
         if latency <= usual * _SLOWER + jitter:
-            self._usual_latency = min(usual, 0.9 * usual + 0.1 * latency)
+            # After some very slow pages, a long queue of quicker ones must not pass for the usual.
+            self._usual_latency = min(usual, latency if self._has_slow_pages else 0.9 * usual + 0.1 * latency)
         elif self.size > narrowest:
+            self._is_slow = is_unhurried
             self._halve(now)
         else:  # asking less has not helped: these pages are just slower than the earlier ones
             self._usual_latency, self._doubling = latency, True
@@ -227,7 +240,7 @@ class Pace:
             self.slowest = max(self.slowest, visit.seconds)
             if visit.document:
                 self._window.page_came(visit.seconds)
-            self._window.answered(visit.seconds, sent, now)
+            self._window.answered(visit.seconds, sent, now, self.in_flight + 1)
             self._rate.answered(visit.seconds, sent, now)
 
     def acquit(self, reason: str | None) -> None:

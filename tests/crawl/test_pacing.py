@@ -86,6 +86,12 @@ def test_pages_that_are_slow_whatever_the_load_do_not_narrow_the_window_for_good
     assert seconds < 1.3 * 3000 * 0.5 / 64
 
 
+def test_a_program_whose_pages_are_slow_whatever_the_load_gets_the_whole_window_again():
+    page = Document("html", "", "utf-8")
+    seconds, _, _ = crawl(lambda now, _: Visit(200, seconds=0.02 if now < 0.1 else 0.5, document=page), 10_000)
+    assert seconds < 1.3 * 10_000 * 0.5 / 64
+
+
 @pytest.mark.parametrize("cores", [2, 4, 16])
 def test_a_server_that_runs_a_program_is_not_made_to_queue(cores):
     page, latencies = Document("html", "", "utf-8"), []
@@ -96,6 +102,27 @@ def test_a_server_that_runs_a_program_is_not_made_to_queue(cores):
 
     seconds, _, _ = crawl(host, 2000)
     assert statistics.median(latencies) < 3 * 0.04 and seconds < 2 + 1.3 * 2000 * 0.04 / cores
+
+
+def test_a_program_with_a_cached_home_page_is_not_made_to_queue():
+    page, loads = Document("html", "", "utf-8"), []
+
+    def host(now, in_flight):
+        loads.append(in_flight)
+        return Visit(200, seconds=0.002 if len(loads) == 1 else 0.06 * in_flight, document=page)
+
+    crawl(host, 1000)
+    assert statistics.median(loads) <= 5
+
+
+def test_a_chain_of_pages_does_not_widen_the_window():
+    pace = Pace(64, None)
+    for now in range(200):
+        pace.start(now)
+        pace.finish(Visit(200, seconds=0.001), None, now, now + 0.001)
+    for _ in range(6):
+        pace.start(200)
+    assert pace.wait(200) == math.inf
 
 
 def test_one_stray_refusal_costs_little():

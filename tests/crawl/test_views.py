@@ -35,6 +35,7 @@ def asked(site, text):
         ("/wiki/Rye_bread", "/index.php?title=Rye+bread&oldid=12", "/index.php?title=*&oldid=#"),
         ("/blog/bread/", "/blog/bread/?replytocom=7", "/*/?replytocom=#"),
         ("/blog/bread/", "/blog/bread/print/", "/*/print/"),
+        ("/list?colour=red&size=2", "/list?colour=red&size=2&sort=price", "/list?*&sort=price"),
         ("/src/branch/main/api.py", f"/src/commit/{'7f' * 20}/api.py", "/*/commit/…"),
         (f"/commit/?id={'7f' * 20}", f"/commit/?id={'8e' * 20}", "/*/?id=…"),
         ("/blog/2026/bread/", "/login?next=%2Fblog%2F2026%2Fbread%2F", "/login?next=*"),

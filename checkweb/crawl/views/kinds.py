@@ -3,6 +3,7 @@
     the link                                          example                              its kind
     is named as an alternate of its page              /?p=7 on /bread/                     /?p=#
     has a query, and its page's name or address       /w?id=bread&do=log on /w?id=bread    /w?id=*&do=log
+    adds to its page's filters                        /l?a=1&b=2&sort=up on /l?a=1&b=2     /l?*&sort=up
     adds to its page's path                           /bread/print/ on /bread/             /*/print/
     has a query, and stands on a view                 /w?id=cake&rev=3 on a history        /w?id&rev
 
@@ -73,6 +74,10 @@ class Address:
     def is_named_in(self, link: str) -> bool:
         return self._blanked(link) != _plain(target_of(link))
 
+    def has_the_name_of(self, link: str) -> bool:
+        """Whether the link has this path, perhaps with another ending, as a list's export has."""
+        return _ENDING.sub("", path_of(link)) == _ENDING.sub("", self._path)
+
     def is_extended_by(self, link: str) -> bool:
         """Whether the link is this address with more in its query."""
         return path_of(link) == self._path and set(self._pairs) < set(_pairs_of(link))
@@ -100,6 +105,8 @@ class Address:
             start, question_mark, keys = _plain(target_of(link[: commit.start(1)])).partition("?")
             start = self._shared_blanked(start)
             return f"{_shortened(start) if question_mark else start}{question_mark}{keys.rpartition('&')[2]}…"
+        if len(self._pairs) > 1 and self.is_extended_by(link):  # a list is sorted alike, whatever filters it has
+            query = "&".join(["*", *(pair for pair in query.split("&") if not pair.endswith("=*"))])
         if not (_SCRIPT.fullmatch(path) or (self._pairs and path == self._path)):
             path = self._shared_blanked(path)
         return _NUMBER.sub("#", f"{_shortened(path)}?{query}" if "?" in link else path)

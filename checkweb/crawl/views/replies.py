@@ -12,7 +12,7 @@ from typing import NamedTuple
 from checkweb.crawl.views.kinds import Address, Kind, keys_of, names_a_commit
 from checkweb.model.document import Document, PageText
 from checkweb.model.gates import is_login_url
-from checkweb.model.urls import origin_of, path_of
+from checkweb.model.urls import origin_of
 from checkweb.model.visit import HTML_TYPES, Visit
 
 _VARIES = re.compile(r"\d+(?:[:.,-]\d+)+|\b(?=[a-f]{0,7}\d)[0-9a-f-]{8,}")  # times, prices, hashes and request ids
@@ -64,7 +64,7 @@ class Replies:
             return kind.is_on_a_view or target == referrer.address.url or is_login_url(target)
         if visit.content_type not in HTML_TYPES:
             is_a_pixel = visit.content_type == "image/gif" and visit.size in _PIXEL_SIZES
-            is_part_of_a_view = kind.is_on_a_view and path_of(url) == path_of(referrer.address.url)
+            is_part_of_a_view = kind.is_on_a_view and referrer.address.has_the_name_of(url)
             return is_a_pixel or is_part_of_a_view or page is not None or referrer.address.is_extended_by(url)
         if page is None:  # it is not below the root, so there is no content to miss
             return not kind.is_a_plain_path
