@@ -27,6 +27,7 @@ def main() -> NoReturn:
         earlier_reports.withdraw(problem.replace("\n", " "))
         code = 2
     except KeyboardInterrupt:
+        earlier_reports.withdraw("The check was interrupted.")
         code = 130
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError):

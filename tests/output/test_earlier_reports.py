@@ -2,12 +2,13 @@
 
 import json
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from checkweb.output.recognition import format_of_report
-from tests.conftest import run, write
+from tests.conftest import run, start, write
 from tests.server import reply
 
 pytestmark = pytest.mark.slow
@@ -34,6 +35,16 @@ def test_a_green_report_gives_way_to_one_that_names_the_problem(site, mistake, w
         assert words in Path(name).read_text() and "Passed" not in Path(name).read_text()
     assert json.loads(Path("r.json").read_text())["exit_code"] == 2
     assert "<error " in Path("r.xml").read_text()
+
+
+def test_so_does_it_when_a_check_is_interrupted_before_it_has_a_report(site):
+    site["/"] = ""
+    run(site.url, "--output", "r.md")
+    os.mkfifo("roots")
+    with start("--roots", "roots", "--output", "r.md") as process, open("roots", "w"):
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert "interrupted" in Path("r.md").read_text()
 
 
 def test_so_does_a_report_that_the_settings_file_names(site):
