@@ -86,12 +86,12 @@ class Intake:
         return self._scope.site_of(link) is not None and not self._scope.withholds(link)
 
     def _may_sample(self, link: str) -> bool:
-        """A link that is withheld anyway is to be counted under that reason. Each that robots.txt forbids is a
-        finding, of which a sample is enough."""
+        """A link that is withheld anyway is to be counted under that reason. Each that robots.txt forbids,
+        or that would end the login, is a finding, of which a sample is enough."""
         scope = self._scope
         if link in self._tracker.outcomes or link in self._tracker.open or not scope.is_own(origin_of(link)):
             return False
-        return scope.withholds(link, scope.initiator_of(link)) in (None, "robots")
+        return scope.withholds(link, scope.initiator_of(link)) in (None, "robots", "sign-out")
 
     def _read_text(self, url: str) -> PageText:
         from checkweb.documents.html.text import text_of

@@ -73,6 +73,19 @@ def test_a_views_own_link_to_the_login_is_no_news(site):
     assert asked(site, "/?do=log") == 8
 
 
+def test_a_sample_of_the_links_that_sign_out_is_reported(site):
+    blog(site, lambda n: anchors(f"/logout?next=/post{n}/"))
+    report = check(site.url, header=["Cookie: id=1"])
+    assert [each.reason for each in report.findings] == ["sign-out"] * 8 and not asked(site, "logout")
+
+
+def test_a_root_that_is_noindex_does_not_make_every_view_a_page(site):
+    blog(site, lambda n: anchors(f"/post{n}/?do=log"))
+    site["/"] = NOINDEX + anchors(*(f"/post{n}/" for n in POSTS))
+    site.routes |= {f"/post{n}/?do=log": f"<title>Log of {n}</title>{NOINDEX}<p>Edit {n}" for n in POSTS}
+    assert check(site.url).complete and asked(site, "log") == 8
+
+
 def test_a_sample_that_fails_is_one_cause_and_the_same_in_every_run(site):
     blog(site, lambda n: f'<link rel=alternate type="application/rss+xml" href="/post{n}/feed/">')
     report = check(site.url, baseline="known.json", update_baseline=True)

@@ -1,6 +1,6 @@
 """Whether the reply to a link that has a kind is a view, or a page with content of its own.
 
-A page is a view only if something marks it as secondary: it is noindex while the root is not, names another canonical
+A page is a view only if something marks it as secondary: it is noindex while the site is not, names another canonical
 address, or repeats a title. Even then, text that the crawl has not met makes it a page of its own, as with later
 comments. A history has such text too, so text does not count where the site itself disowns the page.
 """
@@ -18,6 +18,7 @@ from checkweb.model.visit import HTML_TYPES, Visit
 _VARIES = re.compile(r"\d+(?:[:.,-]\d+)+|\b(?=[a-f]{0,7}\d)[0-9a-f-]{8,}")  # times, prices, hashes and request ids
 _WORD = re.compile(r"\w+")
 _PIXEL_SIZES = range(35, 50)  # bytes, of a GIF of one pixel
+_ENOUGH_INDEXED = 8  # pages, to show that a site whose root is noindex is not so throughout
 _STACKED = 3  # keys of a query; so many are filters, even where each choice of them has a title of its own
 
 TextOf = Callable[[str], PageText]  # of a page that the crawl has read
@@ -36,7 +37,7 @@ class Referrer(NamedTuple):
 class Replies:
     def __init__(self, text_of: TextOf) -> None:
         self._text_of = text_of
-        self._is_root_noindex: dict[str, bool] = {}  # by origin
+        self._indexed: dict[str, int] = {}  # by origin, its pages without noindex; a root without it counts for enough
         self._first_with_title: dict[int, str] = {}  # titles, runs and words are held as their hashes
         self._runs: set[int] = {hash(())}
         self._words: set[int] = set()
@@ -44,7 +45,9 @@ class Replies:
     def is_secondary(self, url: str, page: Document) -> bool:
         """Whether a page tells search engines to prefer another. The first page of each origin must be its root."""
         origin = origin_of(url)
-        if self._is_root_noindex.setdefault(origin, page.is_noindex) < page.is_noindex:
+        if not page.is_noindex:
+            self._indexed[origin] = self._indexed.get(origin, _ENOUGH_INDEXED) + 1
+        elif self._indexed.setdefault(origin, 0) >= _ENOUGH_INDEXED:
             return True
         if page.is_noindex and self._repeats_a_title(url, page) and len(keys_of(url)) > 1:  # all that such a site shows
             return True
