@@ -238,7 +238,7 @@ class Pace:
                 self._window.overloaded(sent, now)
         elif reason not in _QUICK_ERRORS:
             self.slowest = max(self.slowest, visit.seconds)
-            if visit.document:
+            if visit.document and visit.document.kind == "html":  # a program's style sheets are plain files
                 self._window.page_came(visit.seconds)
             self._window.answered(visit.seconds, sent, now, self.in_flight + 1)
             self._rate.answered(visit.seconds, sent, now)

@@ -115,6 +115,19 @@ def test_a_program_with_a_cached_home_page_is_not_made_to_queue():
     assert statistics.median(loads) <= 5
 
 
+def test_a_quick_style_sheet_does_not_make_a_program_pass_for_a_static_server():
+    loads = []
+
+    def host(now, in_flight):
+        loads.append(in_flight)
+        if len(loads) == 3:
+            return Visit(200, seconds=0.001, document=Document("css", "", "utf-8"))
+        return Visit(200, seconds=0.02 * max(1, in_flight / 2), document=Document("html", "", "utf-8"))
+
+    crawl(host, 1000)
+    assert statistics.median(loads) <= 5
+
+
 def test_a_chain_of_pages_does_not_widen_the_window():
     pace = Pace(64, None)
     for now in range(200):
