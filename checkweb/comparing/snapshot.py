@@ -35,7 +35,7 @@ class Landing(NamedTuple):
 class Snapshot:
     def __init__(self, site: Site, outcomes: Mapping[str, Outcome], store: Store, soft_404s: Collection[str]) -> None:
         self.site, self.outcomes, self.soft_404s = site, outcomes, soft_404s
-        self._store = store
+        self._store, self.can_be_read_by_a_fork = store, store.can_be_read_by_a_fork
         self._refreshes: dict[str, str] = {}
         self._canonicals: dict[str, str] = {}
         self._pages: set[str] = set()

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 
 from checkweb.analysis.matching.matcher import Match, Matcher, Pages, context_for, sample_from
 from checkweb.comparing.snapshot import Snapshot
 from checkweb.documents.html.content import passages_of
+from checkweb.runtime.forks import in_parallel
 from checkweb.storage.spool import Spool
 
 _PASSAGES = 3  # of each page
@@ -29,11 +29,17 @@ class Whereabouts:
             old_pages = doubtful.union(sample, context_for(doubtful, old.pages))
             new_pages = new.pages.difference(self._stayed.values()).union(self._stayed[page] for page in sample)
             new_pages.update(at for page, at in leads if page in doubtful)
-        self._matcher = Matcher(Pages(old_pages, old.source), Pages(new_pages, new.source), spool)
-        self.match = cache(self._match)
+        self._matcher = Matcher(
+            Pages(old_pages, old.source, old.can_be_read_by_a_fork),
+            Pages(new_pages, new.source, new.can_be_read_by_a_fork),
+            spool,
+        )
+        moved = sorted(doubtful - self._stayed.keys())
+        may_fork = old.can_be_read_by_a_fork and new.can_be_read_by_a_fork
+        self._matches = dict(in_parallel(lambda page: tuple(self._matcher.match(page)), moved, may_fork))
 
-    def _match(self, page: str) -> Match:
-        return Match(self._stayed[page]) if page in self._stayed else self._matcher.match(page)
+    def match(self, page: str) -> Match:
+        return Match(self._stayed[page]) if page in self._stayed else Match._make(self._matches[page])
 
     def is_at(self, page: str, new_page: str) -> bool:
         """Whether the new page has the old one's content, or much of it."""
@@ -43,11 +49,14 @@ class Whereabouts:
 
 def _confirmed(leads: set[tuple[str, str]], old: Snapshot, new: Snapshot) -> dict[str, str]:
     """The old pages whose own passages stand on the new page that they lead to."""
-    sightings: dict[tuple[str, str], dict[str, bool]] = {}
-    for page, new_page in sorted(leads):
+
+    def sight(lead: tuple[str, str]) -> dict[str, bool]:
+        page, new_page = lead
         passages = passages_of(old.source(page), _PASSAGES)
         source = new.source(new_page) if passages else ""
-        sightings[page, new_page] = {passage: passage in source for passage in passages}
+        return {passage: passage in source for passage in passages}
+
+    sightings = dict(in_parallel(sight, sorted(leads), old.can_be_read_by_a_fork and new.can_be_read_by_a_fork))
     by_page = {page: passages for (page, _), passages in sightings.items()}
     pages_with = Counter(passage for passages in by_page.values() for passage in passages)
     confirmed = {}

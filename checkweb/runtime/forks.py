@@ -14,6 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _BATCHES = 128  # each is named by one byte
+_ITEMS_AT_A_TIME, _ITEMS_FOR_A_FORK = 5000, 300
 
 
 def cores() -> int:
@@ -71,6 +72,19 @@ class SharedWork(Generic[T, R]):
 
     def _packed_results(self) -> list[tuple[int, Any]]:
         return [(index, self._pack(result)) for index, result in self._take_batches()]
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T], may_fork: bool) -> Iterator[tuple[T, R]]:
+    """Yield each item with its result, which is made of plain values. Only a part of them is held at a time."""
+    for start in range(0, len(items), _ITEMS_AT_A_TIME):
+        part = items[start : start + _ITEMS_AT_A_TIME]
+        processes = min(cores(), 1 + len(part) // _ITEMS_FOR_A_FORK) if may_fork else 1
+        results = SharedWork(work, part, processes, _unchanged, _unchanged).results()
+        yield from ((item, results[item]) for item in part)
+
+
+def _unchanged(value: Any) -> Any:
+    return value
 
 
 class _Fork:

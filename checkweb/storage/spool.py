@@ -1,6 +1,7 @@
 """Bytes that are written once and seldom read, such as the sources of pages."""
 
 import io
+import os
 
 _BUFFER = 24_000  # bytes; larger writes took Linux twice as long for each byte
 
@@ -27,6 +28,8 @@ class Spool:
         start, size = span
         if self._file is None or start >= self._written:
             return bytes(self._unwritten[start - self._written : start - self._written + size])
+        if hasattr(os, "pread"):  # forks share the file's position
+            return os.pread(self._file.fileno(), size, start)
         self._file.seek(start)
         return self._file.read(size)
 

@@ -57,6 +57,11 @@ class Store:
         self._connection = self._connection or _temporary_database()
         return self._connection
 
+    @property
+    def can_be_read_by_a_fork(self) -> bool:
+        """SQLite's connections must not cross a fork."""
+        return self._connection is None
+
     def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         """A stored visit that can stand in for a request. Only a state file has any."""
         return None

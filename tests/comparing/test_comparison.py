@@ -35,6 +35,16 @@ def test_lost_pages_and_wrong_redirects(old, site):
     assert (report.exit_code, {each.check for each in report.findings}) == (1, {"compare"})
 
 
+@pytest.mark.slow
+def test_the_command_shares_many_pages_among_its_processes():
+    numbers = range(1000, 1700)
+    write(Path("old"), {f"{n}.html": f"<title>{n}</title><p>{prose(str(n))}" for n in numbers})
+    write(Path("new"), {f"{n if n % 2 else f'to-{n}'}.html": f"<h1>{n}</h1><p>{prose(str(n))}" for n in numbers})
+    findings = json.loads(run("compare", "old", "new", "--format", "json").stdout)["findings"]
+    moves = {each["url"].rpartition("/")[2]: each["suggestion"].rpartition("/")[2] for each in findings}
+    assert moves == {f"{n}.html": f"to-{n}.html" for n in numbers[::2]}
+
+
 def test_pages_that_have_changed_places_though_their_titles_have_not(old, site):
     for server, first, second in (old, 1, 2), (site, 2, 1):
         publish(server, "Inn", {"/a": "a", "/b": "b"})

@@ -3,11 +3,12 @@
 import sys
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from itertools import chain
 from typing import NamedTuple
 
 from checkweb.analysis.matching.shingles import Shingles
+from checkweb.runtime.forks import in_parallel
 from checkweb.storage.spool import Span, Spool
 
 _MOST_PAGES_FOR_A_KEY = 30  # or text that a whole section shares would make a search take quadratic time
@@ -34,16 +35,23 @@ class Corpus:
     Only the keys stay in memory. The shingles themselves go to the spool.
     """
 
-    def __init__(self, pages: Iterable[Page], keys_per_page: int, spool: Spool) -> None:
+    def __init__(
+        self, urls: Collection[str], read: Callable[[str], Page], keys_per_page: int, spool: Spool, may_fork: bool
+    ) -> None:
         self._keys_per_page, self._spool = keys_per_page, spool
         self._entries: dict[str, _Entry] = {}
         self._urls_by_key: defaultdict[int, list[str]] = defaultdict(list)
-        for page in pages:
-            self._entries[page.url] = _Entry(page.heading, spool.add(array("q", list(page.shingles)).tobytes()))
-            for key in self._keys_of(page):
-                urls = self._urls_by_key[key]
-                if len(urls) < _MOST_PAGES_FOR_A_KEY:
-                    urls.append(page.url)
+
+        def digest(url: str) -> tuple[bytes, bytes, list[int]]:
+            page = read(url)
+            return page.heading, array("q", list(page.shingles)).tobytes(), self._keys_of(page)
+
+        for url, (heading, shingles, keys) in in_parallel(digest, sorted(urls), may_fork):
+            self._entries[url] = _Entry(heading, spool.add(shingles))
+            for key in keys:
+                with_key = self._urls_by_key[key]
+                if len(with_key) < _MOST_PAGES_FOR_A_KEY:
+                    with_key.append(url)
 
     def __contains__(self, url: str) -> bool:
         return url in self._entries

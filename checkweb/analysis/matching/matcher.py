@@ -1,6 +1,6 @@
 """Match the pages of an old site with those of a new one, by their own text and one to one."""
 
-from collections.abc import Callable, Collection, Iterator, Set
+from collections.abc import Callable, Collection, Set
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Pages(NamedTuple):
 
     urls: Collection[str]
     source_of: Callable[[str], str]  # a page's HTML
+    may_fork: bool = False  # `source_of` works in a fork too
 
 
 class Match(NamedTuple):
@@ -41,8 +42,8 @@ class Matcher:
         # More keys find a match after heavier editing, and a small site can afford them.
         keys_per_page = _KEYS_IN_ALL // max(len(old.urls), len(new.urls), 1)
         keys_per_page = min(max(keys_per_page, _FEWEST_KEYS), _MOST_KEYS)
-        self._old = Corpus(self._without_boilerplate(old, old_sample), keys_per_page, spool)
-        self._new = Corpus(self._without_boilerplate(new, new_sample), keys_per_page, spool)
+        self._old = self._corpus_of(old, old_sample, keys_per_page, spool)
+        self._new = self._corpus_of(new, new_sample, keys_per_page, spool)
 
     def match(self, old_url: str) -> Match:
         """The new page that has this old page's content."""
@@ -86,11 +87,13 @@ class Matcher:
         rivals = (self._old.page(url) for url in self._old.candidates(new) if url != old.url)
         return all(_is_a_copy(old, rival) or beats(old, rival, new) for rival in rivals)
 
-    def _without_boilerplate(self, pages: Pages, sample: dict[str, Page]) -> Iterator[Page]:
-        for url in sorted(pages.urls):
+    def _corpus_of(self, pages: Pages, sample: dict[str, Page], keys_per_page: int, spool: Spool) -> Corpus:
+        def without_boilerplate(url: str) -> Page:
             page = sample.pop(url, None) or _read(url, pages)
             heading = b"" if page.heading in self._site_names else page.heading
-            yield Page(url, heading, page.shingles - self._boilerplate)
+            return Page(url, heading, page.shingles - self._boilerplate)
+
+        return Corpus(pages.urls, without_boilerplate, keys_per_page, spool, pages.may_fork)
 
 
 def context_for(wanted: Set[str], urls: Collection[str]) -> set[str]:
