@@ -76,9 +76,12 @@ class SharedWork(Generic[T, R]):
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T], may_fork: bool) -> Iterator[tuple[T, R]]:
     """Yield each item with its result, which is made of plain values. Only a part of them is held at a time."""
+    if not may_fork:
+        yield from ((item, work(item)) for item in items)
+        return
     for start in range(0, len(items), _ITEMS_AT_A_TIME):
         part = items[start : start + _ITEMS_AT_A_TIME]
-        processes = min(cores(), 1 + len(part) // _ITEMS_FOR_A_FORK) if may_fork else 1
+        processes = min(cores(), 1 + len(part) // _ITEMS_FOR_A_FORK)
         results = SharedWork(work, part, processes, _unchanged, _unchanged).results()
         yield from ((item, results[item]) for item in part)
 

@@ -7,7 +7,7 @@ import pytest
 from checkweb.storage import spool
 
 
-class SmallDisk(io.BytesIO):
+class SmallDisk(io.FileIO):
     """It takes a part of the write that fills it, as a real one does."""
 
     def write(self, data):
@@ -18,7 +18,7 @@ def no_disk(**_):
     raise OSError
 
 
-@pytest.mark.parametrize("open_file", [tempfile.TemporaryFile, lambda **_: SmallDisk(), no_disk])
+@pytest.mark.parametrize("open_file", [tempfile.TemporaryFile, lambda **_: SmallDisk("spool", "w+"), no_disk])
 def test_all_can_be_read_at_any_time_with_or_without_room(open_file, monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", open_file)
     chance, kept, added = random.Random(1), spool.Spool(), []
