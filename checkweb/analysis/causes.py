@@ -93,13 +93,8 @@ class _Causes:
 
     @cached_property
     def _living_folders(self) -> set[str]:
-        living: set[str] = set()
-        for url in self._suggester.working:
-            folder = url[: url.rfind("/") + 1]
-            while folder not in living and not folder.endswith("://"):
-                living.add(folder)
-                folder = folder[: folder.rfind("/", 0, -1) + 1]
-        return living
+        folders = {url[: url.rfind("/") + 1] for url in self._suggester.working}
+        return {above for folder in folders for above in folders_down_to(folder)}
 
 
 def _move_to(target: str | None, finding: Finding) -> str | None:

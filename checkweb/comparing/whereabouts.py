@@ -21,7 +21,8 @@ class Whereabouts:
     def __init__(self, old: Snapshot, new: Snapshot, leads: Iterable[tuple[str, str]], spool: Spool) -> None:
         """`leads` pairs an old page with a new one to which one of its addresses now leads."""
         leads = set(leads)
-        self._stayed = _confirmed(leads, old, new)
+        may_fork = old.can_be_read_by_a_fork and new.can_be_read_by_a_fork
+        self._stayed = _confirmed(leads, old, new, may_fork)
         doubtful = (old.pages - self._stayed.keys()) | {page for page, at in leads if self._stayed.get(page) != at}
         old_pages, new_pages = set[str](), set[str]()
         if doubtful:
@@ -35,7 +36,6 @@ class Whereabouts:
             spool,
         )
         moved = sorted(doubtful - self._stayed.keys())
-        may_fork = old.can_be_read_by_a_fork and new.can_be_read_by_a_fork
         self._matches = dict(in_parallel(lambda page: tuple(self._matcher.match(page)), moved, may_fork))
 
     def match(self, page: str) -> Match:
@@ -47,7 +47,7 @@ class Whereabouts:
         return match == new_page or self._matcher.is_as_good(page, new_page, match)
 
 
-def _confirmed(leads: set[tuple[str, str]], old: Snapshot, new: Snapshot) -> dict[str, str]:
+def _confirmed(leads: set[tuple[str, str]], old: Snapshot, new: Snapshot, may_fork: bool) -> dict[str, str]:
     """The old pages whose own passages stand on the new page that they lead to."""
 
     def sight(lead: tuple[str, str]) -> dict[str, bool]:
@@ -56,7 +56,7 @@ def _confirmed(leads: set[tuple[str, str]], old: Snapshot, new: Snapshot) -> dic
         source = new.source(new_page) if passages else ""
         return {passage: passage in source for passage in passages}
 
-    sightings = dict(in_parallel(sight, sorted(leads), old.can_be_read_by_a_fork and new.can_be_read_by_a_fork))
+    sightings = dict(in_parallel(sight, sorted(leads), may_fork))
     by_page = {page: passages for (page, _), passages in sightings.items()}
     pages_with = Counter(passage for passages in by_page.values() for passage in passages)
     confirmed = {}

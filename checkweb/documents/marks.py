@@ -124,13 +124,13 @@ def _spots_in(source: str, document: Document, syntax: Syntax | None) -> Iterato
         for link in _EMPTY_IN_MARKDOWN.finditer(source):
             in_markdown[link["link"]].append(link.span())
 
-    def span_of(mark: str, about: str) -> Span | None:
+    def span_behind(mark: str, about: str) -> Span | None:
         if mark.isdecimal() and len(mark) < 12 and (tag := _START_TAG.match(source, int(mark))):
             return tag.span()
         return in_markdown[about].popleft() if in_markdown[about] else None
 
     faults = list(faults_in(parse_html(_as_html(marked, syntax))))
-    spans = [span_of(fault.element.attrs.sget(_ATTRIBUTE), fault.about) for fault in faults]
+    spans = [span_behind(fault.element.attrs.sget(_ATTRIBUTE), fault.about) for fault in faults]
     places = places_of(filter(None, spans), source)
     for fault, span in zip(faults, spans, strict=True):
         subject = subject_of(fault, document.base, document.encoding)

@@ -167,4 +167,4 @@ def _without_page_number(url: str) -> tuple[str, set[str]]:
 
 def _plain(text: str) -> str:
     """One spelling for Topic_1, Topic+1 and Topic%201."""
-    return unquote_plus(text).replace(" ", "_") if "%" in text or "+" in text or " " in text else text
+    return unquote_plus(text).replace(" ", "_")
