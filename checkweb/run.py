@@ -22,15 +22,15 @@ from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP
 from checkweb.model.visit import Visit
 from checkweb.options import FilePath, Options
-from checkweb.publishers.repository import Repository
+from checkweb.publishers import is_repository
 from checkweb.report import Report
-from checkweb.repository.check import RepositoryCheck
-from checkweb.repository.reading import Skimming
 from checkweb.storage.baseline import Baseline, Known
 from checkweb.storage.spool import Spool
 from checkweb.storage.store import Store
 
 if TYPE_CHECKING:
+    from checkweb.repository.check import RepositoryCheck
+    from checkweb.repository.reading import Skimming
     from checkweb.storage.state import State
 
 Roots = FilePath | Iterable[FilePath]
@@ -81,7 +81,7 @@ class Run:
         self._results.store.close()
         self._spool.close()
 
-    def without_the_engine(self, skimming: Skimming) -> tuple[Report, list[Event]]:
+    def without_the_engine(self, skimming: "Skimming") -> tuple[Report, list[Event]]:
         """Do the whole check, for sites that do not need the engine. Return its report and its events."""
         started = time.monotonic()
         self._check_repositories(skimming)
@@ -102,11 +102,14 @@ class Run:
     def _emit(self, event: Event) -> None:
         self._events.append(event)
 
-    def _check_repositories(self, skimming: Skimming | None = None) -> list[RepositoryCheck]:
+    def _check_repositories(self, skimming: "Skimming | None" = None) -> "list[RepositoryCheck]":
         """Judge their own files. Each check then has the links that are left for the engine."""
-        checks = [
-            RepositoryCheck(each, self._results, self._emit) for each in self._sites if isinstance(each, Repository)
-        ]
+        repositories = list(filter(is_repository, self._sites))
+        if not repositories:
+            return []
+        from checkweb.repository.check import RepositoryCheck
+
+        checks = [RepositoryCheck(each, self._results, self._emit) for each in repositories]
         for check in checks:
             for url, visit in check.run(skimming):
                 for observe in self._observers:

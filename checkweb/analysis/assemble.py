@@ -11,7 +11,6 @@ from checkweb.crawl.results import Results
 from checkweb.crawl.scope import LEFT_OUT, LIMITS
 from checkweb.model.sites import Site
 from checkweb.model.verdict import GIVEN_UP, VERDICTS, Verdict
-from checkweb.publishers.repository import Repository
 from checkweb.report import Finding, Report, SiteResult, Summary, tally
 
 _EXAMPLES, _KINDS_NAMED = 10, 3
@@ -99,7 +98,7 @@ def _site_results(results: Results, findings: list[Finding]) -> Iterator[SiteRes
             directory,
             site.pages,
             problem=site.problem,
-            kind="repository" if isinstance(site, Repository) else "site",
+            kind=site.kind,
             is_unpublished=site.is_unpublished,
             **verdicts,
         )

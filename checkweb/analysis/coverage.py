@@ -12,7 +12,7 @@ from checkweb.model.gates import is_login_url
 from checkweb.model.sites import Site, looks_like_a_page
 from checkweb.model.urls import folder_of
 from checkweb.model.verdict import GIVEN_UP, REASONS
-from checkweb.publishers.repository import Repository
+from checkweb.publishers import is_repository
 from checkweb.report import Gap
 
 _LIFTING_A_BAN = {
@@ -69,7 +69,7 @@ def coverage(results: Results, ran_out: bool) -> tuple[list[Gap], Counter[str]]:
     if failure := results.store.failure:
         where = f"the state file {options.state}" if options.state else "a temporary file (see TMPDIR)"
         gaps.append(Gap("disk-full", f"The crawl stopped: it cannot write {where}: {failure}. Free some disk space."))
-    is_empty = not any(site.pages or isinstance(site, Repository) for site in results.scope.sites)
+    is_empty = not any(site.pages or is_repository(site) for site in results.scope.sites)
     if ran_out and not gaps and is_empty and not _checks_only_a_list(results):
         gaps.append(Gap("no-pages", "No page below the root was found to search. Start from an HTML page."))
     if ran_out and not gaps and (wider := _wider_root(results)):

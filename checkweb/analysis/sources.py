@@ -18,12 +18,12 @@ from checkweb.model.document import Document
 from checkweb.model.sites import Build, Site
 from checkweb.model.urls import without_passwords, without_userinfo
 from checkweb.model.visit import Visit
-from checkweb.publishers.publisher import Publisher
-from checkweb.publishers.repository import Repository
+from checkweb.publishers import is_repository
 from checkweb.report import Finding, Lazy, Origin, Source
 
 if TYPE_CHECKING:
     from checkweb.analysis.origins.tracer import Tracer
+    from checkweb.publishers.publisher import Publisher
 
 _PAGES_AHEAD = 20_000
 
@@ -119,7 +119,7 @@ class Sources:
     def _link_to(self, target: str, page: str, written: str, base: str) -> str | None:
         """A link from a page to a target, in the style of one that is written there."""
         site, link = self._results.scope.site_of(page), self._links.get((page, written))
-        if link and isinstance(site, Repository) and site.contains(target):
+        if link and is_repository(site) and site.contains(target):
             return site.respell(link, site.name_of(page), target)
         return rewritten(written, base, target)
 
@@ -137,7 +137,7 @@ class Sources:
 
     def text_of(self, page: str, document: Document) -> str:
         site = self._results.scope.site_on_disk(page)
-        if isinstance(site, Repository) and document.kind != "pdf":
+        if is_repository(site) and document.kind != "pdf":
             return site.files.text(site.name_of(page))
         if not (source := document.source) and site:
             with suppress(OSError):
@@ -147,10 +147,10 @@ class Sources:
     def syntax_of(self, page: str) -> Syntax | None:
         """None unless the page is a source file of a repository."""
         site = self._results.scope.site_of(page)
-        return site.syntax_of(site.name_of(page)) if isinstance(site, Repository) else None
+        return site.syntax_of(site.name_of(page)) if is_repository(site) else None
 
     def _find_tracer(self, site: Site) -> "Tracer | None":
-        if isinstance(site, Repository):
+        if is_repository(site):
             return None
         named, publishers = self._results.options.sources, self._publishers(site.directory)
         if not publishers:
@@ -161,7 +161,7 @@ class Sources:
         tracer = Tracer(publishers, site.folder, pages)
         return tracer if named or tracer.fits else None
 
-    def _find_publishers(self, build: Path | None) -> list[Publisher]:
+    def _find_publishers(self, build: Path | None) -> "list[Publisher]":
         from checkweb.analysis.origins.projects import named_publishers, publishers_near
 
         named = self._results.options.sources
@@ -171,7 +171,7 @@ class Sources:
         """A generator may sign only its home page, or have made only one folder of a site."""
         site = self._results.scope.site_on_disk(page)
         if not isinstance(site, Build):
-            return isinstance(site, Repository)
+            return is_repository(site)
         return not (self._is_output(site) or _names_a_generator(site, page))
 
     def _targets_in(self, document: Document) -> set[str]:
@@ -190,7 +190,7 @@ class Sources:
         self, page: str, document: Document, source: str, targets: Collection[str]
     ) -> Iterator[tuple[str, Occurrence]]:
         site = self._results.scope.site_of(page)
-        if not isinstance(site, Repository) or document.kind == "pdf":
+        if not is_repository(site) or document.kind == "pdf":
             yield from locate(source, document, targets)
             return
         file = site.name_of(page)

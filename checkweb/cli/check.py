@@ -15,13 +15,13 @@ from checkweb.options import FilePath, Options
 from checkweb.output import EXTENSIONS, INVENTORY_FORMATS, format_of, write_report
 from checkweb.output.lines import write_lines
 from checkweb.output.wording import outcome, remarks
-from checkweb.publishers.repository import Repository
+from checkweb.publishers import is_repository
 from checkweb.report import Report
-from checkweb.repository.reading import Skimming
 from checkweb.runtime import process
 
 if TYPE_CHECKING:
     from checkweb.api import Crawl
+    from checkweb.publishers.repository import Repository
 
 
 def check_and_report(roots: list[str], options: Options, inventory: bool) -> int:
@@ -32,6 +32,9 @@ def check_and_report(roots: list[str], options: Options, inventory: bool) -> int
     repository = _offline_repository(sites, options)
     if repository is None:
         return process.run(_crawl_and_report(sites, options, inventory, files))
+
+    from checkweb.repository.reading import Skimming
+
     skimming = Skimming(repository, options)  # the other cores read its files while this one imports the rest
 
     from checkweb.run import Run
@@ -45,12 +48,13 @@ def check_and_report(roots: list[str], options: Options, inventory: bool) -> int
     return report.exit_code
 
 
-def _offline_repository(sites: Sites, options: Options) -> Repository | None:
+def _offline_repository(sites: Sites, options: Options) -> "Repository | None":
     """One repository needs no engine offline, unless an option works through the engine's back ends."""
     works_on_requests = options.rewrite or options.base_url or options.archive or options.warc
     needs_a_back_end = options.pdf or options.spelling or options.render or options.cluster
     is_offline = options.no_external and not (works_on_requests or needs_a_back_end)
-    return sites[0] if is_offline and len(sites) == 1 and isinstance(sites[0], Repository) else None
+    site, *others = sites
+    return site if is_offline and not others and is_repository(site) else None
 
 
 async def _crawl_and_report(sites: Sites, options: Options, inventory: bool, files: dict[FilePath, str]) -> int:

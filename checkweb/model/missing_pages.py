@@ -16,7 +16,7 @@ _IS_MISSING = (
 )
 # A title is worth a closer look if it has one of these. They are far quicker to find than the whole phrases.
 _HINT = re.compile(
-    r"404|found\b|exists?\b|such page|longer|^(?:error|oops|sorry)\b"
+    r"404|found\b|exists?\b|such page|longer|error(?<!.error)\b|oops\b|sorry\b"
     r"|funden|trouv|contrad|trovata|vonden|найден|見つ|页面"
 )
 _SEPARATOR = re.compile(r"\s+[-|–—·•»/:]+\s+")

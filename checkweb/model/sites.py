@@ -28,6 +28,7 @@ _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
 class Site:
     """A site on the web. The two other kinds, a build and a repository, are a `SiteOnDisk`."""
 
+    kind = "site"  # as a report calls it
     directory: Path | None = None
 
     def __init__(self, root: str) -> None:

@@ -45,6 +45,8 @@ class Judged(NamedTuple):
 
 
 class Repository(SiteOnDisk):
+    kind = "repository"
+
     def __init__(self, files: Files, checkout: Checkout, settings_files: Sequence[str]) -> None:
         """`settings_files` are the names among which the generators' settings are looked for."""
         super().__init__(unpublished_address(files.top.resolve()), files.top)

@@ -11,8 +11,8 @@ from checkweb.analysis.suggestions.witnesses import Witnesses
 from checkweb.backends.disk import files_in
 from checkweb.crawl.results import Results
 from checkweb.model.sites import Site
+from checkweb.publishers import is_repository
 from checkweb.publishers.files import folder_of
-from checkweb.publishers.repository import Repository
 from checkweb.report import NO_ADVICE, Advice, Finding
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Suggester:
             from checkweb.analysis.suggestions.for_redirects import doubt_redirects
 
             doubt_redirects(redirects)
-        repositories = tuple(site.folder for site in self._results.scope.sites if isinstance(site, Repository))
+        repositories = tuple(site.folder for site in self._results.scope.sites if is_repository(site))
         for finding in findings:
             if finding.reason in (*_MAY_HAVE_MOVED, *_MAY_BE_MISTYPED, "missing-fragment") and not finding.suggestion:
                 finding.advice = partial(self._advise, finding)
@@ -101,7 +101,7 @@ class Suggester:
 
 
 def _files_of(site: Site) -> Iterator[str]:
-    if not isinstance(site, Repository):
+    if not is_repository(site):
         return files_in(site.directory) if site.directory else iter(())
     if (site.files.top / ".git").exists():
         return site.files.below()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Self, cast
 
 _BUFFER = 1 << 20
-_BATCH = 8  # enough to save system calls, and too few to keep the other side waiting
+_BATCH = 24  # enough to save system calls, and too few to keep the other side waiting
 _HEAD = 4  # bytes, which give a batch's size
 
 Receive = Callable[["Channel", list[Any]], None]
@@ -60,4 +60,4 @@ class Channel(asyncio.Protocol):
     def _write(self, batch: list[Any]) -> None:
         if not self._transport.is_closing():
             data = pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
-            self._transport.write(len(data).to_bytes(_HEAD) + data)
+            self._transport.writelines([len(data).to_bytes(_HEAD), data])

@@ -78,7 +78,9 @@ class OwnHealth(Examiner[Job]):
         was_run, load = self._failures >= self._run, self._load
         if self.state == "well":
             self.state = "checking"
-            yield Wait(max(0.0, self._doubts[0].ripe_at - now))  # and for the requests under way
+            wait = max(0.0, self._doubts[0].ripe_at - now)
+            if wait or not self._are_a_few_missing_pages(self._doubts):
+                yield Wait(wait)  # and for the requests under way
         doubts, was_run = self._doubts, was_run or self._failures >= self._run
         self._doubts, self._is_urgent = [], False
         if self._are_a_few_missing_pages(doubts):

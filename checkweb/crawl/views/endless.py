@@ -21,7 +21,7 @@ from checkweb.model.document import Document, PageText
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.urls import origin_of, target_of
 
-_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|(\d{1,18})")
+_NUMBER = re.compile(r"[0-9](?<!%.)(?<!%..)[0-9]{0,17}")  # but for the digits of an escape
 _LOOK_EVERY = 3000  # URLs
 _LEAST_MEMBERS, _MOST_SHAPES, _MOST_NUMBERS = 50, 5, 4
 _BARREN = 4000  # pages in a row
@@ -185,7 +185,7 @@ def commonest_family(urls: Collection[str]) -> str | None:
 
 def shape_of(url: str) -> str:
     start = url.index("/", 8)
-    return url[:start] + _NUMBER.sub(lambda match: "#" if match[1] else match[0], url[start:])
+    return url[:start] + _NUMBER.sub("#", url[start:])
 
 
 def _year_in(url: str) -> int | None:
@@ -195,12 +195,12 @@ def _year_in(url: str) -> int | None:
 
 
 def _numbers(url: str) -> list[int]:
-    return [int(digits) for digits in _NUMBER.findall(url, url.index("/", 8)) if digits]
+    return list(map(int, _NUMBER.findall(url, url.index("/", 8))))
 
 
 def _far_pages(shape: str, members: list[str]) -> Iterator[FarPage]:
     last = max(members, key=_numbers)
-    spans = [match.span() for match in _NUMBER.finditer(last, last.index("/", 8)) if match[1]]
+    spans = [match.span() for match in _NUMBER.finditer(last, last.index("/", 8))]
     columns = zip(*map(_numbers, members), strict=True)
     for (start, end), column in list(zip(spans, columns, strict=True))[:_MOST_NUMBERS]:
         if len(set(column)) == 1:

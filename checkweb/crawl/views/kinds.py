@@ -12,15 +12,17 @@ pages and not its own views, and it covers the next page of a list.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from checkweb.model.urls import path_of, target_of
+from checkweb.model.urls import origin_of, path_of, target_of
 
 _NUMBER = re.compile(r"\d+")
 _COMMIT = re.compile(r"[/=-]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
 _LENGTH_OF_A_HASH = 40
+_PLAIN_FILES = (".html", ".txt", ".css", ".js", ".svg", ".png", ".jpg")
 _PAGE_NUMBER = re.compile(
     r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
     re.IGNORECASE,
@@ -126,6 +128,12 @@ class Address:
         name = "*" if _ENDING.sub("", name) in shared else name
         blanked = "/".join([*("*" if folder in shared else folder for folder in folders), name])
         return _BLANKS.sub("*", blanked)
+
+
+def may_link_views(page: str, links: Iterable[str]) -> bool:
+    """Views are made by a program. So there are none if a page and all that it links on its origin are plain files."""
+    origin = origin_of(page)
+    return any(url.startswith(origin) and ("?" in url or not url.endswith(_PLAIN_FILES)) for url in (page, *links))
 
 
 def names_a_commit(url: str) -> bool:

@@ -21,7 +21,15 @@ from itertools import filterfalse
 from typing import NamedTuple
 from zlib import crc32
 
-from checkweb.crawl.views.kinds import Address, Kind, form_of, keys_of, names_a_commit, selects_a_version
+from checkweb.crawl.views.kinds import (
+    Address,
+    Kind,
+    form_of,
+    keys_of,
+    may_link_views,
+    names_a_commit,
+    selects_a_version,
+)
 from checkweb.crawl.views.replies import Referrer, Replies, TextOf
 from checkweb.documents import HTML
 from checkweb.model.document import Document
@@ -31,7 +39,6 @@ from checkweb.model.visit import Visit
 
 _SAMPLE, _SAMPLE_OF_OPTIONS = 8, 1  # links
 _FEW = 3  # links of one form, as an author may write them; a template makes more
-_STATIC = (".html", ".txt", ".css", ".js", ".svg", ".png", ".jpg")
 _PATHS_REMEMBERED = 50_000
 VIEWS_OF_VIEWS = Kind("views of views", is_on_a_view=True)  # none of these is requested
 
@@ -92,7 +99,7 @@ class Views:
                 return self._sort_out_parts(url, links, depth) if "?" in url else links
             if self._replies.is_secondary(url, page) and not self._exhaustive:
                 return self._sort_out_secondary(url, page, links, depth)
-            return links if _are_files(url, *links) else self._sort_out(url, page, links, depth, 0)
+            return self._sort_out(url, page, links, depth, 0) if may_link_views(url, links) else links
         if visit.location and self._follows_redirect(asked, visit.location.partition("#")[0]):
             return links
         tally, is_failure = self.tallies[asked.kind], reason_for(visit) is not None
@@ -247,11 +254,6 @@ class Views:
         tally.requested += 1
         if not tally.is_open:
             self._asked.setdefault(link, _Asked(link, kind, referrer))
-
-
-def _are_files(*urls: str) -> bool:
-    """A static site's pages have no views, and need not be taken apart in search of some."""
-    return all(url.endswith(_STATIC) and "?" not in url for url in urls)
 
 
 def _kind_on_a_page(link: str, page: Document, referrer: Referrer) -> Kind | None:

@@ -23,9 +23,12 @@ _MAY_SAY_SO = (
 )
 _BEFORE, _AFTER = 1500, 600  # characters around such text, in which its element lies
 _MOST_PLACES = 12
+_FRAME = 150_000  # characters at each end of a page; between them, a longer one has only its content
 
 
 def edit_url_of(source: str, page: Document) -> str | None:
+    if len(source) > 2 * _FRAME:
+        source = source[:_FRAME] + source[-_FRAME:]
     starts = (match.start() for sign in _MAY_SAY_SO for match in islice(sign.finditer(source), _MOST_PLACES))
     excerpts = [source[max(0, start - _BEFORE) : start + _AFTER] for start in starts]
     trees = [parse_html(excerpt[excerpt.find("<") : excerpt.rfind(">") + 1]) for excerpt in excerpts]

@@ -23,13 +23,12 @@ _ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0\n\t]")  # in an attribute, other esca
 
 _FORM, _BASE = re.compile("<(?i:form)"), re.compile(r"<(?i:base)[\s/>]")
 _TAGS_IN_A_CELL = 16
-_END = "\0"
 
 
 def prefiltered_contents(html: str, url: str, with_outline: bool = False) -> Contents | None:
     """None if the page must be parsed whole, as one with an `IGNORE_MARK` must."""
-    found = piece_pattern().findall(html + _END) if len(html) >= _WORTH_FILTERING else None
-    if not found or found[-1][2].endswith(_END):
+    found = piece_pattern().findall(html) if len(html) >= _WORTH_FILTERING else None
+    if not found or (found[-1][2] and html.endswith(found[-1][2])):  # a tag that is in doubt runs to the end
         return None
     hrefs, ids, tags = {}, {}, {}
     for href, anchor, tag in found:

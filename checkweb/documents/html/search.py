@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import pairwise
 
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, ESCAPED_LETTER, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
@@ -38,17 +39,16 @@ def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised
     for needle in needles:
         position = source.find(needle)
         while position >= 0:
-            start = max(0, source.rfind("<", 0, position))
-            if _may_be_inside_a_tag(source, start):
-                return None
-            starts.add(start)
+            starts.add(max(0, source.rfind("<", 0, position)))
             following = source.find("<", position)
             position = source.find(needle, following) if following >= 0 else -1
+    if _any_may_be_inside_a_tag(source, starts):
+        return None
     if len(starts) == 1 and START_TAG.match(source, *starts):  # the page has the link, so this is it
         return [*starts]
     end = max(starts, default=0) + 1
     inert = [match.span() for match in re.compile(_INERT).finditer(source, 0, end)]
-    if any(_may_be_inside_a_tag(source, start) for start, _ in inert):
+    if _any_may_be_inside_a_tag(source, [start for start, _ in inert]):
         return None
     edges = [edge for span in inert for edge in span]
     # What stands in raw text may be a link of the element that holds it, as in a style sheet.
@@ -103,8 +103,12 @@ def _splits(line_break: re.Match[str], needle: str) -> bool:
     return "".join(around.split()).count(needle) > around.count(needle)
 
 
-def _may_be_inside_a_tag(source: str, position: int) -> bool:
-    if source.rfind("<", 0, position) > source.rfind(">", 0, position):
-        return True
-    quotes = source.rfind('"', 0, position), source.rfind("'", 0, position)
-    return any(quote > 0 and source[max(0, quote - 80) : quote].rstrip().endswith("=") for quote in quotes)
+def _any_may_be_inside_a_tag(source: str, positions: Collection[int]) -> bool:
+    """Whether one follows a "<" that is still open, or a quote that opens a value. No text is searched twice."""
+    for start, end in pairwise([0, *sorted(positions)]):
+        if source.rfind("<", start, end) > source.rfind(">", start, end):
+            return True
+        quotes = source.rfind('"', start, end), source.rfind("'", start, end)
+        if any(quote > 0 and source[max(0, quote - 80) : quote].rstrip().endswith("=") for quote in quotes):
+            return True
+    return False

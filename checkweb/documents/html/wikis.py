@@ -22,7 +22,8 @@ _AS_ON_A_WIKI = re.compile(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|vi
 
 def links_to_unwritten_pages(html: str, links: Collection[str]) -> list[str]:
     """As they are written. A page without such links as every wiki has is spared the search."""
-    if not _AS_ON_A_WIKI.search(" ".join(links)):
+    all_links = " ".join(links)
+    if "?" not in all_links or not _AS_ON_A_WIKI.search(all_links):
         return []
     selectors = [selector for mark, selector in _MARKS.items() if mark in html]
     return [link.attrs.sget("href") for link in parse_html(html).css(", ".join(selectors))] if selectors else []
