@@ -147,7 +147,6 @@ class Engine:
 
     def _record(self, url: str, method: Method, visit: Visit) -> None:
         if not self._tasks.have_ended:
-            visit = self._store.with_shared_urls(visit)
             self._store.save(url, method, visit)
             for observe in self._observers:
                 observe(url, visit)

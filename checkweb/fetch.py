@@ -158,7 +158,7 @@ class Fetcher:
             except ValueError:
                 fault = "redirect-to-nowhere"
         vary = ",".join(headers.getall("Vary", ())).lower()
-        can_revalidate = request.reading == "links" and status in (200, 203) and "*" not in vary
+        can_revalidate = self._options.state and request.reading == "links" and status in (200, 203) and "*" not in vary
         kept: Headers = ()
         if self._options.keeps_bodies:
             kept = tuple((str(name), value) for name, value in headers.items())

@@ -5,15 +5,16 @@ import re
 from urllib.parse import unquote
 
 from checkweb.model.urls import WEB_SCHEMES, folder_of, origin_of
+from checkweb.patterns import regex
 from checkweb.report import Origin
 
 STRAY = "\"'`<>()[] \t\n\u201c\u201d\u2018\u2019\u00a0\u200b\u200c\u200d\u2060\ufeff"  # around a link, by mistake
 
-_NAMES_A_HOST = re.compile(r"([a-zA-Z][\w+.-]*:)?//")
-_STARTS_WITH_A_NAME = re.compile(r"[^:/?]+(/|\?|$)")  # and not with what looks like a scheme, or with nothing
-_ESCAPED_LETTERS = re.compile("(?:%[89A-F][0-9A-F])+")
-_MAY_BE_MARKUP = re.compile(r"""[\s"'()<>\\`{}|]|(?<!//)\[|\](?![:/])""")
-_LIKE_AN_ENTITY = re.compile(r"&(?=#?\w+(?![\w=]))")
+_NAMES_A_HOST = regex(r"([a-zA-Z][\w+.-]*:)?//")
+_STARTS_WITH_A_NAME = regex(r"[^:/?]+(/|\?|$)")  # and not with what looks like a scheme, or with nothing
+_ESCAPED_LETTERS = regex("(?:%[89A-F][0-9A-F])+")
+_MAY_BE_MARKUP = regex(r"""[\s"'()<>\\`{}|]|(?<!//)\[|\](?![:/])""")
+_LIKE_AN_ENTITY = regex(r"&(?=#?\w+(?![\w=]))")
 _XML = (".html", ".htm", ".xhtml", ".xml", ".svg")
 _MARKDOWN = (".md", ".markdown", ".mdx", ".ipynb")
 

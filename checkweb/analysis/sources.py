@@ -177,7 +177,7 @@ class Sources:
     def _targets_in(self, document: Document) -> set[str]:
         links = document.links
         targets = self._targets.intersection(links) | self._targets.intersection(document.malformed)
-        if not self._lacking_anchors.isdisjoint(links):
+        if any(f"{url}#" in document.joined_fragments for url in self._lacking_anchors.intersection(links)):
             targets |= self._targets.intersection(document.fragments)
         return targets
 

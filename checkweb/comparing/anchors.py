@@ -1,6 +1,5 @@
 """The anchors of an old page's headings that its new page lacks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -9,8 +8,9 @@ from checkweb.analysis.matching.shingles import words_of
 from checkweb.comparing.snapshot import Snapshot
 from checkweb.documents.html.content import headings_of
 from checkweb.model.fragments import indicates_a_part
+from checkweb.patterns import regex
 
-_NUMBERED = re.compile(r"(id|index-)\d+")  # a generator makes these up beside a heading's real anchor
+_NUMBERED = regex(r"(id|index-)\d+")  # a generator makes these up beside a heading's real anchor
 _TIMES_TO_LOOK = 3
 _MANY_PAGES = 3
 

@@ -1,6 +1,5 @@
 """What has become of each old address on the new site."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -14,10 +13,11 @@ from checkweb.comparing.whereabouts import Whereabouts
 from checkweb.crawl.results import Results
 from checkweb.model.redirects import has_a_guess
 from checkweb.model.verdict import REASONS, describe
+from checkweb.patterns import regex
 from checkweb.report import NO_ADVICE, Advice, Finding
 from checkweb.storage.spool import Spool
 
-_PAGE_NUMBER = re.compile(r"(?i)(\bpaged?[/=-]?|\b(?:start|offset)=)\d+")
+_PAGE_NUMBER = regex(r"(?i)(\bpaged?[/=-]?|\b(?:start|offset)=)\d+")
 _FINE_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[\\]^{|}"
 _LONGEST_TITLE = 80  # characters
 

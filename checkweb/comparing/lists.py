@@ -13,10 +13,11 @@ from checkweb.files import as_text
 from checkweb.model.document import Document
 from checkweb.model.urls import WEB_SCHEMES, path_of, resolve
 from checkweb.options import Options
+from checkweb.patterns import regex
 
 NO_HOST = "http://old.invalid/"  # stands in for the host of a line that has only a path
 _GZIP = b"\x1f\x8b"
-_HOST_AND_PATH = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?/")
+_HOST_AND_PATH = regex(r"[\w-]+(\.[\w-]+)+(:\d+)?/")
 
 
 def urls_in(path: Path, data: bytes, options: Options) -> list[str]:

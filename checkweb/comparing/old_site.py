@@ -1,6 +1,5 @@
 """The addresses that an old site had, and where on the new site they now point."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,12 +15,13 @@ from checkweb.model.redirects import follow
 from checkweb.model.sites import Site, bare_host, looks_like_a_page
 from checkweb.model.urls import origin_of, path_of, target_of
 from checkweb.options import Options
+from checkweb.patterns import regex
 from checkweb.report import Gap, Report
 from checkweb.storage.saved_crawl import SavedCrawl
 from checkweb.storage.state import is_a_state
 
 _MAY_PASS = ("server-error", "unavailable", "reset", "timeout", "cut-short")
-_ERROR_PAGE = re.compile(r"([a-z]{2}(-[a-zA-Z]+)?/)?(404|500)(\.html|/)?")  # of the site, or of one of its languages
+_ERROR_PAGE = regex(r"([a-z]{2}(-[a-zA-Z]+)?/)?(404|500)(\.html|/)?")  # of the site, or of one of its languages
 
 
 class Address(NamedTuple):

@@ -10,13 +10,14 @@ from checkweb.backends.disk import source_of
 from checkweb.documents import HTML
 from checkweb.documents.html.faults import title_of
 from checkweb.documents.html.tree import parse_html
-from checkweb.model.document import Document
+from checkweb.model.document import Document, as_last_shown, decompress
 from checkweb.model.redirects import MAX_HOPS, Outcome, follow, is_deep, visible_hops
 from checkweb.model.sites import Site, SiteOnDisk
 from checkweb.model.urls import path_of
+from checkweb.patterns import regex
 from checkweb.storage.store import Store
 
-_DOWNLOAD = re.compile(r"\.(pdf|epub|rtf|docx?|xlsx?|pptx?|od[tsp]|csv|zip|t?gz|bz2|xz|7z|exe|dmg|mp[34])$", re.I)
+_DOWNLOAD = regex(r"\.(pdf|epub|rtf|docx?|xlsx?|pptx?|od[tsp]|csv|zip|t?gz|bz2|xz|7z|exe|dmg|mp[34])$", re.I)
 
 
 class Landing(NamedTuple):
@@ -35,7 +36,7 @@ class Landing(NamedTuple):
 class Snapshot:
     def __init__(self, site: Site, outcomes: Mapping[str, Outcome], store: Store, soft_404s: Collection[str]) -> None:
         self.site, self.outcomes, self.soft_404s = site, outcomes, soft_404s
-        self._store, self.can_be_read_by_a_fork = store, store.can_be_read_by_a_fork
+        self._store, self.lets_forks_read_sources = store, store.is_temporary
         self._refreshes: dict[str, str] = {}
         self._canonicals: dict[str, str] = {}
         self._pages: set[str] = set()
@@ -95,9 +96,8 @@ class Snapshot:
 
     def source(self, url: str) -> str:
         """Empty if it was not kept, and its file cannot be read again."""
-        document = self._store.document(url, with_source=True)
-        if document and document.compressed_source:
-            return document.final_source
+        if compressed := self._store.compressed_source(url):
+            return as_last_shown(decompress(compressed))
         if isinstance(self.site, SiteOnDisk) and self.site.contains(url):
             with suppress(OSError):
                 return source_of(self.site.path_of(url))

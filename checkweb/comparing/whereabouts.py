@@ -21,7 +21,7 @@ class Whereabouts:
     def __init__(self, old: Snapshot, new: Snapshot, leads: Iterable[tuple[str, str]], spool: Spool) -> None:
         """`leads` pairs an old page with a new one to which one of its addresses now leads."""
         leads = set(leads)
-        may_fork = old.can_be_read_by_a_fork and new.can_be_read_by_a_fork
+        may_fork = old.lets_forks_read_sources and new.lets_forks_read_sources
         self._stayed = _confirmed(leads, old, new, may_fork)
         doubtful = (old.pages - self._stayed.keys()) | {page for page, at in leads if self._stayed.get(page) != at}
         old_pages, new_pages = set[str](), set[str]()
@@ -31,8 +31,8 @@ class Whereabouts:
             new_pages = new.pages.difference(self._stayed.values()).union(self._stayed[page] for page in sample)
             new_pages.update(at for page, at in leads if page in doubtful)
         self._matcher = Matcher(
-            Pages(old_pages, old.source, old.can_be_read_by_a_fork),
-            Pages(new_pages, new.source, new.can_be_read_by_a_fork),
+            Pages(old_pages, old.source, old.lets_forks_read_sources),
+            Pages(new_pages, new.source, new.lets_forks_read_sources),
             spool,
         )
         moved = sorted(doubtful - self._stayed.keys())

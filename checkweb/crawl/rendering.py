@@ -13,8 +13,9 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import HTML_TYPES, Method, Renderer, Subrequest, Visit
 from checkweb.options import Options
 from checkweb.parse import Parser
+from checkweb.patterns import regex
 
-_HAS_SCRIPT = re.compile(r"<script|\son[a-z]+\s*=", re.IGNORECASE)
+_HAS_SCRIPT = regex(r"<script|\son[a-z]+\s*=", re.IGNORECASE)
 _CACHE_SIZE = 200_000_000  # bytes
 _EXAMPLES = 5
 

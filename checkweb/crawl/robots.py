@@ -7,9 +7,10 @@ from typing import NamedTuple
 from checkweb.crawl.scope import LEFT_OUT
 from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Visit
+from checkweb.patterns import regex
 
 AGENT = "checkweb"
-_AGENT_LINE = re.compile(r"((?:^|\r)[ \t]*user[- ]?agent[ \t]*:[ \t]*)([\w*-]+)[^\r\n]*", re.I | re.M)
+_AGENT_LINE = regex(r"((?:^|\r)[ \t]*user[- ]?agent[ \t]*:[ \t]*)([\w*-]+)[^\r\n]*", re.I | re.M)
 _SIZE_LIMIT = 500 * 1024  # what the RFC asks a crawler to read
 
 

@@ -14,8 +14,9 @@ from checkweb.model.sites import Build, Site, SiteOnDisk, bare_host, unpublished
 from checkweb.model.urls import port_of
 from checkweb.model.visit import HTML_TYPES
 from checkweb.options import FilePath, Options
+from checkweb.patterns import regex
 
-_LOOKS_LIKE_A_PATH = re.compile(
+_LOOKS_LIKE_A_PATH = regex(
     r"[./\\~]|[A-Za-z]:[\\/]|(?!localhost\b)[^.:@/\[]+(/|$)|(?i:readme|changelog|index)\.md$|[^/]*\.(mdx|ipynb|html?|txt)$"
 )
 

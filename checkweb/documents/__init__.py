@@ -24,6 +24,7 @@ from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
 from checkweb.model.urls import path_of, resolve_all
 from checkweb.model.visit import Reading
+from checkweb.patterns import regex
 
 
 class Reader(NamedTuple):
@@ -92,10 +93,10 @@ _BY_EXTENSION = {ending: name for reader in READERS for name, endings in reader.
 UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
 SNIFF_SIZE = 1445
 # The WHATWG MIME Sniffing standard's patterns for HTML.
-_HTML_START = re.compile(
+_HTML_START = regex(
     rb"[\t\n\f\r ]*<(!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]", re.I
 )
-_MEDIA_TYPE = re.compile(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
+_MEDIA_TYPE = regex(r"\s*([\w.+*-]+/[\w.+*-]+)", re.ASCII)
 
 
 def reader_for(reading: Reading, media_type: str, url: str, with_pdf: bool = False) -> Reader | None:

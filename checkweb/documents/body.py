@@ -1,6 +1,5 @@
 """What every reader starts from."""
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -11,9 +10,10 @@ from checkweb.model.document import Document, compress
 from checkweb.model.urls import resolve_all
 from checkweb.model.visit import Headers
 from checkweb.options import Options
+from checkweb.patterns import regex
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
-_CSS_CHARSET = re.compile(rb'@charset "([\w-]+)";')
+_CSS_CHARSET = regex(rb'@charset "([\w-]+)";')
 
 
 class Unreadable(Exception):

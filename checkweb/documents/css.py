@@ -8,12 +8,13 @@ from typing import Any
 from checkweb.documents.body import Body, decode
 from checkweb.documents.spans import Lines, Occurrence, span_of
 from checkweb.model.document import Document
+from checkweb.patterns import regex
 
-_MAY_LINK = re.compile(r"url\(|@import|image-set\(|\\", re.IGNORECASE)
+_MAY_LINK = regex(r"url\(|@import|image-set\(|\\", re.IGNORECASE)
 _TAKES_STRINGS = frozenset({"url", "src", "image-set", "-webkit-image-set"})
 _NAMES_NO_RESOURCE = frozenset({"namespace", "supports", "document", "-moz-document"})  # in its prelude
 _LARGEST_REMEMBERED = 500_000  # characters
-_LINE_END = re.compile(r"\r\n?|[\n\f]")
+_LINE_END = regex(r"\r\n?|[\n\f]")
 
 
 def read(body: Body) -> Document:

@@ -1,15 +1,15 @@
 """The links of a web application's manifest: its start, its icons, its screenshots and its shortcuts."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from checkweb.documents.body import Body, decode
 from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
+from checkweb.patterns import regex
 
-_MEMBER = re.compile(r'"(?:src|url|start_url)"\s*:\s*("(?:[^"\\]|\\.)*")')
+_MEMBER = regex(r'"(?:src|url|start_url)"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def read(body: Body) -> Document:

@@ -18,17 +18,18 @@ from checkweb.documents.markup import Span, Syntax
 from checkweb.documents.spans import Place, places_of
 from checkweb.model.document import SCRIPTS_RAN, Document
 from checkweb.model.words import words_in
+from checkweb.patterns import regex
 
 _OPEN, _CLOSE = "\ufdd1", "\ufdd2"  # noncharacters, which no text has
-_MARK = re.compile(rf"{_OPEN}(\d{{1,12}}){_CLOSE}")
-_MARKED_WORD = re.compile(rf"[a-zA-Z](?:[a-zA-Z]|{_OPEN}\d+{_CLOSE})*")
-_STARTS_A_WORD = re.compile(r"(?<![a-z\d&\\])|(?<=\\[nt])")  # a notebook's line ends are escapes
+_MARK = regex(rf"{_OPEN}(\d{{1,12}}){_CLOSE}")
+_MARKED_WORD = regex(rf"[a-zA-Z](?:[a-zA-Z]|{_OPEN}\d+{_CLOSE})*")
+_STARTS_A_WORD = regex(r"(?<![a-z\d&\\])|(?<=\\[nt])")  # a notebook's line ends are escapes
 _BETWEEN_LETTERS = r"(?><[^<>]{0,200}+>|&shy;|&#173;|\xad|\*){0,4}+"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _REST_OF_A_BLOCK = 2000  # characters
 _WORDS_AROUND = 5
-_START_TAG = re.compile(r"<[a-zA-Z][\w:-]*+(?=\s)")
-_EMPTY_IN_MARKDOWN = re.compile(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)\)?")
+_START_TAG = regex(r"<[a-zA-Z][\w:-]*+(?=\s)")
+_EMPTY_IN_MARKDOWN = regex(r"(?:(?<!!)\[(?:\s*|!\[\]\([^()]*\))|!\[[^\[\]]*(?=\]\(\)))\]\((?P<link>[^()\s]*)\)?")
 _ATTRIBUTE = "data-checkweb-at"
 
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from checkweb.documents.markup import Span
+from checkweb.patterns import regex
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = regex(r"\r\n?|\n")
 _ESCAPE = r"&#?\w+;?|\\(?:[0-9a-fA-F]{1,6}\s?|u[0-9a-fA-F]{4}|.)"  # of markup, CSS or JSON
 _LONGEST_SEARCHED = 2000
 

@@ -1,6 +1,5 @@
 """The links of an SVG file. An HTML parser reads SVG too, and forgives what drawing programs leave in it."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from checkweb.documents.body import Body, Unreadable, decode
@@ -9,8 +8,9 @@ from checkweb.documents.html.nesting import nests_deeper
 from checkweb.documents.html.tree import contents_of, parse_html
 from checkweb.documents.spans import Occurrence
 from checkweb.model.document import Document
+from checkweb.patterns import regex
 
-_EMPTY_TITLE = re.compile(r"<(?:title|style)(?=[^<>]*/>)")  # in HTML, these would stay open
+_EMPTY_TITLE = regex(r"<(?:title|style)(?=[^<>]*/>)")  # in HTML, these would stay open
 
 
 def read(body: Body) -> Document:

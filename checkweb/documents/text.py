@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from checkweb.documents.markdown.bare_urls import trimmed
 from checkweb.documents.markup import Link, Markup, Syntax
+from checkweb.patterns import regex
 
-_URL = re.compile(r"""\bhttps?://[\w\[][^\s<>"'`\\|]*""", re.IGNORECASE)
+_URL = regex(r"""\bhttps?://[\w\[][^\s<>"'`\\|]*""", re.IGNORECASE)
 # AsciiDoc puts a link's text in brackets. The brackets of an IPv6 address or of a query's a[]=1 are the URL's own.
-_END = re.compile(r"(?<=[^/])\[(?!\]=)|\](?<!\[\])(?![:/=])|\}")
+_END = regex(r"(?<=[^/])\[(?!\]=)|\](?<!\[\])(?![:/=])|\}")
 
 
 class PlainText(Syntax):

@@ -10,10 +10,12 @@ from typing import Any
 from aiohttp import TCPConnector
 from aiohttp.connector import Connection
 
-_END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
-_LENGTH = re.compile(rb"\r?\ncontent-length:([^\r\n]*)", re.IGNORECASE)
-_CHUNKED = re.compile(rb"\ntransfer-encoding:[^\r\n]*chunked", re.IGNORECASE)
-_NUMBER = re.compile(rb"\d{1,18}")
+from checkweb.patterns import regex
+
+_END_OF_HEAD = regex(rb"\r?\n\r?\n")
+_LENGTH = regex(rb"\r?\ncontent-length:([^\r\n]*)", re.IGNORECASE)
+_CHUNKED = regex(rb"\ntransfer-encoding:[^\r\n]*chunked", re.IGNORECASE)
+_NUMBER = regex(rb"\d{1,18}")
 _LONGEST_HEAD = 1 << 20
 
 

@@ -13,9 +13,10 @@ from aiohttp.http_exceptions import HttpProcessingError
 from checkweb.http.tls import name_failure
 from checkweb.model.urls import path_of, resolve
 from checkweb.model.visit import Headers
+from checkweb.patterns import regex
 
-_UP_TO_A_COMMA = re.compile(r'(?:[^,"]|"[^"]*"?)+')
-_ESSENCE = re.compile(r"\s*([\w.+-]+/[\w.+-]+)\s*(?:;|$)")
+_UP_TO_A_COMMA = regex(r'(?:[^,"]|"[^"]*"?)+')
+_ESSENCE = regex(r"\s*([\w.+-]+/[\w.+-]+)\s*(?:;|$)")
 _BY_ERRNO = {
     errno.ECONNREFUSED: "refused",
     errno.ENETUNREACH: "no-network",

@@ -14,6 +14,7 @@ import re
 from urllib.parse import unquote
 
 from checkweb.model.urls import origin_of, path_of, target_of
+from checkweb.patterns import regex
 
 # These verbs name a change wherever they stand. The others are also everyday nouns, as in ?block=news or /blog/post.
 _PLAIN_VERBS = frozenset(
@@ -32,7 +33,7 @@ _VERBS = _PLAIN_VERBS | (
 )
 _VERBS_OF_A_COMMAND = _VERBS | {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify"}
 # A command may run its words together, as in action=markpatrolled or action=deletecomment.
-_RUN_TOGETHER = re.compile(
+_RUN_TOGETHER = regex(
     r"(?:un)?(?:delete|remove|trash|approve|spam|publish|activate|subscribe|watch|toggle|update|save|create|reset)"
     r"|edit(?!or|ion)|add(?!ress|on|it)|mark(?!et|up|down)|\w+(?:delete|undo)$"
 )
@@ -40,37 +41,35 @@ _COMMAND_KEYS = frozenset(
     {"act", "do", "op", "operation", "cmd", "command", "task", "mode", "method", "func", "function", "route", "sa", "a"}
 )
 _ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 _TOKEN_KEY = (
     r"(?![\w.-]*?(?:page|next|prev|paging|pagination|continuation|cursor)[\w.-]*?token)"  # these only turn a page
     r"(?:[\w.-]{0,40}?(?:nonce|csrf|xsrf|token)[\w.-]{0,20}|sectok|sesskey|form_?(?:key|hash)|my_post_key|sesc)"
 )
 # Its separators may be escaped, where one address is passed on in the query of another.
-_TOKEN = re.compile(
-    rf"((?:[?&;]|%3F|%26){_TOKEN_KEY}(?:=|%3D)|/form_key/)((?:(?!%26)[^&#/\s\"'<>]){{6,}})", re.IGNORECASE
-)
-_TOKEN_AS_A_KEY = re.compile(r"(?<=[?&;])[0-9a-f]{32}(?==1\b)")  # as Joomla writes it
+_TOKEN = regex(rf"((?:[?&;]|%3F|%26){_TOKEN_KEY}(?:=|%3D)|/form_key/)((?:(?!%26)[^&#/\s\"'<>]){{6,}})", re.IGNORECASE)
+_TOKEN_AS_A_KEY = regex(r"(?<=[?&;])[0-9a-f]{32}(?==1\b)")  # as Joomla writes it
 _HIDDEN = "HIDDEN"
 
 _SIGN_OUT_WORD = r"(?:user)?(?:log|sign)[-_]?(?:out|off)"
-_SIGN_OUT = re.compile(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
+_SIGN_OUT = regex(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
 
-_ID = re.compile(r"\d+|[0-9a-f-]{32,}")
-_SCRIPT_ENDING = re.compile(r"\.(?:php|aspx?|jsp|do|action|cgi|json)$")
+_ID = regex(r"\d+|[0-9a-f-]{32,}")
+_SCRIPT_ENDING = regex(r"\.(?:php|aspx?|jsp|do|action|cgi|json)$")
 _LANGUAGE = r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?"
-_ADMINISTRATION = re.compile(
+_ADMINISTRATION = regex(
     rf"{_LANGUAGE}(?:/-)?/(?:\w+[-_])?(?:adm|administration|backend|backoffice|dashboard|manage|cms)(?=/|$)"
     r"|.*?(?<!/author)(?<!/users)(?<!/user)(?<!/tag)/(?:\w+[-_])?admin(?:istrator)?(?:\.php)?(?=/|$)"  # but no name
     r"|.*?/settings(?=/|$)",
     re.IGNORECASE,
 )
-_ADMINISTRATION_IN_A_QUERY = re.compile(r"[?&;](?:do|action|module|area|app)=admin\b")
+_ADMINISTRATION_IN_A_QUERY = regex(r"[?&;](?:do|action|module|area|app)=admin\b")
 # A manual's paths name its topics, so /docs/admin/ and /help/delete-account are only about these things.
-_IN_A_MANUAL = re.compile(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guides?|handbook|reference)/")
+_IN_A_MANUAL = regex(rf"{_LANGUAGE}/(?:docs?|documentation|help|manual|guides?|handbook|reference)/")
 
 # Pages that change something as they are shown to an account, though no general sign gives them away.
-_KNOWN_TO_ACT = re.compile(
+_KNOWN_TO_ACT = regex(
     r"/wp-admin/(?:post-new|customize|site-editor|widgets|nav-menus|upgrade)\.php"  # WordPress saves drafts,
     r"|/wp-admin/(?:(?:theme|plugin)-editor|options-privacy|privacy-policy-guide)\.php|[?&]welcome=0"  # and settings,
     r"|/wp-admin/[\w-]+\.php\?(?:.*&)?mode="  # and the layout that a list was last shown in

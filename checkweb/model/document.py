@@ -85,11 +85,11 @@ class Document(NamedTuple):
     @property
     def source(self) -> str:
         """Empty if it was not kept."""
-        return str(lz4.decompress_block(self.compressed_source), "utf-8") if self.compressed_source else ""
+        return decompress(self.compressed_source)
 
     @property
     def final_source(self) -> str:
-        return self.source.rpartition(SCRIPTS_RAN)[2]
+        return as_last_shown(self.source)
 
     @property
     def size(self) -> int:
@@ -116,3 +116,12 @@ def split_urls(joined: str) -> tuple[str, ...]:
 def compress(source: bytes) -> bytes:
     """Every page pays for this, so it is chosen for speed."""
     return bytes(lz4.compress_block(source))
+
+
+def decompress(compressed: bytes) -> str:
+    return str(lz4.decompress_block(compressed), "utf-8") if compressed else ""
+
+
+def as_last_shown(source: str) -> str:
+    """The page as its scripts left it, if they were run."""
+    return source.rpartition(SCRIPTS_RAN)[2]

@@ -1,13 +1,14 @@
 """Whether a fragment leads somewhere, as the HTML standard finds "the indicated part" of a page."""
 
-import re
 from collections.abc import Container
 from urllib.parse import unquote
 
-LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?|lines-\d+(?::\d+)?")
+from checkweb.patterns import regex
+
+LINES = regex(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?|lines-\d+(?::\d+)?")
 _PREFIX = "user-content-"  # a forge puts this before the anchors that authors write, and finds them by script
-_COMMAND = re.compile(r"[\w.:-]+=[\w\"{\[/%-]")  # such as #tab=2, which a script reads
-_LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")  # source listings handle these by script
+_COMMAND = regex(r"[\w.:-]+=[\w\"{\[/%-]")  # such as #tab=2, which a script reads
+_LINE_RANGE = regex(r"(L?\d+)-L?\d+")  # source listings handle these by script
 
 
 def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:

@@ -3,16 +3,17 @@
 import re
 
 from checkweb.model.urls import host_of, path_of
+from checkweb.patterns import regex
 
 _SIGN_IN = r"(?:log|sign)[-_ ]?(?:in|on)"
-_GATE_PATH = re.compile(
+_GATE_PATH = regex(
     rf"[/:_-](?:(?:user)?{_SIGN_IN}|sso|saml2?|oauth2?|auth|authorize|sessions?/new)(?:\.\w+)?/?(?:;|$)", re.IGNORECASE
 )
-_GATE_QUERY = re.compile(rf"[?&](?:title=\w+:User|do=|action=){_SIGN_IN}(?:&|$)", re.IGNORECASE)
-_GATE_HOST = re.compile(r"(?:login|signin|sso|auth|idp|accounts)\.")
-_LOGIN_TITLE = re.compile(rf"\b{_SIGN_IN}\b|anmeld|connexion|iniciar sesi|accedi|inloggen|登录|ログイン")
-_CHALLENGE_TITLE = re.compile(r"just a moment|checking your browser|making sure you.{1,6}re not a bot", re.IGNORECASE)
-_PASSWORD_FIELD = re.compile(r"""<input\s[^<>]*?type\s*=\s*["']?password""", re.IGNORECASE)
+_GATE_QUERY = regex(rf"[?&](?:title=\w+:User|do=|action=){_SIGN_IN}(?:&|$)", re.IGNORECASE)
+_GATE_HOST = regex(r"(?:login|signin|sso|auth|idp|accounts)\.")
+_LOGIN_TITLE = regex(rf"\b{_SIGN_IN}\b|anmeld|connexion|iniciar sesi|accedi|inloggen|登录|ログイン")
+_CHALLENGE_TITLE = regex(r"just a moment|checking your browser|making sure you.{1,6}re not a bot", re.IGNORECASE)
+_PASSWORD_FIELD = regex(r"""<input\s[^<>]*?type\s*=\s*["']?password""", re.IGNORECASE)
 _FEW_LINKS, _MANY_LINKS = 1, 40
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from checkweb.model.urls import origin_of, path_of
+from checkweb.patterns import regex
 
-_INDEX_OR_ENDING = re.compile(r"(^/|/)index(\.html)?/?$|\.html/?$")
-_HAS_AN_ENDING = re.compile(r"[^/]\.\w+/?$")
+_INDEX_OR_ENDING = regex(r"(^/|/)index(\.html)?/?$|\.html/?$")
+_HAS_AN_ENDING = regex(r"[^/]\.\w+/?$")
 
 
 class Condition(NamedTuple):

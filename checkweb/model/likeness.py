@@ -1,12 +1,13 @@
 """How much two versions of a text have in common."""
 
-import re
 from itertools import pairwise
+
+from checkweb.patterns import regex
 
 Phrases = frozenset[tuple[str, str]]
 
-_WORD = re.compile(r"\w+")
-_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_WORD = regex(r"\w+")
+_LINK_TARGET = regex(r"\]\([^()\s]*\)")
 
 
 def phrases_of(text: str) -> Phrases:

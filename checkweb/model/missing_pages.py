@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from checkweb.model.document import Document
+from checkweb.patterns import regex
 
 _THING = r"(?:(?:the |this |that |requested )*(?:page|post|article|product|item|file|topic|content|document|resource) )"
 _IS_MISSING = (
@@ -15,11 +15,15 @@ _IS_MISSING = (
     r"|pagina (?:non trovata|niet gevonden)|страница не найдена|ページが見つかりません|页面(?:未找到|不存在)"
 )
 # A title is worth a closer look if it has one of these. They are far quicker to find than the whole phrases.
-_HINT = re.compile(
+_HINT = regex(
     r"404|found\b|exists?\b|such page|longer|error(?<!.error)\b|oops\b|sorry\b"
     r"|funden|trouv|contrad|trovata|vonden|найден|見つ|页面"
 )
-_SEPARATOR = re.compile(r"\s+[-|–—·•»/:]+\s+")
+_WHOLE_PHRASE = regex(
+    rf"(?:(?:oops|sorry|error|http)\W*)*(?:404(?: error)?\W*(?:{_IS_MISSING})?|{_IS_MISSING})\W*(?:404\W*)?",
+    re.IGNORECASE,
+)
+_SEPARATOR = regex(r"\s+[-|–—·•»/:]+\s+")
 _TITLES_REMEMBERED = 20_000
 
 
@@ -41,10 +45,4 @@ class Suspects:
 def says_it_is_missing(title: str, headings: Iterable[str]) -> bool:
     """A whole heading, or a whole part of the title, must say so. An article about such pages has more words."""
     names = [name for name in (*_SEPARATOR.split(title), *headings) if _HINT.search(name.lower())]
-    return any(_whole_phrase().fullmatch(name) for name in names)
-
-
-@cache
-def _whole_phrase() -> re.Pattern[str]:
-    phrase = rf"404(?: error)?\W*(?:{_IS_MISSING})?|{_IS_MISSING}"
-    return re.compile(rf"(?:(?:oops|sorry|error|http)\W*)*(?:{phrase})\W*(?:404\W*)?", re.IGNORECASE)
+    return any(_WHOLE_PHRASE.fullmatch(name) for name in names)

@@ -12,10 +12,11 @@ from checkweb.model.sites import bare_host
 from checkweb.model.urls import origin_of, path_of
 from checkweb.model.verdict import REASONS, reason_for
 from checkweb.model.visit import REDIRECTS, Method, Visit, has_anchors
+from checkweb.patterns import regex
 
 MAX_HOPS = 20
 GUESSED = "guessed"  # the detail of a redirect whose target the server may have guessed
-_ANOTHER_NAME_FOR_HOME = re.compile(
+_ANOTHER_NAME_FOR_HOME = regex(
     r"/*((index|default|home|main|start|(log|sign)[-_]?(in|out))(\.\w+)?|[a-z]{2}([-_][a-z]{2,4})?)?/*", re.IGNORECASE
 )
 

@@ -3,9 +3,11 @@
 import re
 from urllib.parse import unquote
 
-_SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.-]*):(.*)", re.DOTALL)
+from checkweb.patterns import regex
+
+_SCHEME = regex(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.-]*):(.*)", re.DOTALL)
 _REAL = frozenset({"http", "https", "shttp", "httpu"})
-_ADDRESS = re.compile(r'(?:[^<>@]*<)?(?:[^\s@<>"]+|"[^"]*")@(?:[\w-]+(?:\.[\w-]+)*|\[[^\]]+\])>?')
+_ADDRESS = regex(r'(?:[^<>@]*<)?(?:[^\s@<>"]+|"[^"]*")@(?:[\w-]+(?:\.[\w-]+)*|\[[^\]]+\])>?')
 
 
 def flaw_of(written: str) -> str | None:

@@ -11,18 +11,19 @@ from checkweb.errors import CheckError
 from checkweb.model.hosting import Host
 from checkweb.model.urls import WEB_SCHEMES, folder_of, host_of, origin_of, path_of
 from checkweb.model.visit import Exposure
+from checkweb.patterns import regex
 
-_PAGE_FILE = re.compile(r"\.([sx]?html?|xht|php\d?|phtml|aspx?|jspx?|cfml?|cgi)$", re.IGNORECASE)
-_OTHER_FILE = re.compile(
+_PAGE_FILE = regex(r"\.([sx]?html?|xht|php\d?|phtml|aspx?|jspx?|cfml?|cgi)$", re.IGNORECASE)
+_OTHER_FILE = regex(
     r"\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|map|json|wasm|woff2?|[ot]tf|eot|pdf|txt|csv|xml|epub|rtf"
     r"|docx?|xlsx?|pptx?|od[tsp]|zip|t?gz|bz2|xz|7z|rar|tar|jar|exe|dmg|iso|deb|rpm|whl|mp[34]|m4[av]|og[gv]|wav|webm|mov)$",
     re.IGNORECASE,
 )
-_SITEMAP_FILE = re.compile(r"\.xml(\.gz)?$", re.IGNORECASE)
-_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
+_SITEMAP_FILE = regex(r"\.xml(\.gz)?$", re.IGNORECASE)
+_HAS_SCHEME = regex(r"[a-z][a-z0-9+.-]*://|(mailto|javascript|data|file|https?):", re.IGNORECASE)
 _SAFE_IN_A_PATH = "/!$&'()*+,;=:@[]"
-_NEEDS_ESCAPING = re.compile(r"[^a-zA-Z0-9/._-]")
-_LOCAL_HOST = re.compile(r"(.+\.)?localhost|[\d.]+|.*:.*")
+_NEEDS_ESCAPING = regex(r"[^a-zA-Z0-9/._-]")
+_LOCAL_HOST = regex(r"(.+\.)?localhost|[\d.]+|.*:.*")
 
 
 class Site:

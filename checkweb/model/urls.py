@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ada_url import join_url
 
 from checkweb.model.schemes import flaw_of
+from checkweb.patterns import regex
 
 WEB_SCHEMES = ("http://", "https://")
 
@@ -16,19 +17,19 @@ WEB_SCHEMES = ("http://", "https://")
 # parsing them. Dot segments, colons, backslashes and whatever needs escaping are left to the parser.
 _SEGMENT = r"[\w~@+,=-][\w~@+,=.-]*+"
 _MOST_STEPS_UP = 12
-_PLAIN_PATH = re.compile(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}})((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
+_PLAIN_PATH = regex(rf"(/|(?:\.\.?/){{,{_MOST_STEPS_UP}}})((?:{_SEGMENT}/)*(?:{_SEGMENT})?)", re.ASCII)
 _FINE_IN_A_FRAGMENT = bytes(set(range(0x21, 0x7F)) - set(b'"<>`'))
-_SCHEME = re.compile(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
-_USERINFO = re.compile(r"^([^/?#]*//)[^/?#\\]*@")
-_SESSION_IN_PATH = re.compile(r"(?i:;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*)|/\(S\([a-z0-5]{24}\)\)(?=/)")
-_SESSION_IN_QUERY = re.compile(
+_SCHEME = regex(r"[\x00-\x20]*([a-zA-Z][a-zA-Z0-9+.\t\n\r-]*):")
+_USERINFO = regex(r"^([^/?#]*//)[^/?#\\]*@")
+_SESSION_IN_PATH = regex(r"(?i:;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*)|/\(S\([a-z0-5]{24}\)\)(?=/)")
+_SESSION_IN_QUERY = regex(
     r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=.*|(?:sid|sess(?:ion)?_?id)=[0-9a-z]{24,}",
     re.I,
 )
-_LOGIN_IN_TEXT = re.compile(r"(?<=//)[^/\s]*@|(?<!\S)(?!mailto:)[^/\s:]+:[^/\s]+@")
+_LOGIN_IN_TEXT = regex(r"(?<=//)[^/\s]*@|(?<!\S)(?!mailto:)[^/\s:]+:[^/\s]+@")
 _HIDDEN_MAIL = "/cdn-cgi/l/email-protection"  # a script of Cloudflare's turns it back into mailto:
-_SLASH = re.compile("/")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_SLASH = regex("/")
+_NOT_ASCII = regex(r"[^\x00-\x7f]+")
 
 # Most paths recur from page to page. A shortcut starts so many folders up, or else from one of these.
 _FROM_ROOT, _FROM_NOWHERE, _FROM_ITSELF = -3, -2, -1

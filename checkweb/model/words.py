@@ -1,13 +1,12 @@
 """What a word is. Text is first cut at white space into tokens, such as `(well-known),` or `os.path`."""
 
-import re
 from collections.abc import Iterator
 
-_WORDS = re.compile(
-    r"""[(\["'“‘«*_¿]*+([a-zA-Z]++(?:(?:-{1,3}|[–—])[a-zA-Z]++)*+)(?:['’]s|\(s\))?[)\]"'”’»*_.,;:!?…–—]*+"""
-)
-_WORD = re.compile("[a-zA-Z]+")
-_PART_OF_A_NAME = re.compile("[a-zA-Z][a-z]++|[A-Z]{2,}(?![a-z])")
+from checkweb.patterns import regex
+
+_WORDS = regex(r"""[(\["'“‘«*_¿]*+([a-zA-Z]++(?:(?:-{1,3}|[–—])[a-zA-Z]++)*+)(?:['’]s|\(s\))?[)\]"'”’»*_.,;:!?…–—]*+""")
+_WORD = regex("[a-zA-Z]+")
+_PART_OF_A_NAME = regex("[a-zA-Z][a-z]++|[A-Z]{2,}(?![a-z])")
 
 
 def words_in(token: str) -> list[str]:

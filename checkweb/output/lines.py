@@ -1,18 +1,18 @@
 """Lines for a person to read: safe to print, coloured on request, and wrapped between words on a terminal."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TextIO
 from unicodedata import east_asian_width
 
 from checkweb.output.wording import plain
+from checkweb.patterns import regex
 
 Line = tuple[str, str]  # a rich style, and the text
 
 BLANK: Line = "", ""
-_WORD = re.compile(r" *[^ ]+")
+_WORD = regex(r" *[^ ]+")
 
 
 def write_lines(lines: Iterable[Line], out: TextIO, colour: bool = False, wrap: bool = True) -> None:

@@ -22,12 +22,13 @@ from checkweb.output.wording import (
     title_of,
     where,
 )
+from checkweb.patterns import regex
 from checkweb.report import Finding, Report, Source
 
 _ROOM = 50_000  # characters of findings; a GitHub comment holds 65,536
 _EXAMPLES = 3
 _SAFE_IN_A_LINK = "%/:?#@=&+,;"
-_MAY_BE_MARKUP = re.compile(r"\S*[^\w\s.,;:()'-]\S*")
+_MAY_BE_MARKUP = regex(r"\S*[^\w\s.,;:()'-]\S*")
 
 
 def write(report: Report, out: TextIO) -> None:

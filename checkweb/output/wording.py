@@ -1,16 +1,16 @@
 """The words and groupings that the formats for people share."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from checkweb.model.remedies import REMEDIES
 from checkweb.model.verdict import REASONS
+from checkweb.patterns import regex
 from checkweb.report import Finding, Fixed, Lazy, Origin, Report, Source
 
 # Control characters, and those that reorder or break a line. Any of them could disguise or forge output.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = regex(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SKIPPED = {
     "excluded": "excluded",
     "banned": "on banned domains",

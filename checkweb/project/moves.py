@@ -9,7 +9,6 @@ only share a template, and it picks one of several copies at will. Here, two fil
 
 import os
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -17,10 +16,11 @@ from itertools import islice
 
 from checkweb.model.likeness import Phrases, likeness, phrases_of
 from checkweb.model.urls import prefix_change
+from checkweb.patterns import regex
 from checkweb.project.commits import ON_DISK, Change, Commits
 
 _ALIKE, _NEARLY_THE_SAME = 0.5, 0.85
-_TITLE = re.compile(rb"(?im)^(#|title:|<h1|<title).*")
+_TITLE = regex(rb"(?im)^(#|title:|<h1|<title).*")
 _AS_GOOD = 0.1  # a match that is less than this behind the best is its rival
 _NAMESAKES = 8  # that are compared, those with the nearest paths
 _NEIGHBOURS = 4  # files in a folder, from which its template is known

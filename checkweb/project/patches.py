@@ -5,17 +5,17 @@ general diff is not.
 """
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from checkweb.patterns import regex
 from checkweb.project import git
 from checkweb.project.edits import Edit
 
 _CONTEXT = 3  # lines
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")  # to git, only a line feed ends a line
-_NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\\x7f]')
+_LINE = regex(rb"[^\n]*\n|[^\n]+")  # to git, only a line feed ends a line
+_NEEDS_QUOTES = regex(rb'[\x00-\x1f"\\\x7f]')
 
 
 def place_to_apply(files: Sequence[Path], roots: Iterable[Path]) -> Path:

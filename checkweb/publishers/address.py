@@ -10,10 +10,11 @@ from urllib.parse import unquote
 from checkweb.documents.html.head import head_of
 from checkweb.files import as_text
 from checkweb.model.sites import files_served_at
+from checkweb.patterns import regex
 
-_SITEMAP_ENTRY = re.compile(r"<loc>\s*([^<\s]+)")
-_ADDRESS = re.compile(r"(https?://[\w.:-]+)?(?!//$)(/(?:[^?#]*/)?)")
-_DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
+_SITEMAP_ENTRY = regex(r"<loc>\s*([^<\s]+)")
+_ADDRESS = regex(r"(https?://[\w.:-]+)?(?!//$)(/(?:[^?#]*/)?)")
+_DOMAIN = regex(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
 _START = 200_000  # bytes of each file
 _PAGES_ASKED, _ENTRIES_ASKED = 8, 50
 

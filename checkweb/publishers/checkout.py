@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, folders_above
 
-_REMOTE = re.compile(r"""(?m)^\[remote "(?:origin|upstream)"\][^\[]*?^\s*url\s*=\s*(\S+)""")
-_ON_A_FORGE = re.compile(r"(?:\w+://)?(?:[^@/]*@)?(github\.com|gitlab\.com)[:/](.+?)(?:\.git)?/?")
+_REMOTE = regex(r"""(?m)^\[remote "(?:origin|upstream)"\][^\[]*?^\s*url\s*=\s*(\S+)""")
+_ON_A_FORGE = regex(r"(?:\w+://)?(?:[^@/]*@)?(github\.com|gitlab\.com)[:/](.+?)(?:\.git)?/?")
 
 
 class Checkout:

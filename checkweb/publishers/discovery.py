@@ -1,7 +1,6 @@
 """Which files of a repository a check reads, and where it looks for the generators' settings."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -9,19 +8,20 @@ from pathlib import Path
 from checkweb.documents import UNREAD_KINDS
 from checkweb.errors import CheckError
 from checkweb.options import Options
+from checkweb.patterns import regex
 from checkweb.project import git
 from checkweb.publishers.checkout import Checkout
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above
 from checkweb.publishers.repository import Repository
 from checkweb.publishers.table import SETTINGS_FOLDERS, settings_among
 
-_FIXTURES = re.compile(
+_FIXTURES = regex(
     r"(?:^|/)(?:(?:[\w.-]*[-_.])?_*fixtures?_*|test[-_]?data|__snapshots__"
     r"|(?:tests?|specs?|__tests__)/(?:[^/]+/)*?(?:roots|cases|data|samples|snapshots|golden|expected|input|testsuite))/"
 )
 # Many files of a repository are plainly neither sources nor settings, and no publisher need be asked about them.
 _NO_TEXTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css", ".go", ".rs", ".java", ".c", ".h")
-_IN_TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__)/")
+_IN_TESTS = regex(r"(?:^|/)(?:tests?|__tests__)/")
 
 
 def open_repository(top: Path, roots: Sequence[Path], options: Options, ignored: list[str] | None) -> Repository:

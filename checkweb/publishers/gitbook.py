@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
 from checkweb.documents.markdown.rewrites import outside_code, replacing
 from checkweb.documents.markup import Link, Markup
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.github import GitHub
 from checkweb.publishers.settings import Settings, read_settings
@@ -17,13 +18,13 @@ from checkweb.publishers.slugs import github_slug, numbered, split_attributes
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, is_templated, split
 
 _SETTINGS = (".gitbook.yaml", ".gitbook.yml")
-_TAG_OF_A_BLOCK = re.compile(r"\{%[^\n]{0,2000}%\}(?=[ \t]*(?:\n|\Z))")
+_TAG_OF_A_BLOCK = regex(r"\{%[^\n]{0,2000}%\}(?=[ \t]*(?:\n|\Z))")
 _BLOCK_WITH_A_LINK = (
     r"""\{%\s*(?:(?P<include>include)\s+|(?:file|embed|page-ref|openapi|swagger)\s+(?:src|url|page)=)"""
     r"""["'](?P<link>[^"'\n]+)["']"""
 )
-_TITLE_OF_A_BLOCK = re.compile(r"""\{%\s*\w+\s[^%\n]*?title="([^"\n]*)|<summary>(.*?)</summary>|#{1,6} (.*)""")
-_BY_ID = re.compile(r"/(?:pages|spaces|files|reusable-content|collections)/")  # only GitBook knows what these name
+_TITLE_OF_A_BLOCK = regex(r"""\{%\s*\w+\s[^%\n]*?title="([^"\n]*)|<summary>(.*?)</summary>|#{1,6} (.*)""")
+_BY_ID = regex(r"/(?:pages|spaces|files|reusable-content|collections)/")  # only GitBook knows what these name
 _NAME_OF_A_SIGN = r"\b(?:and|or|less-than|greater-than|usd)\b"  # as GitBook spells out & | < > $
 _LONGEST_ANCHOR = 100
 

@@ -1,11 +1,11 @@
 """GitHub, which shows every file that no generator publishes. Other forges do much the same."""
 
-import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link, Markup
 from checkweb.model.fragments import LINES, indicates_a_part, is_found_by_a_forge
+from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import github_slug, numbered, with_own_ids
@@ -13,7 +13,7 @@ from checkweb.publishers.targets import WORKS, Dead, File, Flawed, Outside, Targ
 
 _READMES = ("README.md", "readme.md", "Readme.md")
 # What may follow /OWNER/NAME/ in an address of the forge.
-_PAGE_OF_A_REPOSITORY = re.compile(
+_PAGE_OF_A_REPOSITORY = regex(
     "-|actions|activity|archive|assets|attestations|blame|blob|branches|commits?|community|compare|contribute"
     "|deployments|discussions|edit|files|find|forks?|graphs|issues|labels|merge_requests|milestones?|network|new"
     "|packages|pipelines|pkgs|projects|pulls?|pulse|raw|releases|search|security|settings|stargazers|tags|tree"

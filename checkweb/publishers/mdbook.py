@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import Code, blanking
 from checkweb.documents.markup import Link, Markup, Syntax
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
@@ -15,18 +16,16 @@ from checkweb.publishers.settings import read_settings
 from checkweb.publishers.slugs import split_attributes, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target, is_absolute
 
-_INCLUDE = re.compile(
-    r"\{(?<!\\\{)\{\s*#(?P<kind>include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:}]+)[^}]*\}\}"
-)
+_INCLUDE = regex(r"\{(?<!\\\{)\{\s*#(?P<kind>include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:}]+)[^}]*\}\}")
 _OTHER_HELPER = r"\{(?<!\\\{)\{\s*#(?!(?:rustdoc_)?include|playground|playpen|title)|<!-- *(?:cmdrun|ocirun)"
-_DEFINITION = re.compile(r"\n {0,3}\[(?!\^)[^\[\]]+\]:\s*<?([^\s<>]+)")
-_TERM = re.compile(r"(?m)^(\S.*)\n\s*: ")  # of a definition list
-_GIVEN_BY_THE_BUILD = re.compile(
+_DEFINITION = regex(r"\n {0,3}\[(?!\^)[^\[\]]+\]:\s*<?([^\s<>]+)")
+_TERM = regex(r"(?m)^(\S.*)\n\s*: ")  # of a definition list
+_GIVEN_BY_THE_BUILD = regex(
     r"/(?:print|toc|404)\.html|/favicon\.(?:png|svg)|/(?:css|fonts|FontAwesome)/.*|/[\w.-]+\.(?:js|css)"
 )
-_LOOKS_LIKE_A_PATH = re.compile(r"(?i)/|\.(?:md|html|png|jpe?g|gif|svg|webp|pdf)$")
-_ANCHOR_OF_EVERY_PAGE = re.compile(r"content|mdbook-.*")
-_FOR_A_PREPROCESSOR = re.compile(r"(?m)^[ \t>]*(?:``` *\w(?s:.*?)(?:```|\Z)|(?:<[a-zA-Z]|\{|\w+\[|:::|@|\$\$).*)")
+_LOOKS_LIKE_A_PATH = regex(r"(?i)/|\.(?:md|html|png|jpe?g|gif|svg|webp|pdf)$")
+_ANCHOR_OF_EVERY_PAGE = regex(r"content|mdbook-.*")
+_FOR_A_PREPROCESSOR = regex(r"(?m)^[ \t>]*(?:``` *\w(?s:.*?)(?:```|\Z)|(?:<[a-zA-Z]|\{|\w+\[|:::|@|\$\$).*)")
 # These make no pages, and leave links and headings as they are.
 _PLAIN_PREPROCESSORS = frozenset({"links", "index", "toc", "mermaid", "katex", "admonish", "alerts", "gettext"})
 

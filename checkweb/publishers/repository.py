@@ -11,6 +11,7 @@ from checkweb.documents.markup import Link, Syntax
 from checkweb.documents.text import TEXT
 from checkweb.model.sites import SiteOnDisk, unpublished_address
 from checkweb.model.urls import WEB_SCHEMES, resolve_all
+from checkweb.patterns import regex
 from checkweb.publishers.checkout import Checkout
 from checkweb.publishers.files import Files, join, join_folder
 from checkweb.publishers.github import GitHub
@@ -23,10 +24,10 @@ SKIPPED = ("needs-build", "not-checked-out", "generated-table")
 _SOME_HTTPS_PAGE = "https://page.invalid/"  # forges and sites are on https, which decides what //host/x means
 _SAFE_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[\\]^{|}"
 # Most URLs are written just as the standard would leave them. Telling that is several times as quick as parsing them.
-_PLAIN_URL = re.compile(
+_PLAIN_URL = regex(
     r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+(?:/(?!\.|cdn-cgi)[\w.~+,@:-]*+)+)(?:#([\w.~+,@:=/-]*))?", re.ASCII
 )
-_NEEDS_ESCAPING = re.compile(r"""[^!#-;=?-_a-~]""")
+_NEEDS_ESCAPING = regex(r"""[^!#-;=?-_a-~]""")
 
 
 class Judged(NamedTuple):

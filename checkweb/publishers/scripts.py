@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, folder_of, folders_above, without_ending
 
-_SCRIPT = re.compile(r"(?i)(?:.*\.(?:py|sh|mk)|makefile|justfile|tox\.ini|\.?readthedocs\.ya?ml|\.gitlab-ci\.yml)")
-_BUILDS_FROM_THE_TOP = re.compile(
+_SCRIPT = regex(r"(?i)(?:.*\.(?:py|sh|mk)|makefile|justfile|tox\.ini|\.?readthedocs\.ya?ml|\.gitlab-ci\.yml)")
+_BUILDS_FROM_THE_TOP = regex(
     r"(?i).*\.sh|makefile|justfile|noxfile\.py|tox\.ini|\.?readthedocs\.ya?ml|\.gitlab-ci\.yml"
 )
 _WORKFLOWS = ".github/workflows/"

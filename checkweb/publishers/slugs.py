@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
-_NOT_IN_A_WORD = re.compile(r"[^\w -]|[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛⓪-⓿❶-➓]")  # to Python, such numerals are word characters
-_ATTRIBUTES_AT_END = re.compile(r"\{(?::|/\*|\s*[#.]|\s*[\w-]+=)([^{}]*)\}\s*$")
-_ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)([^\s{}*"']+)|^#([^\s{}*]+)""")
+from checkweb.patterns import regex
+
+_NOT_IN_A_WORD = regex(r"[^\w -]|[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛⓪-⓿❶-➓]")  # to Python, such numerals are word characters
+_ATTRIBUTES_AT_END = regex(r"\{(?::|/\*|\s*[#.]|\s*[\w-]+=)([^{}]*)\}\s*$")
+_ID_ATTRIBUTE = regex(r"""(?:^|\s)(?:#|id=["']?)([^\s{}*"']+)|^#([^\s{}*]+)""")
 
 Slug = Callable[[str], str]
 

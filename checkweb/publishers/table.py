@@ -1,11 +1,11 @@
 """The table of publishers. A new one is a module and a row."""
 
-import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import NamedTuple
 
 from checkweb.errors import CheckError
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files
 from checkweb.publishers.publisher import Publisher
 
@@ -33,7 +33,7 @@ PUBLISHERS = (
 )
 SETTINGS_FOLDERS = (".vitepress/", ".vitepress/config/", ".vuepress/", "config/_default/")  # they may hold settings
 
-_SETTINGS = re.compile("/(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
+_SETTINGS = regex("/(?:{})$".format("|".join(f"({row.settings})" for row in PUBLISHERS)))
 
 
 def settings_among(names: Iterable[str]) -> list[str]:

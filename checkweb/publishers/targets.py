@@ -1,10 +1,11 @@
 """What a publisher may say of a link."""
 
-import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_IS_ABSOLUTE = re.compile(r"\s*(?:[a-zA-Z][a-zA-Z0-9+.-]*:|//)")
+from checkweb.patterns import regex
+
+_IS_ABSOLUTE = regex(r"\s*(?:[a-zA-Z][a-zA-Z0-9+.-]*:|//)")
 
 
 class File(NamedTuple):

@@ -1,6 +1,5 @@
 """A generator whose rules are not known. Only what holds for all of them is checked."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -8,16 +7,17 @@ from checkweb.documents import SYNTAXES, default_syntax
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN, MDX
 from checkweb.documents.markdown.notebook import NOTEBOOK
 from checkweb.documents.markup import Link, Markup, finder
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, folder_of, join
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import ascii_slug, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target
 
-_TO_MARKDOWN = re.compile(r"(?!/)[^@]*\.(?:mdx?|adoc)")
-_FOR_THE_FORGE = re.compile(r"\.github/|(?i:readme|contributing|changelog|security|code_of_conduct|license)[^/]*$")
-_APPLICATION = re.compile(r"(?:next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
+_TO_MARKDOWN = regex(r"(?!/)[^@]*\.(?:mdx?|adoc)")
+_FOR_THE_FORGE = regex(r"\.github/|(?i:readme|contributing|changelog|security|code_of_conduct|license)[^/]*$")
+_APPLICATION = regex(r"(?:next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
 _MARKS = {"docs.json": "mintlify"}  # what a settings file with a common name must have
-_TEMPLATES = re.compile(r"(?:^|/)_(?:layouts|includes|templates)/")
+_TEMPLATES = regex(r"(?:^|/)_(?:layouts|includes|templates)/")
 _IN_A_TEMPLATES_TAG = (
     r"(?:\[(?P<text>[^\[\]]*)\]\()?"
     r"""(?:\{\{[<%]\s*(?:(?:rel)?ref|[\w-]+\s[^{}]*?\b(?:href|src)=(?=["']))"""

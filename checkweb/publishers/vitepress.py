@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, MARKDOWN
 from checkweb.documents.markdown.rewrites import replacing
 from checkweb.documents.markup import Link, Markup, finder
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
 from checkweb.publishers.javascript.globs import PARAMETER, glob_matcher, route_matcher
 from checkweb.publishers.javascript.modules import file_imported
@@ -29,12 +30,12 @@ _PAGE = WithButtons(
         name="vitepress",
     )
 )
-_PUNCTUATION = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
-_ACCENTS_AND_CONTROLS = re.compile(r"[\u0300-\u036f\x00-\x1f]")
-_EMOJI = re.compile(r":[a-z0-9_+-]+:")
-_PLACEHOLDER = re.compile(r":(\w+)(\([^()]*\))?([*+]?)")
+_PUNCTUATION = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_ACCENTS_AND_CONTROLS = regex(r"[\u0300-\u036f\x00-\x1f]")
+_EMOJI = regex(r":[a-z0-9_+-]+:")
+_PLACEHOLDER = regex(r":(\w+)(\([^()]*\))?([*+]?)")
 _MOST_PLACEHOLDERS = 4
-_NEVER_A_SOURCE = re.compile(r"(?:^|/)(?:\.|node_modules/|dist/)")
+_NEVER_A_SOURCE = regex(r"(?:^|/)(?:\.|node_modules/|dist/)")
 
 
 def slug(heading: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import os
+from array import array
 
 _BUFFER = 24_000  # bytes; larger writes took Linux twice as long for each byte
 
@@ -50,3 +51,21 @@ class Spool:
         if not self._is_full:
             self._written += len(self._unwritten)
             self._unwritten.clear()
+
+
+class NumberedSpool(Spool):
+    """One whose pieces are known by small numbers. That takes 16 bytes of memory for each."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._starts, self._sizes = array("q"), array("q")
+
+    def put(self, number: int, data: bytes) -> None:
+        while number >= len(self._starts):
+            self._starts.append(0)
+            self._sizes.append(0)
+        self._starts[number], self._sizes[number] = self.add(data)
+
+    def get(self, number: int) -> bytes:
+        """Empty if nothing was put there."""
+        return self.read((self._starts[number], self._sizes[number])) if number < len(self._starts) else b""

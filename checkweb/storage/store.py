@@ -10,7 +10,7 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.storage.rows import DocumentRow, VisitRow
 from checkweb.storage.schema import SCHEMA
-from checkweb.storage.spool import Span, Spool
+from checkweb.storage.spool import NumberedSpool
 
 if TYPE_CHECKING:
     import sqlite3
@@ -27,7 +27,7 @@ class Store:
     """Writes are batched. If the disk fills up, the last batch stays in memory and can still be read.
 
     The first documents are also held in memory, so only a very large site pays for reading them back. Their text is
-    not. A temporary store writes only their sources, to a spool.
+    not. A temporary store writes all sources to a spool, and needs its database only for the later documents.
     """
 
     def __init__(self, db: "sqlite3.Connection | None" = None) -> None:
@@ -41,8 +41,8 @@ class Store:
         self._connection = db
         self._held: dict[str, Document] = {}
         self._urls: dict[str, str] = {}
-        self._spool, self._spooled = Spool(), dict[str, Span]()
-        self._room, self._is_temporary = _HELD_IN_MEMORY, db is None
+        self._sources = NumberedSpool()  # by the visits' ids
+        self._room, self.is_temporary = _HELD_IN_MEMORY, db is None
         self._run = 1
         self._ids: dict[str, int] = {}
         self._last_id = 0
@@ -57,24 +57,9 @@ class Store:
         self._connection = self._connection or _temporary_database()
         return self._connection
 
-    @property
-    def can_be_read_by_a_fork(self) -> bool:
-        """SQLite's connections must not cross a fork."""
-        return self._connection is None
-
     def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         """A stored visit that can stand in for a request. Only a state file has any."""
         return None
-
-    def with_shared_urls(self, visit: Visit) -> Visit:
-        """Most of a page's URLs are on other pages too. Held once, they are small and quick to compare."""
-        if not (document := visit.document) or self._room <= 0:
-            return visit
-        share, before = self._urls.setdefault, len(self._urls)
-        links, assets = document.links, document.assets
-        document = document._replace(links=tuple(map(share, links, links)), assets=tuple(map(share, assets, assets)))
-        self._room -= _URL_SIZE * (len(self._urls) - before)
-        return visit._replace(document=document)
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
         known = self._ids.get(url)
@@ -92,11 +77,12 @@ class Store:
         )
         document = visit.document
         self._hold(url, document)
-        if document and self._is_temporary and url in self._held:  # then no document has been written yet
-            self._spooled[url] = self._spool.add(document.compressed_source)
-        elif (document or known) and not visit.unchanged:
-            if document and self._is_temporary:
-                document = document.without_prose()
+        if document and self.is_temporary:
+            self._sources.put(key, document.compressed_source)
+            if url in self._held:  # then no document has been written yet
+                return
+            document = document.without_prose()._replace(compressed_source=b"")
+        if (document or known) and not visit.unchanged:
             self._documents[url] = document
             self._unsaved_size += _DOCUMENT_OVERHEAD
             if document:
@@ -107,16 +93,20 @@ class Store:
     def _hold(self, url: str, document: Document | None) -> None:
         self._room -= _VISIT_SIZE
         self._held.pop(url, None)
-        if document and self._room > 0:
-            held = self._held[url] = document.without_prose()._replace(compressed_source=b"")
-            self._room -= _DOCUMENT_OVERHEAD + held.size
+        if document is None or self._room <= 0:
+            return
+        # Most of a page's URLs are on other pages too. Held once, they are small and quick to compare.
+        share, known_urls = self._urls.setdefault, len(self._urls)
+        links, assets = (tuple(map(share, urls, urls)) for urls in (document.links, document.assets))
+        held = self._held[url] = document.without_prose()._replace(links=links, assets=assets, compressed_source=b"")
+        self._room -= _DOCUMENT_OVERHEAD + held.size + _URL_SIZE * (len(self._urls) - known_urls)
 
     def flush_if_due(self) -> None:
         if time.monotonic() - self._saved_at >= _SAVE_EVERY:
             self.flush()
 
     def flush(self) -> None:
-        if self.failure or (self._is_temporary and self._room > 0) or not self._visits:
+        if self.failure or (self.is_temporary and self._room > 0) or not self._visits:
             return
         try:
             with self._db:
@@ -134,7 +124,7 @@ class Store:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
-        self._spool.close()
+        self._sources.close()
 
     def visit(self, url: str) -> Visit | None:
         """A URL's visit, without its document."""
@@ -146,11 +136,19 @@ class Store:
         return row.worked_at if row else None
 
     def document(self, url: str, with_source: bool = False) -> Document | None:
-        if (held := self._held.get(url)) and not with_source:
-            return held
-        if held and self._is_temporary:
-            return held._replace(compressed_source=self._spool.read(self._spooled[url]))
-        return self.saved_document(url, with_source)
+        if with_source and not self.is_temporary:
+            return self.saved_document(url, with_source)
+        document = self._held.get(url) or self.saved_document(url)
+        if document and with_source:
+            return document._replace(compressed_source=self.compressed_source(url))
+        return document
+
+    def compressed_source(self, url: str) -> bytes:
+        """Empty if there is none. A temporary store answers without its database, which a fork must not touch."""
+        if self.is_temporary:
+            return self._sources.get(self._ids.get(url, 0))
+        document = self.saved_document(url, with_source=True)
+        return document.compressed_source if document else b""
 
     def saved_document(self, url: str, with_source: bool = False) -> Document | None:
         """Unlike one that is held in memory, a state file's has its prose."""

@@ -1,6 +1,7 @@
 """A repository's files, judged without the engine."""
 
 import os
+import re
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from checkweb.publishers.repository import _PLAIN_URL
 from tests.conftest import check, commit, faults, run, run_json
 
 
-@given(st.from_regex(_PLAIN_URL, fullmatch=True))
+@given(st.from_regex(re.compile(_PLAIN_URL.pattern, _PLAIN_URL.flags), fullmatch=True))
 def test_a_plain_url_is_one_that_resolving_leaves_as_it_is(written):
     urls, fragments, _ = resolve_all([written], "http://a.localhost/")
     url, fragment = _PLAIN_URL.fullmatch(written).groups()

@@ -10,9 +10,10 @@ from checkweb.crawl.results import Results
 from checkweb.documents.spans import place_of
 from checkweb.model.actions import without_tokens
 from checkweb.model.document import SCRIPTS_RAN
+from checkweb.patterns import regex
 from checkweb.report import Finding, Lazy, Source
 
-_ANOTHER_NAME = re.compile(r"(/index\.\w+|/)?(?=\?|$)")
+_ANOTHER_NAME = regex(r"(/index\.\w+|/)?(?=\?|$)")
 _LONGEST_SHOWN = 100  # characters
 
 

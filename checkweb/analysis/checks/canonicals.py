@@ -1,13 +1,13 @@
 """A preview's pages name the addresses that they will have. That those are not there yet is no broken link."""
 
-import re
 from collections.abc import Iterator
 
 from checkweb.crawl.results import Results
 from checkweb.model.urls import origin_of, path_of
+from checkweb.patterns import regex
 from checkweb.report import Finding
 
-_ENDING = re.compile(r"(/index\.html?|\.html?|/)$")
+_ENDING = regex(r"(/index\.html?|\.html?|/)$")
 
 
 def find(results: Results) -> Iterator[Finding]:

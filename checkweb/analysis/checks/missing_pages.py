@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from checkweb.crawl.results import Key, Results
 from checkweb.model.missing_pages import says_it_is_missing
 from checkweb.model.urls import target_of
+from checkweb.patterns import regex
 from checkweb.report import Finding
 
-_IS_ITS_SUBJECT = re.compile(r"(?<!\d)404(?!\d)|not[-_]?found", re.IGNORECASE)  # as in a link to /404.html
+_IS_ITS_SUBJECT = regex(r"(?<!\d)404(?!\d)|not[-_]?found", re.IGNORECASE)  # as in a link to /404.html
 _SHORT = 1500  # characters of text, without that of links
 _LARGEST = 300_000  # bytes
 

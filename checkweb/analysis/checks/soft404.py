@@ -9,9 +9,10 @@ from checkweb.documents import is_page
 from checkweb.model.document import Document
 from checkweb.model.redirects import is_deep
 from checkweb.model.urls import path_of, target_of
+from checkweb.patterns import regex
 from checkweb.report import Finding
 
-_CHANGES_EACH_TIME = re.compile(r"\b(?=[\w:.-]*\d)[\w:.-]{6,}")  # request ids and times
+_CHANGES_EACH_TIME = regex(r"\b(?=[\w:.-]*\d)[\w:.-]{6,}")  # request ids and times
 
 
 def find(results: Results) -> Iterator[Finding]:

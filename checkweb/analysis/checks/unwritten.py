@@ -1,14 +1,14 @@
 """A wiki's links to pages that nobody has written. They are known by their markup, and are not requested."""
 
-import re
 from collections.abc import Iterator
 from urllib.parse import unquote_plus
 
 from checkweb.crawl.results import Results
 from checkweb.model.urls import path_of
+from checkweb.patterns import regex
 from checkweb.report import Finding
 
-_NAME_IN_A_QUERY = re.compile(r"[?&](?:title|id)=([^&]*)")
+_NAME_IN_A_QUERY = regex(r"[?&](?:title|id)=([^&]*)")
 
 
 def find(results: Results) -> Iterator[Finding]:

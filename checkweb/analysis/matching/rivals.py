@@ -4,7 +4,6 @@ Much shared text is not enough, since the pages of a section may share a long si
 also hold against each *rival*: the text that sets a page apart from its rival must be found in its partner too.
 """
 
-import re
 from collections import Counter
 from os.path import commonprefix
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from checkweb.analysis.matching.corpus import Page
 from checkweb.analysis.matching.shingles import likeness, words_of
 from checkweb.model.urls import path_of
+from checkweb.patterns import regex
 
 _ALIKE = 0.45, 0.18, 0.08  # the least likeness of pages that have none, one or both of their names in common
 _LEAST_SHARED = 4  # shingles, which is eight words in a row
@@ -19,7 +19,7 @@ _FOUND_AGAIN = 0.3  # of the text that sets a page apart
 _A_CLOSE_CALL = 0.65  # a likeness below this
 _KEPT = 0.8  # of a page's text
 _MENTIONS = 3  # of a word, that make it a page's subject
-_ENDING = re.compile(r"(/index)?\.(html?|php|aspx?)$|/$")
+_ENDING = regex(r"(/index)?\.(html?|php|aspx?)$|/$")
 
 
 class Kinship(NamedTuple):

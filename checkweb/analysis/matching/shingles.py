@@ -1,7 +1,6 @@
 """A text as the set of its shingles: each run of five words, as a number. Texts are alike if they share many."""
 
 import math
-import re
 import string
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -9,12 +8,14 @@ from itertools import chain
 from typing import TypeVar
 from zlib import crc32
 
+from checkweb.patterns import regex
+
 Shingles = Set[int]
 Part = TypeVar("Part")
 
 # Thai, kana and the Han characters are written without spaces, so each of their letters counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_WORD = regex(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
 _PUNCTUATION_TO_SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _MANY_PAGES = 12
 

@@ -4,12 +4,12 @@ A build may have been made with other settings than those at hand, or by a gener
 pages are then still found by their keys.
 """
 
-import re
+from checkweb.patterns import regex
 
 Key = tuple[str, ...]
 
-_ENDING = re.compile(r"(^|/)(_?index|readme)(\.\w+)?$|\.(md|markdown|mdx|rst|adoc|asciidoc|html?)$")
-_ONLY_SORTS = re.compile(r"^_|^version-|^\d{4}-\d\d-\d\d-|^\d+[-_.] ?(?=\D)")  # a date or a number before a name
+_ENDING = regex(r"(^|/)(_?index|readme)(\.\w+)?$|\.(md|markdown|mdx|rst|adoc|asciidoc|html?)$")
+_ONLY_SORTS = regex(r"^_|^version-|^\d{4}-\d\d-\d\d-|^\d+[-_.] ?(?=\D)")  # a date or a number before a name
 
 
 def key_of(path: str) -> Key:

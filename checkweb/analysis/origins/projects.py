@@ -1,17 +1,17 @@
 """The projects that a site may have been built from."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from checkweb.options import FilePath
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.table import SETTINGS_FOLDERS, publishers_among
 
 _USUAL_PLACES = "", "docs/", "doc/", "docs/source/", "doc/source/", "source/", "website/", "site/"
-_NO_SOURCES = re.compile(r"(?:^|/)(?:\.(?!vitepress/|gitbook/)[^/]*|node_modules|_build|_site|venv|exampleSite)/$")
+_NO_SOURCES = regex(r"(?:^|/)(?:\.(?!vitepress/|gitbook/)[^/]*|node_modules|_build|_site|venv|exampleSite)/$")
 
 
 def publishers_near(build: Path | None) -> list[Publisher]:

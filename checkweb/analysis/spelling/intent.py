@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 
 from checkweb.documents.marks import Use
+from checkweb.patterns import regex
 
 _LOOK_BACK = 2000  # characters
 _QUOTES = ('""', "''", "“”", "‘’", "«»")
-_OF_SPELLING = re.compile(r"(?i)\b(sic|typos?|mis-?spel\w*|spel(t|led|ling))\b")
-_BLOCK_QUOTE = re.compile(r" *>(?! *(\[!|[*_]*(?i:note|tip|warning|caution|important)\b))")
+_OF_SPELLING = regex(r"(?i)\b(sic|typos?|mis-?spel\w*|spel(t|led|ling))\b")
+_BLOCK_QUOTE = regex(r" *>(?! *(\[!|[*_]*(?i:note|tip|warning|caution|important)\b))")
 _IGNORE = "checkweb-ignore"
-_PARAGRAPH_END = re.compile(r"\n\s*\n|</(?:p|li|td|h\d|div)>")
-_TAG = re.compile(r"<[^<>]*>")
-_OPEN_TAG = re.compile(r"<[A-Za-z][\w.:-]*\s(?:[^<>]|=>)*\Z")
+_PARAGRAPH_END = regex(r"\n\s*\n|</(?:p|li|td|h\d|div)>")
+_TAG = regex(r"<[^<>]*>")
+_OPEN_TAG = regex(r"<[A-Za-z][\w.:-]*\s(?:[^<>]|=>)*\Z")
 
 
 def is_meant_on_its_page(written: str, correction: str, uses: Sequence[Use], links: Iterable[str]) -> bool:

@@ -1,6 +1,5 @@
 """Where a word stands on a page, where somebody wrote it, and whether it is safe to change there."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -14,6 +13,7 @@ from checkweb.documents.marks import Use, uses_of
 from checkweb.documents.spans import Place, places_of
 from checkweb.model.urls import without_passwords
 from checkweb.model.words import with_capitals_of
+from checkweb.patterns import regex
 from checkweb.report import Finding, Origin, Source
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from checkweb.analysis.origins.tracer import Tracer
 
 _OF_PROSE = (".md", ".markdown", ".mdx", ".qmd", ".html", ".htm", ".hbs", ".ipynb", ".rst", ".adoc")
-_LABEL = re.compile(r"\[([^\[\]]+)\][:\]]")  # of a link's definition, or of a wiki's link
+_LABEL = regex(r"\[([^\[\]]+)\][:\]]")  # of a link's definition, or of a wiki's link
 _LONGEST_CONTEXT, _LONGEST_LABEL = 200, 1000
 
 

@@ -6,7 +6,6 @@ when the link last worked, or else from when it was written, or else the first.
 
 import asyncio
 import json
-import re
 import time
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -19,13 +18,14 @@ from checkweb.crawl.scope import Scope
 from checkweb.http.dns import NoRoute, Resolver
 from checkweb.model.urls import WEB_SCHEMES, origin_of, resolve
 from checkweb.model.visit import Visitor
+from checkweb.patterns import regex
 from checkweb.report import NO_ADVICE, Advice, Finding
 from checkweb.runtime.tasks import Tasks
 
 _API = "https://archive.org/wayback/available"
 _RATE = 1  # requests a second; it answers 429 to those who ask for more than it can give
 _DEAD = ("not-found", "gone", "no-such-host", "refused")
-_COPY = re.compile(r"https?(://web\.archive\.org/web/(\d{4})\d*/.*)")
+_COPY = regex(r"https?(://web\.archive\.org/web/(\d{4})\d*/.*)")
 _FIRST_DAY = "19960101"  # of the archive
 _YEARS_LATER = 2  # a copy from still later may be of another owner's page
 _PAGES = 3  # that link a URL, whose history is asked when it was written

@@ -1,21 +1,21 @@
 """Which dead links may be told to somebody else: none on a private host, and none that may hold a secret."""
 
-import re
 from collections.abc import Awaitable, Callable, Sequence
 from urllib.parse import parse_qsl, unquote
 
 from checkweb.model.addresses import is_address, is_private
 from checkweb.model.urls import host_of, path_of
+from checkweb.patterns import regex
 
 AddressesOf = Callable[[str], Awaitable[Sequence[str]]]  # a host's, or none if its name is not known
 
 # Any other top-level name that cannot be looked up may be an organisation's own, as .corp and .lan are.
-_PUBLIC_TOP = re.compile(r"[a-z]{2}|com|org|net|edu|gov|int|info|biz|name|dev|app|xyz|blog|tech|site|example")
-_PRIVATE_LABEL = re.compile(r"\b(internal|intranet|intra|corp|lan|local|localhost|private|staging|vpn)\b")
+_PUBLIC_TOP = regex(r"[a-z]{2}|com|org|net|edu|gov|int|info|biz|name|dev|app|xyz|blog|tech|site|example")
+_PRIVATE_LABEL = regex(r"\b(internal|intranet|intra|corp|lan|local|localhost|private|staging|vpn)\b")
 # The keys of a query that only say which page is wanted.
 _PLAIN_KEYS = frozenset({"id", "p", "page", "page_id", "pageid", "title", "topic", "t", "v", "lang", "hl", "view"})
-_LIKE_A_TOKEN = re.compile(r"(?=[a-zA-Z]*\d)(?=\d*[a-zA-Z])[a-zA-Z\d]{16,}|[\da-fA-F]{8}(-[\da-fA-F]{4}){3}|[@;]")
-_BEFORE_A_TOKEN = re.compile(r"(?i)/(tokens?|secrets?|keys?|invite|share|reset|private|webhooks?|hooks)/.")
+_LIKE_A_TOKEN = regex(r"(?=[a-zA-Z]*\d)(?=\d*[a-zA-Z])[a-zA-Z\d]{16,}|[\da-fA-F]{8}(-[\da-fA-F]{4}){3}|[@;]")
+_BEFORE_A_TOKEN = regex(r"(?i)/(tokens?|secrets?|keys?|invite|share|reset|private|webhooks?|hooks)/.")
 
 
 def may_hold_a_secret(url: str) -> bool:

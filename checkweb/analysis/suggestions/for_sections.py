@@ -1,6 +1,5 @@
 """Advice for a link to a section that its page does not have."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -17,10 +16,11 @@ from checkweb.crawl.results import Results
 from checkweb.documents import is_page
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.urls import resolve
+from checkweb.patterns import regex
 from checkweb.report import NO_ADVICE, Advice, Finding
 
 _SOURCES = 3  # of a finding, whose texts are looked at
-_TITLE = re.compile(r"(?im)<h1\b.*|^# .*|^.*\n=+")
+_TITLE = regex(r"(?im)<h1\b.*|^# .*|^.*\n=+")
 _NEARLY_THE_SAME = "its name is nearly the same"
 
 

@@ -13,6 +13,7 @@ from checkweb.analysis.suggestions.sections import Fate, Lineage, is_alike
 from checkweb.crawl.results import Results
 from checkweb.documents.body import PLAIN_TEXT, decode
 from checkweb.model.sites import Site
+from checkweb.patterns import regex
 from checkweb.project import git
 from checkweb.project.history import History, Reach, Stay
 from checkweb.publishers.repository import Repository
@@ -24,7 +25,7 @@ _FOR_A_FULL_REPORT = Reach(commits=1000, versions=50, bytes=10_000_000, has_earl
 _FOR_A_FIX = Reach(commits=100_000, versions=1000, bytes=50_000_000, has_earlier_names=True, compared_files=2000)
 _MOST_PAGES = 50  # of one finding, whose own past is looked into
 _COMMITS_APART = 20  # a section may be copied in one commit, and deleted in another
-_IS_RELATIVE = re.compile(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|[/#?])")
+_IS_RELATIVE = regex(r"(?![a-zA-Z][a-zA-Z0-9+.-]*:|[/#?])")
 
 
 def git_evidence_for(site: Site, results: Results, sources: Sources, is_brief: bool) -> "GitEvidence | None":

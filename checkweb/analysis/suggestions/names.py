@@ -8,10 +8,11 @@ from urllib.parse import unquote
 
 from checkweb.analysis.suggestions.slips import Spellings
 from checkweb.model.urls import folder_of, origin_of, prefix_change
+from checkweb.patterns import regex
 
 _PAGE_ENDINGS = ("/index.html", "/index.htm", ".html", ".htm", ".md", ".mdx", ".markdown", "/")
-_SEPARATOR = re.compile(r"%20|_|(?<=/)/")
-_TREE = re.compile(
+_SEPARATOR = regex(r"%20|_|(?<=/)/")
+_TREE = regex(
     r"https?://[^/]+/(?:[^/?]+/){0,3}?(?:(?:(?:v|version-)?\d+\.[\dx.]+|(?:v|version-)\d+|latest|stable|dev|next|main"
     r"|master|(?:ar|bn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn)"
     r"(?:[-_][a-zA-Z]{2,4})?)/)+"

@@ -3,27 +3,29 @@
 Where a file shows signs of such a program, nothing proves a suggestion for a link that any of them might serve.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from checkweb.analysis.sources import Sources
 from checkweb.crawl.results import Results
+from checkweb.patterns import regex
+from checkweb.publishers import is_repository
 from checkweb.publishers.files import ending_of, folders_above
-from checkweb.publishers.repository import Repository
 from checkweb.publishers.targets import split
 from checkweb.report import Finding, Source
 
-_FOR_A_SITE = re.compile(
-    r"(?mi)^\W?(title|layout|slug|permalink|template|weight|order|sidebar\w*|nav\w*|uid)\W?\s*[:=]"
-)
+if TYPE_CHECKING:
+    from checkweb.publishers.repository import Repository
+
+_FOR_A_SITE = regex(r"(?mi)^\W?(title|layout|slug|permalink|template|weight|order|sidebar\w*|nav\w*|uid)\W?\s*[:=]")
 # Weaker signs than the settings files that the table of publishers knows.
-_OF_A_GENERATOR = re.compile(
+_OF_A_GENERATOR = regex(
     r"\.nojekyll|CNAME|index\.html|toc\.yml|_meta\.\w+|config\.toml|antora\.yml|(astro|next|nuxt|svelte)\.config\.\w+"
 )
-_STEPS_UP = re.compile(r"^(\.\.?/)+")
+_STEPS_UP = regex(r"^(\.\.?/)+")
 
 
 class OtherPublishers:
@@ -42,13 +44,13 @@ class OtherPublishers:
         sources = (source for source in self._sources.without_fixes(finding) if source.page in suspects)
         return any(_may_work(source, *suspects[source.page], finding, suggestion) for source in sources)
 
-    def _files_of(self, finding: Finding) -> Iterator[tuple[Repository, str]]:
+    def _files_of(self, finding: Finding) -> Iterator[tuple["Repository", str]]:
         for page in finding.pages:
             site = self._results.scope.site_of(page)
-            if isinstance(site, Repository):
+            if is_repository(site):
                 yield site, site.name_of(page)
 
-    def _is_suspect(self, site: Repository, file: str) -> bool:
+    def _is_suspect(self, site: "Repository", file: str) -> bool:
         """Whether a file that is taken to be GitHub's seems to be written for a site too."""
         if site.publisher_of(file) is not site.forge:
             return False
@@ -59,11 +61,11 @@ class OtherPublishers:
         return not is_about_the_project and any(self._has_a_generator(site, folder) for folder in (*folders, ""))
 
 
-def _has_a_generator(site: Repository, folder: str) -> bool:
+def _has_a_generator(site: "Repository", folder: str) -> bool:
     return any(map(_OF_A_GENERATOR.fullmatch, site.files.listing(folder)))
 
 
-def _may_work(source: Source, site: Repository, file: str, finding: Finding, suggestion: str) -> bool:
+def _may_work(source: Source, site: "Repository", file: str, finding: Finding, suggestion: str) -> bool:
     """Generators have their own anchors for headings, their own addresses for pages, and their own start for paths."""
     if not site.contains(suggestion):
         return False

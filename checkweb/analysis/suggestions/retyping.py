@@ -6,17 +6,18 @@ from urllib.parse import unquote
 
 from checkweb.analysis.restyle import STRAY
 from checkweb.model.urls import WEB_SCHEMES, folders_down_to, resolve
+from checkweb.patterns import regex
 from checkweb.report import Advice
 
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
-_FILE = re.compile(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
-_BARE_HOST = re.compile(r"(www\.[\w-]+(\.[\w-]+)+|([\w-]+\.)+(com|org|net|edu|gov|io))(?=[/?#]|$)", re.IGNORECASE)
+_EMAIL = regex(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
+_FILE = regex(r"\.(html?|php|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|pdf|txt|md|xml|zip|gz)$", re.IGNORECASE)
+_BARE_HOST = regex(r"(www\.[\w-]+(\.[\w-]+)+|([\w-]+\.)+(com|org|net|edu|gov|io))(?=[/?#]|$)", re.IGNORECASE)
 
-_MORE_THAN_AN_ADDRESS = re.compile(r"""[\s"<>()\[\]]""")
-_PATH_WITH_A_FOLDER = re.compile(r"(?:\.\.?/)*+([^/:#?]+/[^#?]+)")
+_MORE_THAN_AN_ADDRESS = regex(r"""[\s"<>()\[\]]""")
+_PATH_WITH_A_FOLDER = regex(r"(?:\.\.?/)*+([^/:#?]+/[^#?]+)")
 
 # A sign in the resolved URL, which spares a look into the page for how most links were written.
-MAY_BE_MISTYPED = re.compile(
+MAY_BE_MISTYPED = regex(
     r"@|/www\.|/[^/]+/.*\.(com|org|net|edu|gov|io)(/|\?|$)|%22|%27|%3[CE]|%5C|%E2%8[01]|%EF%BB%BF|%20|['()\[\]]|[.,;:!]$"
 )
 

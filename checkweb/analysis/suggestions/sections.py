@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 from checkweb.analysis.suggestions.slips import letters_of, words_of
 from checkweb.model.likeness import Phrases, likeness, phrases_of
+from checkweb.patterns import regex
 
 Sections = Mapping[str, str]  # each anchor in order, with the text below its heading
 
-_HEADING = re.compile(
-    r"""<(?:h[1-6]|section)\b[^<>]*?\sid=["']?([^"'\s>]+)[^<>]*>(?:.{0,300}?</h[1-6]>)?""", re.I | re.S
-)
-_LETTERS = re.compile(r"[^\W\d_]+")
-_LINKS_A_SECTION = re.compile(r"[^#<{]*\]\([^()]*#[^<{]*$")
+_HEADING = regex(r"""<(?:h[1-6]|section)\b[^<>]*?\sid=["']?([^"'\s>]+)[^<>]*>(?:.{0,300}?</h[1-6]>)?""", re.I | re.S)
+_LETTERS = regex(r"[^\W\d_]+")
+_LINKS_A_SECTION = regex(r"[^#<{]*\]\([^()]*#[^<{]*$")
 _MANY_LINES = 500  # to search so many for each of many anchors would take longer than to parse the page once
 # How much of its text a section must keep: to be known by that alone, in its old place, and there under a like name.
 _ALIKE, _ALIKE_IN_ITS_PLACE, _ALIKE_WITH_ITS_NAME = 0.6, 0.35, 0.15

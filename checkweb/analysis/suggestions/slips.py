@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-_PUNCTUATION, _BETWEEN_DIGITS = re.compile(r"[\W_]+"), re.compile(r"(?<=\d)[\W_]+(?=\d)")
+from checkweb.patterns import regex
+
+_PUNCTUATION, _BETWEEN_DIGITS = regex(r"[\W_]+"), regex(r"(?<=\d)[\W_]+(?=\d)")
 _SHORTEST, _LONGEST = 4, 80  # letters of a name in which a slip is looked for
 _LONG_WORD = 9  # letters
 

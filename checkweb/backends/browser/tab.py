@@ -13,16 +13,17 @@ from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, R
 from checkweb.model.urls import WEB_SCHEMES, without_userinfo
 from checkweb.model.visit import Serve, Subrequest, Visit
 from checkweb.options import Options
+from checkweb.patterns import regex
 
 _QUIET = 0.5  # seconds without a request
 _GRACE = 3.0  # seconds for a page to hand over its DOM, or for a tab to close
 _CHECKED_AS_LINKS = ("image", "font", "media", "texttrack", "manifest")
 _PER_CONNECTION = ("content-encoding", "content-length", "transfer-encoding", "connection", "set-cookie", "refresh")
 
-_IMPORTS = re.compile(
+_IMPORTS = regex(
     rb"""(?:^|[;}])\s*(?:import\s*["'{*]|import\s+\w+\s*(?:,|from)|export\s*[{*])|\bimport\.meta\b""", re.M
 )
-_DEFAULT_EXPORT = re.compile(rb"\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*[,}]")
+_DEFAULT_EXPORT = regex(rb"\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*[,}]")
 
 _NO_PEER_CONNECTIONS = (
     "for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) delete self[name]"

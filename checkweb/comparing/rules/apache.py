@@ -14,10 +14,11 @@ from checkweb.comparing.rules.format import (
     rule_from_pcre,
 )
 from checkweb.model.hosting import Condition, Rule, literal_segments
+from checkweb.patterns import regex
 
-_WORD = re.compile(r""""((?:\\.|[^"\\])*)"|((?:\\.|\S)+)""")
+_WORD = regex(r""""((?:\\.|[^"\\])*)"|((?:\\.|\S)+)""")
 _STATUSES = {"permanent": 301, "temp": 302, "seeother": 303, "gone": 410}
-_PLAIN_LOCATION = re.compile(r"[\w/~.,@+=-]+", re.ASCII)
+_PLAIN_LOCATION = regex(r"[\w/~.,@+=-]+", re.ASCII)
 
 
 class Htaccess(Format):

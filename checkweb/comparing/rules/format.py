@@ -8,9 +8,10 @@ from urllib.parse import parse_qsl, quote, unquote, unquote_to_bytes
 
 from checkweb.model.hosting import Condition, Rule, literal_segments
 from checkweb.model.urls import path_of, target_of
+from checkweb.patterns import regex
 
-_NOT_PLAIN = re.compile(rb"[^\w/~-]")
-_EXACT = re.compile(r"\^/\??((?:[\w/~-]|\\?\.|\\x[0-9a-f]{2})*?)(?:/\?)?\$")  # a pattern for one path
+_NOT_PLAIN = regex(rb"[^\w/~-]")
+_EXACT = regex(r"\^/\??((?:[\w/~-]|\\?\.|\\x[0-9a-f]{2})*?)(?:/\?)?\$")  # a pattern for one path
 
 
 class Redirect(NamedTuple):

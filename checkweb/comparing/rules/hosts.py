@@ -8,10 +8,11 @@ from urllib.parse import parse_qsl
 
 from checkweb.comparing.rules.format import Format, Redirect
 from checkweb.model.urls import path_of
+from checkweb.patterns import regex
 from checkweb.project.hosting import netlify, vercel
 
-_WILD_IN_REDIRECTS = re.compile(r"\*|/:|:[A-Za-z]")  # the format has no way to escape these
-_PLAIN_QUERY = re.compile(r"([\w.~-]+=[\w.~-]+(&|$))*", re.ASCII)
+_WILD_IN_REDIRECTS = regex(r"\*|/:|:[A-Za-z]")  # the format has no way to escape these
+_PLAIN_QUERY = regex(r"([\w.~-]+=[\w.~-]+(&|$))*", re.ASCII)
 
 
 class Redirects(Format):

@@ -16,13 +16,14 @@ from checkweb.comparing.rules.format import (
     rule_from_pcre,
 )
 from checkweb.model.hosting import Rule
+from checkweb.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""#.*|(?P<mark>[;{}])|(?P<quote>["'])(?P<quoted>(?:\\.|(?!(?P=quote))[^\\])*)(?P=quote)"""
     r"""|(?P<word>(?:\\.|\$\{\w*\}|[^\s;{"'])(?:\\.|\$\{\w*\}|[^\s;{])*)|(?P<stray>["'])"""
 )
 _AROUND_A_SERVER = ("http", "server", "events", "map", "upstream")
-_PLAIN_PATH = re.compile(r"[\w/~.,@+=-]+", re.ASCII)
+_PLAIN_PATH = regex(r"[\w/~.,@+=-]+", re.ASCII)
 
 
 class Directive(NamedTuple):

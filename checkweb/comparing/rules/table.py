@@ -2,16 +2,16 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from checkweb.comparing.rules.format import Format, Redirect, conditions_for, exact_rule
 from checkweb.model.hosting import Rule
 from checkweb.model.urls import WEB_SCHEMES, target_of
+from checkweb.patterns import regex
 
 _HEADER = ["source", "target", "status"]
-_STATUS = re.compile(r"(?i).*(status|code).*|30\d")
+_STATUS = regex(r"(?i).*(status|code).*|30\d")
 
 
 class Table(Format):

@@ -20,20 +20,21 @@ from checkweb.documents import HTML
 from checkweb.model.document import Document, PageText
 from checkweb.model.sites import looks_like_a_page
 from checkweb.model.urls import origin_of, target_of
+from checkweb.patterns import regex
 
-_NUMBER = re.compile(r"[0-9](?<!%.)(?<!%..)[0-9]{0,17}")  # but for the digits of an escape
+_NUMBER = regex(r"[0-9](?<!%.)(?<!%..)[0-9]{0,17}")  # but for the digits of an escape
 _LOOK_EVERY = 3000  # URLs
 _LEAST_MEMBERS, _MOST_SHAPES, _MOST_NUMBERS = 50, 5, 4
 _BARREN = 4000  # pages in a row
 _BARREN_YEARS = 10  # of a calendar, which is also looked into as soon as it spans so many
 _LONG_AGO = 1200  # a year
-_YEAR_OF_A_DATE = re.compile(r"(?:(?<=year=)|(?<!\d)(?=\d{4}[-/](?:0?[1-9]|1[0-2])(?!\d)))(?:19|20)\d\d")
-_DATE = re.compile(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
+_YEAR_OF_A_DATE = regex(r"(?:(?<=year=)|(?<!\d)(?=\d{4}[-/](?:0?[1-9]|1[0-2])(?!\d)))(?:19|20)\d\d")
+_DATE = regex(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
 
 _COMPARE_EVERY = 100  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
 _REPEATS, _GENERATIONS = 300, 3
-_SERIAL_NUMBER = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
-_WORD = re.compile(r"\w+")
+_SERIAL_NUMBER = regex(r"(?<!\d)\d{1,7}(?!\d)")
+_WORD = regex(r"\w+")
 
 
 class FarPage(NamedTuple):

@@ -18,20 +18,21 @@ from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from checkweb.model.urls import origin_of, path_of, target_of
+from checkweb.patterns import regex
 
-_NUMBER = re.compile(r"\d+")
-_COMMIT = re.compile(r"[/=-]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
+_NUMBER = regex(r"\d+")
+_COMMIT = regex(r"[/=-]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
 _LENGTH_OF_A_HASH = 40
 _PLAIN_FILES = (".html", ".txt", ".css", ".js", ".svg", ".png", ".jpg")
-_PAGE_NUMBER = re.compile(
+_PAGE_NUMBER = regex(
     r"[?&;](?:p|pg|[\w.-]*paged?(?:_?n(?:o|um|umber))?|(?:limit)?start|offset|skip)=\d+|/(?:comment-)?page[-/]\d+",
     re.IGNORECASE,
 )
-_VALUE_WITH_A_NAME = re.compile(r"=[^&=*]*+\*[^&]*")
-_BLANKS = re.compile(r"\*(?:/\*)+")
-_SCRIPT = re.compile(r".*\.(?:php|cgi|aspx?|jsp)")
-_ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
-_LANGUAGE_OR_VERSION = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
+_VALUE_WITH_A_NAME = regex(r"=[^&=*]*+\*[^&]*")
+_BLANKS = regex(r"\*(?:/\*)+")
+_SCRIPT = regex(r".*\.(?:php|cgi|aspx?|jsp)")
+_ENDING = regex(r"(?:/index)?\.\w{2,5}$")
+_LANGUAGE_OR_VERSION = regex(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?|v?\d[\w.]*|latest|stable|next|dev")
 
 
 class Kind(NamedTuple):

@@ -5,7 +5,6 @@ address, or repeats a title. Even then, text that the crawl has not met makes it
 comments. A history has such text too, so text does not count where the site itself disowns the page.
 """
 
-import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -14,9 +13,10 @@ from checkweb.model.document import Document, PageText
 from checkweb.model.gates import is_login_url
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import HTML_TYPES, Visit
+from checkweb.patterns import regex
 
-_VARIES = re.compile(r"\d+(?:[:.,-]\d+)+|\b(?=[a-f]{0,7}\d)[0-9a-f-]{8,}")  # times, prices, hashes and request ids
-_WORD = re.compile(r"\w+")
+_VARIES = regex(r"\d+(?:[:.,-]\d+)+|\b(?=[a-f]{0,7}\d)[0-9a-f-]{8,}")  # times, prices, hashes and request ids
+_WORD = regex(r"\w+")
 _PIXEL_SIZES = range(35, 50)  # bytes, of a GIF of one pixel
 _ENOUGH_INDEXED = 8  # pages, to show that a site whose root is noindex is not so throughout
 _STACKED = 3  # keys of a query; so many are filters, even where each choice of them has a title of its own

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from checkweb.documents.html.tree import parse_html, select
+from checkweb.patterns import regex
 
 _NOT_CONTENT = ["script", "style", "template", "noscript", "svg", "nav", "footer"]
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _SECTIONS = ("section", "div", "article")
-_LONG_RUN = re.compile(r">([^<>{}]{50,}+)<")
-_SITE_NAME = re.compile(r"\s[-|\u2013\u2014\xb7]\s.*", re.DOTALL)
-_SECTION_NUMBER = re.compile(r"^\s*(\d+\.)+\s")
+_LONG_RUN = regex(r">([^<>{}]{50,}+)<")
+_SITE_NAME = regex(r"\s[-|\u2013\u2014\xb7]\s.*", re.DOTALL)
+_SECTION_NUMBER = regex(r"^\s*(\d+\.)+\s")
 _PASSAGE_SIZE = 80  # characters
 
 

@@ -7,6 +7,7 @@ from checkweb.documents.html.tree import parse_html
 from checkweb.model.actions import has_token
 from checkweb.model.document import Document
 from checkweb.model.urls import resolve_all
+from checkweb.patterns import regex
 
 # The best sign first. WordPress's bar also has "Edit Site" and "Edit Profile", so a label must name the page.
 _BY_MARKUP = (
@@ -14,12 +15,12 @@ _BY_MARKUP = (
     "#wp-admin-bar-edit > a[href], #ca-edit > a[href], a#ca-edit[href], li.edit > a[href]",
     "a:is([rel~=edit i], .theme-edit-this-page, .edit-link-button)[href]",
 )
-_LABEL = re.compile(r"(?:edit|improve) (?:this (?:page|article|post|file|document)|page|on \w+)\b", re.IGNORECASE)
+_LABEL = regex(r"(?:edit|improve) (?:this (?:page|article|post|file|document)|page|on \w+)\b", re.IGNORECASE)
 # Most pages have none of these. A search for each is far quicker than parsing, or than one search for any.
 _MAY_SAY_SO = (
-    re.compile(r"dit(?:(?<=[\"'=-][Ee]dit)[\"' >-]|(?<=[Ee]dit) (?:this|This|on|page|Page))"),
-    re.compile("x-wiki"),
-    re.compile("mprove this"),
+    regex(r"dit(?:(?<=[\"'=-][Ee]dit)[\"' >-]|(?<=[Ee]dit) (?:this|This|on|page|Page))"),
+    regex("x-wiki"),
+    regex("mprove this"),
 )
 _BEFORE, _AFTER = 1500, 600  # characters around such text, in which its element lies
 _MOST_PLACES = 12

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from checkweb.documents.css import css_links
+from checkweb.patterns import regex
 
 Attributes = Mapping[str, str | None]
 Role = Literal[
@@ -65,8 +66,8 @@ _MAKE_AN_ACTION = (
     *("data-post", "data-confirm", "data-turbo-confirm", "data-ajax-confirm", "data-modal-confirm", "up-confirm"),
 )
 ACTION_ATTRIBUTES = (*_NAME_A_METHOD, *_MAKE_AN_ACTION, "data-remote", "onclick")
-_ASKS_OR_SUBMITS = re.compile(r"confirm\w*\s*\(|\.submit\s*\(", re.IGNORECASE)
-_NOINDEX = re.compile(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
+_ASKS_OR_SUBMITS = regex(r"confirm\w*\s*\(|\.submit\s*\(", re.IGNORECASE)
+_NOINDEX = regex(r"(?i)(?:^|,|bot:)\s*(?:noindex|none)(?![\w-])")
 
 # Elements that may link or speak to robots, apart from a plain <a href>. Each alternative is tried on every
 # element, so the commonest elements are turned away before the long list.
@@ -77,9 +78,9 @@ OTHER_LINKING = (
 )
 
 _SPACE = " \t\n\f\r"
-_SRCSET_CANDIDATE = re.compile(rf"[{_SPACE},]*+([^{_SPACE}]+)")
-_SRCSET_DESCRIPTORS = re.compile(r"(?>[^,(]+|\([^)]*\)?)*+")
-_REFRESH = re.compile(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPACE}]*(?:url\s*=\s*)?(.*)", re.I | re.S)
+_SRCSET_CANDIDATE = regex(rf"[{_SPACE},]*+([^{_SPACE}]+)")
+_SRCSET_DESCRIPTORS = regex(r"(?>[^,(]+|\([^)]*\)?)*+")
+_REFRESH = regex(rf"[{_SPACE}]*[\d.]+(?=[;,{_SPACE}])[{_SPACE}]*[;,]?[{_SPACE}]*(?:url\s*=\s*)?(.*)", re.I | re.S)
 
 
 def element_links(tag: str, attributes: Attributes) -> Iterator[Link]:

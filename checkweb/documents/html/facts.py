@@ -10,15 +10,16 @@ from checkweb.documents.html.faults import address_of
 from checkweb.documents.html.tree import visible_text
 from checkweb.model.document import Facts
 from checkweb.model.urls import resolve_all
+from checkweb.patterns import regex
 
 _BUTTON_TYPES = ("submit", "reset", "button", "image")
-_INLINE_IMAGE = re.compile(r"\s*data:(image/[\w.+-]{1,40})", re.IGNORECASE | re.ASCII)
+_INLINE_IMAGE = regex(r"\s*data:(image/[\w.+-]{1,40})", re.IGNORECASE | re.ASCII)
 # From Thai to Chinese and Japanese, these put no spaces between words. Korean puts none before its particles.
 _UNSPACED = (
     "\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 )
 _SPACED = rf"[^\W{_UNSPACED}]"
-_INSIDE_A_WORD = re.compile(rf"(?<={_SPACED})(?={_SPACED})")
+_INSIDE_A_WORD = regex(rf"(?<={_SPACED})(?={_SPACED})")
 
 
 def facts_of(tree: LexborHTMLParser, source: str, base: str, encoding: str, terms: Sequence[str]) -> Facts:

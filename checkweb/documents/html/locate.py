@@ -18,14 +18,15 @@ from checkweb.documents.html.search import START_TAG, all_tags, end_of_raw_text,
 from checkweb.documents.html.tree import links_in, parse_html, remove_ignored, shadow_trees
 from checkweb.documents.spans import Occurrence, span_of
 from checkweb.model.document import SCRIPTS_RAN, Document
+from checkweb.patterns import regex
 
-_ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""", re.ASCII)
-_MAY_LINK = re.compile(r"href|(?:src|srcset|srcdoc|data|poster|background|content)\s*=|\(", re.IGNORECASE)
-_PLAIN_TAG = (
+_ATTRIBUTE = regex(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""", re.ASCII)
+_MAY_LINK = regex(r"href|(?:src|srcset|srcdoc|data|poster|background|content)\s*=|\(", re.IGNORECASE)
+_PLAIN_TAG = regex(
     r'<(?:a (?:class="[^"]*+" )?href="(?P<href>[!#-%\'-~]++)"|(?!style)[a-z1-6]++)(?: (?:class|id|title)="[^"]*+")*+>'
 )
-_END_OF_LINK = re.compile(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
-_TEMPLATE = re.compile(r"<(?i:template)")
+_END_OF_LINK = regex(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
+_TEMPLATE = regex(r"<(?i:template)")
 _ALWAYS_COUNT = frozenset({"a", "img", "link", "script", "meta", "style"})  # outside a template
 _MARK = "data-checkweb-tag"
 _TELL_THE_KIND = ("rel", "http-equiv", "property", "name")
@@ -64,9 +65,8 @@ def _in_page(source: str, document: Document, targets: Collection[str]) -> list[
 def _tags_that_may_name(source: str, document: Document, targets: Collection[str]) -> Iterator[int]:
     """Most tags are so plain that it takes no parser to rule them out."""
     is_wanted = cache(lambda written: any(name in targets for name in names_of(written, document)))
-    plain_tag = re.compile(_PLAIN_TAG)
     for start in all_tags(source):
-        plain = plain_tag.match(source, start)
+        plain = _PLAIN_TAG.match(source, start)
         if not plain or (plain["href"] is not None and is_wanted(plain["href"])):
             yield start
 

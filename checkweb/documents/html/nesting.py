@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 
+from checkweb.patterns import regex
+
 _STRIDE, _ONE_IN = 8192, 8
-_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)(?:[^<>]*(/>))?", re.S)
+_TAG = regex(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*)(?:[^<>]*(/>))?", re.S)
 # Void elements, and those that the next of their kind closes.
 _NEVER_PILE_UP = frozenset(
     b"a area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr".split()

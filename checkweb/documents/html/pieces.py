@@ -5,6 +5,7 @@ from functools import cache
 
 from checkweb.documents.html.elements import ACTION_ATTRIBUTES, IGNORE_MARK, NEIGHBOURS
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, TO_A_QUOTED_END
+from checkweb.patterns import regex
 
 # What these elements hold is read by rules of their own, so each is kept whole.
 _RAW_TEXT = "script", "style", "title", "textarea", "iframe"
@@ -25,7 +26,7 @@ _LEFT_OPEN = "[^<>]*+<"  # such an end tag swallows the tag that follows
 _ORDINARY = "(?:(?<=[adeloquv])|(?<=[a-z])(?:eta|ection|pan|nput|utton|[1-6]|re|trong))"
 _REST_OF_TAG = rf"""(?:{TO_A_QUOTED_END}|[^\s/>]*+{ATTRIBUTES}(?:>|\Z))"""
 # That quick end comes too early if the quote and the ">" are both inside single quotes.
-CUT_SHORT = re.compile(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
+CUT_SHORT = regex(r"""'(?<=[=\s]')[^'>]*+(?<=")>""")
 
 # In a plain tag, names are in lower case and values in double quotes, and only one value links or names anything.
 # Nor does it mark another language or speak to robots, which proofreading asks about.

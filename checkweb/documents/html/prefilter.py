@@ -16,12 +16,13 @@ from checkweb.documents.html.elements import IGNORE_MARK
 from checkweb.documents.html.pieces import CUT_SHORT, piece_pattern
 from checkweb.documents.html.syntax import ESCAPED_LETTER
 from checkweb.documents.html.tree import Contents, contents_of, parse_html
+from checkweb.patterns import regex
 
 _WORTH_FILTERING = 4_000  # characters; a smaller tree is as quick to build as to avoid
 _NOT_AS_WRITTEN = "&\r\0\n\t"  # the parser changes these in a value, or a URL loses them
-_ODD = re.compile("&(?!amp;|lt;|gt;)|[\r\0\n\t]")  # in an attribute, other escapes have rules of their own
+_ODD = regex("&(?!amp;|lt;|gt;)|[\r\0\n\t]")  # in an attribute, other escapes have rules of their own
 
-_FORM, _BASE = re.compile("<(?i:form)"), re.compile(r"<(?i:base)[\s/>]")
+_FORM, _BASE = regex("<(?i:form)"), regex(r"<(?i:base)[\s/>]")
 _TAGS_IN_A_CELL = 16
 
 
@@ -47,12 +48,13 @@ def prefiltered_contents(html: str, url: str, with_outline: bool = False) -> Con
         hrefs, [], set(ids), None, is_undisguised=True, outline=_outline_of(found) if with_outline else ""
     )
     if tags:
-        markup = _as_markup(list(tags))
-        if CUT_SHORT.search(markup) or IGNORE_MARK in markup:
+        if (own := _contents_of(tuple(tags))) is None:
             return None
-        contents = contents.including(_contents_of(markup))
+        contents = contents.including(own)
     boilerplate.learn_from(all_tags)  # only now, so that no doubtful tag is ever shared
-    contents = contents.including(_contents_of_shared(shared_tags))
+    if (shared := _contents_of(shared_tags)) is None:
+        return None
+    contents = contents.including(shared)
     has_rival_bases = contents.base is not None and len(_BASE.findall("<" + "<".join(all_tags))) > 1
     return None if has_rival_bases else contents  # only the first counts, and their order is lost
 
@@ -73,12 +75,12 @@ def _take_escaped(values: dict[str, bool]) -> list[str]:
     return odd
 
 
-@lru_cache(maxsize=32)
-def _contents_of_shared(tags: tuple[str, ...]) -> Contents:
-    return _contents_of(_as_markup(tags))
-
-
-def _contents_of(markup: str) -> Contents:
+@lru_cache(maxsize=48)
+def _contents_of(tags: tuple[str, ...]) -> Contents | None:
+    """None if one of the tags is in doubt."""
+    markup = _as_markup(tags)
+    if CUT_SHORT.search(markup) or IGNORE_MARK in markup:
+        return None
     contents = contents_of(parse_html(markup))
     links = "".join([*contents.hrefs, *(link.written for link in contents.others)])
     is_disguised = "\\" in markup or re.search(ESCAPED_LETTER, markup) or re.search("[\t\n\r]", links)

@@ -1,10 +1,11 @@
 """Which of a page's text is English prose, and which is code."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
+
+from checkweb.patterns import regex
 
 Kind = Literal["prose", "code", "neither"]
 
@@ -19,7 +20,7 @@ _CODE_CLASSES = frozenset({
     "fragment", "memproto", "member-signature", "type-signature", "katex", "arithmatex", "mermaid", "notranslate",
 })  # fmt: skip
 _WHOLE_PAGE = ("html", "body", "main", "article")  # whatever their classes say, these hold prose
-_ENGLISH = re.compile(r"(?i)\s*(eng?([-_].*)?|english|und)?\s*")
+_ENGLISH = regex(r"(?i)\s*(eng?([-_].*)?|english|und)?\s*")
 _LONGEST_CODE = 40  # characters
 _MOST_ANCESTORS = 100  # or deep markup would take quadratic time
 

@@ -28,12 +28,13 @@ from checkweb.model.document import Document, Facts, join_anchors, join_urls
 from checkweb.model.gates import is_gate
 from checkweb.model.urls import resolve_all
 from checkweb.model.visit import ROBOTS_HEADER
+from checkweb.patterns import regex
 from checkweb.runtime.batches import Stages
 
 __all__ = ["locate", "read"]
 
-_TITLE = re.compile(r"<(?:title|TITLE)[^<>]*>([^<]{0,300})")
-_SCRIPT = re.compile("<script", re.IGNORECASE)
+_TITLE = regex(r"<(?:title|TITLE)[^<>]*>([^<]{0,300})")
+_SCRIPT = regex("<script", re.IGNORECASE)
 _TITLE_WITHIN = 20_000  # characters
 _TIME_TO_READ = 10  # seconds
 _STUB_SIZE = 4000  # characters, of a page that a site generator has left for a moved one

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from checkweb.documents.html.prose import CODE, INLINE, UNREAD
 from checkweb.documents.html.syntax import COMMENT, any_of
+from checkweb.patterns import regex
 
 _IS_IN_NO_VALUE = r"""(?![^<>]*+>[^<>&]*+(?<=["'])>)"""  # as the tag in content="The <pre> element"> is
 
@@ -27,14 +28,14 @@ _NO_TAG = "(?![a-zA-Z])"
 _UNREAD = rf"{COMMENT}|(?:svg|math)[^<>]*/>|{_up_to_the_end_of(*UNREAD)}|[!?][^>]*+>?|{_NO_TAG}"
 _PLAIN_CODE = "code>[^<>]*+(?><(?!/[cC])[^<]*+)*+(?=</code)"  # a shorter way to most code
 # Its group is an element of code. End tags stay behind, so that what follows them is text after a tag, as any other.
-_NO_PROSE = re.compile(rf"<{_UNCOMMON}(?:({_PLAIN_CODE}|{_up_to_the_end_of(*CODE)})|{_UNREAD})", re.ASCII)
+_NO_PROSE = regex(rf"<{_UNCOMMON}(?:({_PLAIN_CODE}|{_up_to_the_end_of(*CODE)})|{_UNREAD})", re.ASCII)
 
 _INLINE_TAGS = rf"(?!</a><a\b|</span><span\b)(?></?{any_of(*INLINE)}[^<>]*+>)++"
 _INSIDE_A_WORD = rf"(?<=[a-zA-Z])(?=(?><[^<>]*+>){{1,4}}+[a-z]){_INLINE_TAGS}(?=[a-z])"
-_RUN_OF_PROSE = re.compile(rf">\s*+([^<]++(?>{_INSIDE_A_WORD}[^<]++)*+)", re.ASCII)
-_RUN_OF_CODE = re.compile(r">([^<]++)")
-_TAG = re.compile(r"<[^<>]*+>")
-_ENDLESS_ESCAPE = re.compile(r"&#\d{100,}")  # Python refuses to convert so long a number
+_RUN_OF_PROSE = regex(rf">\s*+([^<]++(?>{_INSIDE_A_WORD}[^<]++)*+)", re.ASCII)
+_RUN_OF_CODE = regex(r">([^<]++)")
+_TAG = regex(r"<[^<>]*+>")
+_ENDLESS_ESCAPE = regex(r"&#\d{100,}")  # Python refuses to convert so long a number
 
 
 def runs_of(html: str) -> tuple[str, str]:

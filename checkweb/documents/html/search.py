@@ -8,21 +8,22 @@ from itertools import pairwise
 
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, ESCAPED_LETTER, RAW_TEXT, TAG
 from checkweb.model.urls import WEB_SCHEMES
+from checkweb.patterns import regex
 
-START_TAG = re.compile(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
-# These are slow to compile, and most runs need none.
-_MARKUP = rf"(?a)<(?!/|.{BARE})(?:{COMMENT}|{RAW_TEXT}|{TAG})"
-_INERT = rf"(?a)<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})"  # two letters rule out <span>
+START_TAG = regex(rf"<([a-zA-Z][^\s/>]*+)({ATTRIBUTES})(?:>|\Z)", re.ASCII)
+_MARKUP = regex(rf"<(?!/|.{BARE})(?:{COMMENT}|{RAW_TEXT}|{TAG})", re.ASCII)
+# Its first two letters rule out <span>.
+_INERT = regex(rf"<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})", re.ASCII)
 # Two searches for one first character each are several times as quick as one for either.
 _ESCAPES_IN_CSS = [start + r"[^;{}<>)\\]{0,2000}+\\" for start in (r"\((?<=(?i:url|set)\()", "@(?i:import)")]
 _BETWEEN_LETTERS = r"{0}(?<=[a-zA-Z0-9_.-]{0})[\t\n\r]*+[a-zA-Z0-9_.-]"
-_PLAIN_RUN = re.compile(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
+_PLAIN_RUN = regex(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
 _FEW = 100  # targets; for more, one pass over all tags beats a search for each
 
 
 def all_tags(source: str) -> list[int]:
     """Where the start tags are, outside comments and raw text. Bare ones may be left out."""
-    return [match.start() for match in re.finditer(_MARKUP, source) if source[match.start() + 1] != "!"]
+    return [match.start() for match in _MARKUP.finditer(source) if source[match.start() + 1] != "!"]
 
 
 def end_of_raw_text(source: str, tag: re.Match[str]) -> int:
@@ -47,7 +48,7 @@ def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised
     if len(starts) == 1 and START_TAG.match(source, *starts):  # the page has the link, so this is it
         return [*starts]
     end = max(starts, default=0) + 1
-    inert = [match.span() for match in re.compile(_INERT).finditer(source, 0, end)]
+    inert = [match.span() for match in _INERT.finditer(source, 0, end)]
     if _any_may_be_inside_a_tag(source, [start for start, _ in inert]):
         return None
     edges = [edge for span in inert for edge in span]

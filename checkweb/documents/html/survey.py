@@ -14,14 +14,15 @@ from checkweb.documents.html.runs import runs_of, unescaped
 from checkweb.documents.html.syntax import ATTRIBUTES, TO_A_QUOTED_END, any_of
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Proof
+from checkweb.patterns import regex
 
-_LANGUAGE = re.compile(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
+_LANGUAGE = regex(r"""lang(?<=[\s:]lang)\s*=\s*["']?([\w-]*)""")
 
 _QUICK_END = f"(?>{TO_A_QUOTED_END}|{ATTRIBUTES}>?)"
-_LINK_WITH_NO_TEXT_YET = re.compile(rf"<a\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])")
-_JUDGED_ALONE = re.compile(rf"<(?:{any_of(*LOADERS, 'area', 'input')}){ATTRIBUTES}>?")
-_ID = re.compile(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
-_PLAIN_TITLE = re.compile(
+_LINK_WITH_NO_TEXT_YET = regex(rf"<a\s{_QUICK_END}(?![a-zA-Z])(?>\s|<(?!/?[aA][\s>])/?[a-zA-Z][^>]*+>)*+(?![^<&])")
+_JUDGED_ALONE = regex(rf"<(?:{any_of(*LOADERS, 'area', 'input')}){ATTRIBUTES}>?")
+_ID = regex(r"""=(?:(?<=[\s"'][iI][dD]=)|(?<=[iI][dD]\s=))\s*+["']?+([^"'\s>]*+)""")
+_PLAIN_TITLE = regex(
     r"(?>[^<]++|<(?:!doctype|html|head|meta|link)\b[^<>]*+>|<!--[^<>]*+-->)*+<title>([^<]*+)</title>", re.I
 )
 

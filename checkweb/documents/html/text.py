@@ -6,9 +6,10 @@ from itertools import islice
 from checkweb.documents.html.tree import parse_html
 from checkweb.model.document import Document, PageText
 from checkweb.model.urls import resolve_all
+from checkweb.patterns import regex
 
 _NOT_READ = ["head", "script", "style", "template", "noscript", "select", "textarea", "button", "svg"]
-_HEADING = re.compile(r"<[hH]1[\s>].{0,400}?</[hH]1", re.DOTALL)
+_HEADING = regex(r"<[hH]1[\s>].{0,400}?</[hH]1", re.DOTALL)
 _FIRST_HEADINGS = 2  # the very first may be the name of the site
 
 

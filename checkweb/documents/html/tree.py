@@ -1,6 +1,5 @@
 """An HTML tree, and the links, anchors and text in it."""
 
-import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,8 +12,9 @@ from selectolax.lexbor import LexborCSSSelector, LexborDocumentOptions, LexborHT
 from checkweb.documents.css import css_links
 from checkweb.documents.html.elements import OTHER_LINKING, Link, element_links, forbids_indexing
 from checkweb.model.urls import without_userinfo
+from checkweb.patterns import regex
 
-_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
+_SELF_CLOSED = regex(r"<(script|style|title|textarea|iframe|noscript|template)\b([^<>]*)/>")
 _NO_HREF = "\0"  # the parser lets this into no attribute
 _MAX_FRAME_DEPTH = 8
 _INVISIBLE = ["script", "style", "template", "noscript", "head"]

@@ -1,9 +1,9 @@
 """Links to wiki pages that nobody has written. A wiki answers those with an editor, so only their markup tells."""
 
-import re
 from collections.abc import Collection
 
 from checkweb.documents.html.tree import parse_html
+from checkweb.patterns import regex
 
 # For each wiki, text that such a page is sure to have, and the links. Those in a page's frame, such as the tab
 # for a talk page, are nobody's mistake.
@@ -17,7 +17,7 @@ _MARKS = {
     "createlink": "a:is(.createlinktext, .createlink)[href]",  # PmWiki and Confluence
     'class="nonexistent': "#content a.nonexistent[href]",  # MoinMoin
 }
-_AS_ON_A_WIKI = re.compile(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|viewer|redlink)=")
+_AS_ON_A_WIKI = regex(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|viewer|redlink)=")
 
 
 def links_to_unwritten_pages(html: str, links: Collection[str]) -> list[str]:

@@ -1,15 +1,15 @@
 """URLs in running text, found as GitHub finds them: in the source, before any emphasis is taken out."""
 
-import re
 from collections.abc import Iterator
 
 from checkweb.documents.markup import Link
+from checkweb.patterns import regex
 
-_STARTS = re.compile(r"http(?<![a-zA-Z]http)s?://(?=[\w-])"), re.compile(r"www\.(?<![^\s*_~(|>]www\.)(?=[\w-])")
-_REST = re.compile(r"[^\s<]*+")
-_REST_IN_A_CELL = re.compile(r"(?>\\\||[^\s<|])*+")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ENTITY_AT_END = re.compile(r"&[a-zA-Z]+;$")
+_STARTS = regex(r"http(?<![a-zA-Z]http)s?://(?=[\w-])"), regex(r"www\.(?<![^\s*_~(|>]www\.)(?=[\w-])")
+_REST = regex(r"[^\s<]*+")
+_REST_IN_A_CELL = regex(r"(?>\\\||[^\s<|])*+")
+_ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
+_ENTITY_AT_END = regex(r"&[a-zA-Z]+;$")
 _OPENERS = {")": "(", "]": "["}
 
 

@@ -11,6 +11,7 @@ from checkweb.documents.markdown.labels import text_of_label
 from checkweb.documents.markdown.rewrites import Rewrite
 from checkweb.documents.markdown.skimmer import skim
 from checkweb.documents.markup import Finder, Link, Markup, Syntax
+from checkweb.patterns import regex
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -20,7 +21,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_MATH
 )
 _PARSER = pyromark.Markdown(options=_OPTIONS)
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
+_FRONT_MATTER = regex(r"(---|\+\+\+)[ \t]*(?!\n\s*\n)(?=\n).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 
 # all-contributors gives each person several links that lead nowhere on purpose, and nobody can edit them.
 _GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:START"
@@ -28,7 +29,7 @@ _END_OF_A_GENERATED_TABLE = "<!-- ALL-CONTRIBUTORS-LIST:END"
 
 _FEW_LINKS = 50  # a search of the whole text for each of more would take longer than a scan
 _LONGEST_LABEL = 500  # characters
-_LABEL = re.compile(r"\[((?>[^\[\]\\]++|(?<=!)\[[^\[\]\\]*+\]\([^()]*+\))*+)\]\(\Z")  # it may hold images
+_LABEL = regex(r"\[((?>[^\[\]\\]++|(?<=!)\[[^\[\]\\]*+\]\([^()]*+\))*+)\]\(\Z")  # it may hold images
 
 ATTRIBUTE_ID = r"\{(?::|/\*)?[^{}\n#]*+#([^\s{}*]++)[^{}\n]*+\}"  # as in {#id}, {: #id .class} and {/* #id */}
 

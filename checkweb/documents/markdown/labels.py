@@ -1,8 +1,8 @@
 """What a reader sees of a link's label."""
 
-import re
+from checkweb.patterns import regex
 
-_MARKUP = re.compile(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
+_MARKUP = regex(r"[*`]|!\[|\]\([^()]*\)|</?\w[^<>]*>")
 _LONGEST = 200  # characters
 
 

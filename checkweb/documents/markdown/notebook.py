@@ -10,8 +10,9 @@ from checkweb.documents.body import Unreadable
 from checkweb.documents.markdown.dialect import MARKDOWN, Dialect
 from checkweb.documents.markup import Link, Markup, Span, Syntax
 from checkweb.documents.spans import span_of
+from checkweb.patterns import regex
 
-_SOURCE = re.compile(r'(?<!\\)"source"\s*:\s*')
+_SOURCE = regex(r'(?<!\\)"source"\s*:\s*')
 
 
 class Notebook(Syntax):

@@ -12,20 +12,21 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 
 from checkweb.documents.markup import Link, Span
+from checkweb.patterns import regex
 
 Rewrite = Callable[[str], str]
 
-_NOT_A_LINE_END = re.compile(r"[^\n]+")
+_NOT_A_LINE_END = regex(r"[^\n]+")
 _REST_OF_A_FENCE = r"[^`\n]*+(?>\n(?![ \t>]*+{0}\1[`~]*+[ \t]*+(?:\n|\Z))[^\n]*+)*+(?:\n[^\n]*+)?"
-_FENCE = re.compile(r"`(``++)" + _REST_OF_A_FENCE.format("`"))
-_TILDE_FENCE = re.compile(r"~(~~++)" + _REST_OF_A_FENCE.format("~"))
-_CODE_SPAN = re.compile(r"`(?<![`\\]`)(`*+)[^\n]{1,1000}?(?<!`)`\1(?!`)")
-_DEEP_INDENTATION = re.compile(r"\n(?:    | *\t)")
+_FENCE = regex(r"`(``++)" + _REST_OF_A_FENCE.format("`"))
+_TILDE_FENCE = regex(r"~(~~++)" + _REST_OF_A_FENCE.format("~"))
+_CODE_SPAN = regex(r"`(?<![`\\]`)(`*+)[^\n]{1,1000}?(?<!`)`\1(?!`)")
+_DEEP_INDENTATION = regex(r"\n(?:    | *\t)")
 
 _BRACES = r"\{(?>[^{}]++|\{(?>[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _JSX_TAG = rf"""<(?:/?[A-Za-z][\w.-]*+(?:\s(?>[^<>"'{{}}`]++|"[^"]*+"|'[^']*+'|{_BRACES})*+|/)?|/?)>"""
 _JSX_COMMENT = r"\{\s*/\*(?!\s*#\S+\s*\*/)(?s:(?!/\*).)*?\*/\s*\}"  # but for {/* #id */}, which names a heading
-_JSX_LINK = re.compile(r"""\s(?:href|to|src)=\{?["'](?P<link>[^"'{}\n]*)["'](?!\s*\+)""")
+_JSX_LINK = regex(r"""\s(?:href|to|src)=\{?["'](?P<link>[^"'{}\n]*)["'](?!\s*\+)""")
 _STATEMENT = r"\n *\n(?:import|export) [^\n]*+(?>\n *+[^\n]++)*+"
 
 

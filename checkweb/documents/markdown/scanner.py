@@ -14,15 +14,16 @@ from checkweb.documents.markdown.bare_urls import bare_urls
 from checkweb.documents.markdown.labels import text_of_label
 from checkweb.documents.markdown.skimmer import UNDEFINED_REFERENCE
 from checkweb.documents.markup import Heading, Link, Markup, Span
+from checkweb.patterns import regex
 
 _PARENTHESES = r"\((?:\\.|[^\s()\\]|\([^\s()]*\))*\)"
 _DESTINATION = rf"[\s>]*+(?:<((?:\\.|[^<>\n])*)>|((?:\\.|[^\s()\\]|{_PARENTHESES})*))"
-_INLINE = re.compile(rf"\]\({_DESTINATION}", re.ASCII)
-_DEFINITION = re.compile(rf"\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
-_IGNORED_LINE = re.compile(r"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HTML_THAT_MATTERS = re.compile(r"=|<[hH][1-6]")
+_INLINE = regex(rf"\]\({_DESTINATION}", re.ASCII)
+_DEFINITION = regex(rf"\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
+_ESCAPE = regex(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
+_IGNORED_LINE = regex(r"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
+_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_HTML_THAT_MATTERS = regex(r"=|<[hH][1-6]")
 _BLOCK = 512  # bytes
 
 

@@ -15,37 +15,38 @@ import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
 from checkweb.documents.markup import Heading, Link, Markup, Span
+from checkweb.patterns import regex
 
 _HIDING = "script|style|textarea|title|iframe|noscript|template|xmp|svg"  # elements whose content is no plain HTML
-_MAY_MATTER = re.compile(rf"<(?:[a-zA-Z][^<>=]*+=|[hH][1-6]|{_HIDING})")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_AUTHORS_TAG = re.compile(r"<(?:a |img |h[1-6]>)")  # such tags are put in capitals, to tell them from the parser's
-_LINK = re.compile(r'<a href="(?<!reference"><a href=")([^"]*)')
-_IMAGE = re.compile(r'<img src="([^"]*)')
-_HEADING = re.compile(r"<h([1-6])>((?>[^<]++|<(?!/h[1-6]>))*+)")
-_TAG = re.compile(r'<sup class="footnote-reference">.*?</sup>|<[^<>]*>')
-_AUTHORS_HTML = re.compile(
+_MAY_MATTER = regex(rf"<(?:[a-zA-Z][^<>=]*+=|[hH][1-6]|{_HIDING})")
+_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_AUTHORS_TAG = regex(r"<(?:a |img |h[1-6]>)")  # such tags are put in capitals, to tell them from the parser's
+_LINK = regex(r'<a href="(?<!reference"><a href=")([^"]*)')
+_IMAGE = regex(r'<img src="([^"]*)')
+_HEADING = regex(r"<h([1-6])>((?>[^<]++|<(?!/h[1-6]>))*+)")
+_TAG = regex(r'<sup class="footnote-reference">.*?</sup>|<[^<>]*>')
+_AUTHORS_HTML = regex(
     r"""<(?:(?:H[1-6]|h[1-6]\s)(?s:.{0,2000}?)</[hH][1-6]>"""
     r"""|(?!a href="|img src="|code class="|t[dh] style="text|div class="footnote|span class="math)"""
     r"""[a-zA-Z][^<>=]*+=(?>"[^"]*+"|'[^']*+'|[^<>"'])*+>)"""
 )
-_HAS_A_LINK_OR_AN_ID = re.compile(r"(?i)^<h[1-6]|(?:href|src|srcset|\sid|\sname|poster|data|background|content)\s*=|\(")
-_HIDES_ITS_CONTENT = re.compile(rf"<(?:{_HIDING})\b")
-_NO_PROSE = re.compile(
+_HAS_A_LINK_OR_AN_ID = regex(r"(?i)^<h[1-6]|(?:href|src|srcset|\sid|\sname|poster|data|background|content)\s*=|\(")
+_HIDES_ITS_CONTENT = regex(rf"<(?:{_HIDING})\b")
+_NO_PROSE = regex(
     r'<(?:code(?:>| class="language)[^<]*+</code>|a href="(?>[^<]++|<(?!/a>))*+</a>|span class="math[^<]*+</span>'
     r'|img src="[^<>]*+>)'
 )
 # Of a reference that has no definition, and of bare URLs.
 _SIGNS = (
-    re.compile(r"\]\["),
-    re.compile(r'://(?<!<a href="https://)(?<!<img src="https://)'),
-    re.compile(r"www\.(?<!/www\.)"),
+    regex(r"\]\["),
+    regex(r'://(?<!<a href="https://)(?<!<img src="https://)'),
+    regex(r"www\.(?<!/www\.)"),
 )
-_END_OF_A_URL = re.compile(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br|\Z)""")
-_MAY_BE_AN_HTML_BLOCK = re.compile(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
+_END_OF_A_URL = regex(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br|\Z)""")
+_MAY_BE_AN_HTML_BLOCK = regex(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
 _MOST_SEARCHES = 300  # through the whole text
 
-UNDEFINED_REFERENCE = re.compile(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
+UNDEFINED_REFERENCE = regex(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
 
 
 class _InDoubt(Exception):

@@ -1,18 +1,18 @@
 """The blocks of reStructuredText that may hold a link or an anchor. Lists and quotations are only their paragraphs."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from checkweb.documents.rst.lines import Line, Passage
 from checkweb.documents.rst.tables import GRID_BORDER, SIMPLE_BORDER, grid_columns, simple_columns
+from checkweb.patterns import regex
 
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*")
-_ITEM = re.compile(r"(?:[-*+•‣⁃|]|\(?(?:\d+|#)[.)]|\(?[a-zA-Z]\))(?:\s+|$)")  # noqa: RUF001
-_FIELD = re.compile(r":(?![: ])((?:[^:`\\]|\\.|:(?![ `]|$))++):(?:\s+|$)")
-_FOOTNOTE = re.compile(r"\.\. +\[#?([^\s\]]*)\](?:\s+|$)")
-_TARGET = re.compile(r"\.\. +_(?:`([^`]+)`|((?:[^\\:]|\\.|:(?!\s|$))++)) ?:(?:\s+|$)|__(?: +|$)")
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\|\s+)?(\w+(?:[-.+:]\w+)*+) ?::(?:\s+|$)")
+_ADORNMENT = regex(r"([!-/:-@\[-`{-~])\1*")
+_ITEM = regex(r"(?:[-*+•‣⁃|]|\(?(?:\d+|#)[.)]|\(?[a-zA-Z]\))(?:\s+|$)")  # noqa: RUF001
+_FIELD = regex(r":(?![: ])((?:[^:`\\]|\\.|:(?![ `]|$))++):(?:\s+|$)")
+_FOOTNOTE = regex(r"\.\. +\[#?([^\s\]]*)\](?:\s+|$)")
+_TARGET = regex(r"\.\. +_(?:`([^`]+)`|((?:[^\\:]|\\.|:(?!\s|$))++)) ?:(?:\s+|$)|__(?: +|$)")
+_DIRECTIVE = regex(r"\.\. +(?:\|[^|]+\|\s+)?(\w+(?:[-.+:]\w+)*+) ?::(?:\s+|$)")
 _LONG_ADORNMENT = 4  # characters; a shorter one must be as long as its title
 
 

@@ -1,8 +1,9 @@
 """What the directives of docutils, Sphinx and the usual extensions hold. MyST has the same ones."""
 
-import re
 from enum import Enum, auto
 from functools import lru_cache
+
+from checkweb.patterns import regex
 
 
 class Holds(Enum):
@@ -39,9 +40,7 @@ _NAMES = {
     ),
 }
 _HOLDS = {name: holds for holds, names in _NAMES.items() for name in names.split()}
-_OF_A_DOMAIN = re.compile(
-    r"(?:py|c|cpp|js|rst|std|http):|auto(?:module|class|function|method|attribute|data|exception)"
-)
+_OF_A_DOMAIN = regex(r"(?:py|c|cpp|js|rst|std|http):|auto(?:module|class|function|method|attribute|data|exception)")
 
 
 @lru_cache(maxsize=1024)

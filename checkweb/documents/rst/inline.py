@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from html import escape
 
+from checkweb.patterns import regex
+
 _NAME = r"[^\W_]++(?:[-._+:][^\W_]++){0,15}+"  # The limits here keep a long line of signs from taking quadratic time.
 # Markup starts after a space or an opening sign, and ends before a space or a closing sign.
 _START = r"""(?<![^\s\-:/'"<(\[{\u0080-\U0010ffff])(?<!\w)"""
 _END = r"""(?![^\s\-.,:;!?\\/'")\]}>\u0080-\U0010ffff])(?!\w)"""
-_MARKUP = re.compile(
+_MARKUP = regex(
     rf"""(?=[`:*_|]){_START}(?:
         ``(?P<literal>\S.{{0,2000}}?)(?<!\s)``
         | (?::(?P<role>{_NAME}):|(?P<defines>_))?
@@ -19,10 +21,10 @@ _MARKUP = re.compile(
     ){_END}""",
     re.VERBOSE | re.DOTALL,
 )
-_LAST_UNDERSCORE = re.compile(rf"_{_END}")
-_WORD_REFERENCE = re.compile(rf"{_START}({_NAME})_{_END}")
-_TITLE_AND_TARGET = re.compile(r"(.*?)\s*(?<!\\)<([^<>]+)>", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:\s|(.))")
+_LAST_UNDERSCORE = regex(rf"_{_END}")
+_WORD_REFERENCE = regex(rf"{_START}({_NAME})_{_END}")
+_TITLE_AND_TARGET = regex(r"(.*?)\s*(?<!\\)<([^<>]+)>", re.DOTALL)
+_ESCAPE = regex(r"\\(?:\s|(.))")
 _LETTERS_WITHOUT_A_BASE = str.maketrans(
     {"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ħ": "h", "ı": "i", "ł": "l", "ŧ": "t"}  # noqa: RUF001
 )

@@ -11,12 +11,13 @@ from checkweb.documents.rst.directives import Holds, what_it_holds
 from checkweb.documents.rst.inline import normal_name
 from checkweb.documents.rst.lines import BLANK, Line, Passage, lines_of
 from checkweb.documents.rst.scanner import DEEPEST_NESTING, Scanner
+from checkweb.patterns import regex
 
-_FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?!.*`)|~{3,}+|:{3,}+) *(?:\{(?P<name>[\w:.-]+)\})?")
-_LABEL = re.compile(r"(?:[-*+] +)?\((.+)\)=")
-_ROLE = re.compile(r"\{(?<!\\\{)(?P<name>[\w:+-]+)\}(`++)(?P<text>(?s:.){1,1000}?)(?<!`)\2(?!`)")
-_YAML_OPTION = re.compile(r"([\w-]+): *[\"']?(.*?)[\"']?")
-_REST_OF_LINE = re.compile(r"[ \t]*\S")
+_FENCE = regex(r"(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?!.*`)|~{3,}+|:{3,}+) *(?:\{(?P<name>[\w:.-]+)\})?")
+_LABEL = regex(r"(?:[-*+] +)?\((.+)\)=")
+_ROLE = regex(r"\{(?<!\\\{)(?P<name>[\w:+-]+)\}(`++)(?P<text>(?s:.){1,1000}?)(?<!`)\2(?!`)")
+_YAML_OPTION = regex(r"([\w-]+): *[\"']?(.*?)[\"']?")
+_REST_OF_LINE = regex(r"[ \t]*\S")
 _SUBSTITUTION = r"\n\{[{%]"  # of a block, which may have headings
 _PLACEHOLDER = "role"
 

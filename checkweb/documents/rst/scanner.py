@@ -27,11 +27,12 @@ from checkweb.documents.rst.blocks import Blocks, Column, Comment, Directive, Fo
 from checkweb.documents.rst.directives import Holds, what_it_holds
 from checkweb.documents.rst.inline import id_for, normal_name, title_and_target, unescaped
 from checkweb.documents.rst.lines import Line, Passage
+from checkweb.patterns import regex
 
-_MAY_HOLD_A_LINK = re.compile(r"[`_]|://")
-_BARE_URL = re.compile(r"h(?<![\w.+-]h)ttps?://[\w\[-](?:[-\w.!~*'()\[\];/:@&=+$,%?#]|\\\S)*+", re.ASCII)
-_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_IS_AN_ALIAS = re.compile(r"(?!\w+://)(?:`(.+)`|(.*[^\\]))_", re.DOTALL)
+_MAY_HOLD_A_LINK = regex(r"[`_]|://")
+_BARE_URL = regex(r"h(?<![\w.+-]h)ttps?://[\w\[-](?:[-\w.!~*'()\[\];/:@&=+$,%?#]|\\\S)*+", re.ASCII)
+_MAIL_ADDRESS = regex(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_IS_AN_ALIAS = regex(r"(?!\w+://)(?:`(.+)`|(.*[^\\]))_", re.DOTALL)
 DEEPEST_NESTING = 40
 IGNORE_MARK = "checkweb-ignore"
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from checkweb.documents.rst.lines import BLANK, Line, line_of
+from checkweb.patterns import regex
 
-GRID_BORDER = re.compile(r"\+[-=][-=+]*\+")
-SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
+GRID_BORDER = regex(r"\+[-=][-=+]*\+")
+SIMPLE_BORDER = regex(r"=+(?: +=+)+")
 _MOST_COLUMNS = 200  # each row is cut at every one
 
 

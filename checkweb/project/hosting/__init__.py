@@ -1,6 +1,5 @@
 """Which host will serve a build, and by what rules, as told by the files that it reads."""
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 from checkweb.errors import CheckError
 from checkweb.files import read_text
 from checkweb.model.hosting import Host, Rule
+from checkweb.patterns import regex
 from checkweb.project.hosting import netlify, vercel
 
-_TARGET = re.compile(r"""(?:\bto|"destination"|"dest")\s*[=:]\s*["']([^"'\n]*)["']""")
+_TARGET = regex(r"""(?:\bto|"destination"|"dest")\s*[=:]\s*["']([^"'\n]*)["']""")
 _ON_NETLIFY_OR_CLOUDFLARE = "/.netlify/", "/cdn-cgi/"
 
 

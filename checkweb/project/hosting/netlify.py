@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from checkweb.model.hosting import Condition, Host, Rule, literal_segments
 from checkweb.model.urls import WEB_SCHEMES
+from checkweb.patterns import regex
 
 # Netlify takes a whole segment for a placeholder, hyphens and all. Cloudflare also finds them within a segment.
-_WILDCARD = re.compile(r"(/\*$|\*|(?<=/):[\w-]+(?=/|$)|:[A-Za-z]\w*)")
-_STATUS = re.compile(r"(\d{3})(!?)")
-_ORIGIN = re.compile(r"https?://[^/]*")
+_WILDCARD = regex(r"(/\*$|\*|(?<=/):[\w-]+(?=/|$)|:[A-Za-z]\w*)")
+_STATUS = regex(r"(\d{3})(!?)")
+_ORIGIN = regex(r"https?://[^/]*")
 
 
 class Line(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from checkweb.model.hosting import Condition, Host, Rule, literal_segments
+from checkweb.patterns import regex
 
 Entry = Mapping[str, Any]
 
@@ -13,10 +14,10 @@ Entry = Mapping[str, Any]
 _TEXT = r"(?:\\.|[^\\{}():])*"
 _PATTERN = r"\((?:\\.|[^\\()]|\((?:\\.|[^\\()]|\((?:\\.|[^\\()])*\))*\))*\)"
 _PARAMETER = rf"(?::(?P<name>\w+))?(?P<pattern>{_PATTERN})?"
-_IN_BRACES = re.compile(rf"\{{(?P<prefix>{_TEXT}){_PARAMETER}(?P<suffix>{_TEXT})\}}(?P<times>[?*+]?)", re.ASCII)
-_BARE = re.compile(rf"(?P<prefix>[/.]?)(?=:\w|\(){_PARAMETER}(?P<suffix>)(?P<times>[?*+]?)", re.ASCII)
-_NAMED_GROUP = re.compile(r"\(\?<(?=\w)")
-_GROUP = re.compile(rf"\{{[^}}]*\}}|{_PATTERN}")
+_IN_BRACES = regex(rf"\{{(?P<prefix>{_TEXT}){_PARAMETER}(?P<suffix>{_TEXT})\}}(?P<times>[?*+]?)", re.ASCII)
+_BARE = regex(rf"(?P<prefix>[/.]?)(?=:\w|\(){_PARAMETER}(?P<suffix>)(?P<times>[?*+]?)", re.ASCII)
+_NAMED_GROUP = regex(r"\(\?<(?=\w)")
+_GROUP = regex(rf"\{{[^}}]*\}}|{_PATTERN}")
 
 
 def host_in(text: str) -> Host:

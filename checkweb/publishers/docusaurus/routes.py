@@ -3,11 +3,11 @@
 Each language is a build of its own, below a path such as /fr/, in which a translated file takes its original's place.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from checkweb.patterns import regex
 from checkweb.publishers.docusaurus.sections import Section
 from checkweb.publishers.files import Files, folder_of, folders_above
 from checkweb.publishers.javascript.values import Setting
@@ -15,7 +15,7 @@ from checkweb.publishers.settings import Settings
 
 MARKDOWN = (".md", ".mdx")
 _PAGES = (*MARKDOWN, ".js", ".jsx", ".ts", ".tsx")
-_HIDDEN = re.compile(r"/(?:\.|node_modules/)")
+_HIDDEN = regex(r"/(?:\.|node_modules/)")
 
 
 class ContentFolder(NamedTuple):

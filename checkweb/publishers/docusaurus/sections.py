@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, folder_of, join, without_ending
 from checkweb.publishers.javascript.globs import glob_matcher
 from checkweb.publishers.javascript.values import Plugin, Setting
 from checkweb.publishers.settings import Settings, parse
 
-_CONTENT_PLUGIN = re.compile(r"(?:@docusaurus/(?:plugin-)?|docusaurus-plugin-)?content-(docs|blog|pages)")
-_CLASSIC_PRESET = re.compile(r"(?:@docusaurus/(?:preset-)?)?classic")
-_LEFT_OUT = re.compile(r"(?:^|/)_|\.test\.[jt]sx?$")
-_NUMBER_PREFIX = re.compile(r"(?<![^/])(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s/])")
-_DATED = re.compile(r"(.*)(\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(.*)")
+_CONTENT_PLUGIN = regex(r"(?:@docusaurus/(?:plugin-)?|docusaurus-plugin-)?content-(docs|blog|pages)")
+_CLASSIC_PRESET = regex(r"(?:@docusaurus/(?:preset-)?)?classic")
+_LEFT_OUT = regex(r"(?:^|/)_|\.test\.[jt]sx?$")
+_NUMBER_PREFIX = regex(r"(?<![^/])(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s/])")
+_DATED = regex(r"(.*)(\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(.*)")
 
 
 class Section:

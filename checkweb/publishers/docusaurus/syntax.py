@@ -4,10 +4,11 @@ import re
 
 from checkweb.documents.markdown.dialect import MARKDOWN, MDX
 from checkweb.documents.markdown.rewrites import blank
+from checkweb.patterns import regex
 from checkweb.publishers.javascript.syntax import IMPORTED_PAGES
 
-_ID_IN_A_COMMENT = re.compile(r"<!--[ \t]*#([^\s<>]+?)(?: [^\n<>]*?)?-->(?= *(?:\n|\Z))")
-_MDX_CODE_BLOCK = re.compile(r"((`{3,4}) *mdx-code-block *)((?>\n(?! *\2(?!`))[^\n]*+)*+)(\n *\2)?")
+_ID_IN_A_COMMENT = regex(r"<!--[ \t]*#([^\s<>]+?)(?: [^\n<>]*?)?-->(?= *(?:\n|\Z))")
+_MDX_CODE_BLOCK = regex(r"((`{3,4}) *mdx-code-block *)((?>\n(?! *\2(?!`))[^\n]*+)*+)(\n *\2)?")
 
 
 def _with_plain_ids(text: str) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above
 from checkweb.publishers.hugo.content import Content
 from checkweb.publishers.hugo.settings import Project
 
-_OF_ANY_THEME = re.compile(r"/(?:css|scss|js|fonts|webfonts|favicons?|icons)/|/[^/]*(?:icon|manifest)[^/]*\.\w+$")
-_OTHER_OUTPUT = re.compile(r"page/\d+(?:/|/index\.html)?|index\.(?!html)\w+|sitemap\.xml|404\.html|llms[\w-]*\.txt")
-_PATH_OF_A_NEW_PAGE = re.compile(r'"path"\s+(?:\(printf\s+"([^"]*)")?')
+_OF_ANY_THEME = regex(r"/(?:css|scss|js|fonts|webfonts|favicons?|icons)/|/[^/]*(?:icon|manifest)[^/]*\.\w+$")
+_OTHER_OUTPUT = regex(r"page/\d+(?:/|/index\.html)?|index\.(?!html)\w+|sitemap\.xml|404\.html|llms[\w-]*\.txt")
+_PATH_OF_A_NEW_PAGE = regex(r'"path"\s+(?:\(printf\s+"([^"]*)")?')
 
 
 class Additions:

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from checkweb.model.hosting import Rules
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, folder_of
 from checkweb.publishers.hugo.settings import Project
 from checkweb.publishers.templating.ids import TemplateIds, is_named_in
@@ -16,9 +17,9 @@ _ADD_NO_ANCHORS = frozenset(
     button steps columns expand mermaid katex math imgproc blocks/cover blocks/lead blocks/section
     blocks/feature blocks/link-down""".split()  # noqa: SIM905
 )
-_READS_ANY_TEXT = re.compile(r"[rR]eadFile|GetRemote|[\n\"`][ \t]*#{1,6} [^\n]*(?:\{\{|%[sv])")
-_SHOWS_A_PAGE = re.compile(r"\.(?:Content|RawContent|RenderShortcodes|Render)\b")
-_PARTIAL = re.compile(r"""\bpartial(?:Cached|s\.Include\w*)?\s+(?:"([^"]*)"|\S)""")
+_READS_ANY_TEXT = regex(r"[rR]eadFile|GetRemote|[\n\"`][ \t]*#{1,6} [^\n]*(?:\{\{|%[sv])")
+_SHOWS_A_PAGE = regex(r"\.(?:Content|RawContent|RenderShortcodes|Render)\b")
+_PARTIAL = regex(r"""\bpartial(?:Cached|s\.Include\w*)?\s+(?:"([^"]*)"|\S)""")
 
 
 class Layouts:

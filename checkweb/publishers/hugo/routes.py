@@ -9,15 +9,16 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, folders_above, join
 from checkweb.publishers.hugo.content import PAGES, Content, Page
 from checkweb.publishers.hugo.settings import Project, tables
 from checkweb.publishers.settings import Settings
 
-_TOKEN = re.compile(r":(\w+)(?:\[([\w:]*)\])?")
-_NOT_IN_A_PATH = re.compile(r"%(?![0-9a-fA-F]{2})|[^\w\s./\\#+~@%-]")
+_TOKEN = regex(r":(\w+)(?:\[([\w:]*)\])?")
+_NOT_IN_A_PATH = regex(r"%(?![0-9a-fA-F]{2})|[^\w\s./\\#+~@%-]")
 _CASCADED = frozenset(("url", "draft", "build", "_build", "headless", "expirydate", "date"))  # of those that matter
-_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)-?")
+_DATE = regex(r"(\d{4})-(\d\d)-(\d\d)-?")
 _DATE_TOKENS = {
     "year": "{0:%Y}",
     "month": "{0:%m}",

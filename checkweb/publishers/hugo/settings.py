@@ -5,13 +5,14 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, join, join_folder, without_ending
 from checkweb.publishers.settings import FrontMatter, Settings, read_settings
 from checkweb.publishers.templating.site import fenced_front_matter
 
 _ENDINGS = (".toml", ".yaml", ".yml", ".json")
 _KEYS_THAT_MATTER = ("module", "languages", "permalinks", "markup", "taxonomies", "outputformats", "frontmatter")
-_FIRST_WORD_OF_A_LINE = re.compile(r"\n[\w]*[A-Z]\w*(?= *[:=])")
+_FIRST_WORD_OF_A_LINE = regex(r"\n[\w]*[A-Z]\w*(?= *[:=])")
 _DEEPEST = 8  # levels of settings that are looked at; YAML's aliases can make a tree endless
 
 

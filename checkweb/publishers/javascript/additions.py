@@ -4,21 +4,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join
 from checkweb.publishers.javascript.globs import matcher
 from checkweb.publishers.javascript.modules import file_imported
 from checkweb.publishers.javascript.values import TOP, Computed, Plugin
 
 # Words in the names of packages that only change how the pages look, are bundled or are counted.
-_ADDS_NO_PAGES = re.compile(
+_ADDS_NO_PAGES = regex(
     r"sass|less|tailwind|css|font|icon|image|zoom|svg|analytics|gtag|google|posthog|plausible|matomo|sentry|hotjar"
     r"|mermaid|code|shiki|twoslash|sitemap|pwa|validator|compress|pagefind|docsearch|algolia|partytown|inspect"
     r"|@astrojs/(?:mdx|markdoc|react|preact|vue|svelte|solid-js)|@vitejs/|unplugin-|starlight-theme-|theme-classic"
 )
-_ADDS_ONLY_FILES = re.compile(r"llm|copy-page|rss|feed|robots|search|service-worker")
-_ADDS_PAGES = re.compile(r"addRoute|injectRoute|writeFile|outputFile|copyFile|emitFile|\bcp(?:Sync)?\(|copy(?:Sync)?\(")
-_SCRIPT = re.compile(r"[\w./-]+\.(?:[cm]?[jt]s|sh|py)\b")
-_COPYING_COMMAND = re.compile(r'"[^"\n]*\b(?:cp|cpy|copy\w*|rsync|mv|shx|typedoc|curl|wget)\b[^\n]*')
+_ADDS_ONLY_FILES = regex(r"llm|copy-page|rss|feed|robots|search|service-worker")
+_ADDS_PAGES = regex(r"addRoute|injectRoute|writeFile|outputFile|copyFile|emitFile|\bcp(?:Sync)?\(|copy(?:Sync)?\(")
+_SCRIPT = regex(r"[\w./-]+\.(?:[cm]?[jt]s|sh|py)\b")
+_COPYING_COMMAND = regex(r'"[^"\n]*\b(?:cp|cpy|copy\w*|rsync|mv|shx|typedoc|curl|wget)\b[^\n]*')
 
 
 class Additions:

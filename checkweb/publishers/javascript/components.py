@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from checkweb.documents.markdown.rewrites import outside_code
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, without_ending
 
 _ENDINGS = (".astro", ".vue", ".svelte", ".jsx", ".tsx", ".js", ".ts", ".md", ".mdx")
 _TAG = r"""<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)(?=[\s/>])((?>[^<>"{]++|"[^"]*+"|\{[^{}]*+\})*+)"""
 # Those of the generators' own themes that name no anchors.
-_PLAIN = re.compile(
+_PLAIN = regex(
     r"Tabs|TabItem|CodeBlock|Admonition|Details|DocCard(?:List)?|Link|ThemedImage|TOCInline|Head|Mermaid|BrowserOnly"
     r"|Translate|Redirect|Badge|ClientOnly|VP\w+|Aside|Card|CardGrid|LinkCard|LinkButton|Steps|FileTree|Icon|Code"
     r"|Image|Picture|Fragment|YouTube|Vimeo|Tweet|ReactPlayer|LiteYouTubeEmbed|PackageManagers"
 )
 # A component works out an id, shows Markdown, or reads the fragment itself.
-_NAMES_ANCHORS = re.compile(
+_NAMES_ANCHORS = regex(
     r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|Heading\b|<(?:Content|MDX\w*|Markdown)\b|\bmarked\b|renderMarkdown"""
     r"""|(?:from|import\()\s*["'][^"'\n]+\.mdx?["']|(?m:^#{1,6} )|location\.hash|hashchange"""
 )

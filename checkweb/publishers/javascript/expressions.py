@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tree_sitter import Node
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import folder_of
 from checkweb.publishers.javascript.nodes import field, may_return, parts_of, text_of, unescaped
 from checkweb.publishers.javascript.values import OTHER_KEYS, TOP, Computed, member, possibilities
@@ -30,7 +31,7 @@ _TRANSPARENT = {
     "computed_property_name": 0,
     "type_assertion": -1,
 }
-_ONLY_GIVES_A_TYPE = re.compile(r"\.define\w*Config\w*$|^Object\.freeze$")
+_ONLY_GIVES_A_TYPE = regex(r"\.define\w*Config\w*$|^Object\.freeze$")
 
 
 class Scope:

@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 from glob import escape
 from typing import Any
 
-PARAMETER = re.compile(r"\[[^\[\]/]+\]")
-_CHOICE = re.compile(r"\{([^{}]*)\}")
+from checkweb.patterns import regex
+
+PARAMETER = regex(r"\[[^\[\]/]+\]")
+_CHOICE = regex(r"\{([^{}]*)\}")
 _MOST_CHOICES = 200
 
 

@@ -6,7 +6,9 @@ from functools import cache
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-_ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|(.))", re.DOTALL)
+from checkweb.patterns import regex
+
+_ESCAPE = regex(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|(.))", re.DOTALL)
 
 
 def statements_in(source: bytes) -> list[Node]:

@@ -1,14 +1,14 @@
 """The links that are not written in Markdown: in imports, in front matter, and in the menus of the settings."""
 
-import re
 from collections.abc import Iterator
 
 from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markup import Link, Markup, Syntax, finder
+from checkweb.patterns import regex
 
 IMPORTED_PAGES = finder("include", r"""import (?<![^\n]import )[^'";]{1,200}["'](?P<link>[^"'\n!]+\.mdx?)["']""")
-_SECTION_WITH_LINKS = re.compile(r"\n(?:hero|features|prev|next):[ \r]*(?:\n[ \r-][^\n]*|\n(?=\n))++")
-_LINK = re.compile(r"""\n[ -]++(link|src|file): +["']?([^\s"'>|&*][^\s"']*)["']?[ \r]*(?=\n|\Z)""")
+_SECTION_WITH_LINKS = regex(r"\n(?:hero|features|prev|next):[ \r]*(?:\n[ \r-][^\n]*|\n(?=\n))++")
+_LINK = regex(r"""\n[ -]++(link|src|file): +["']?([^\s"'>|&*][^\s"']*)["']?[ \r]*(?=\n|\Z)""")
 _FORMS = {"link": "button", "src": "html", "file": "image"}
 
 

@@ -1,10 +1,10 @@
 """Which of a Jekyll site's files are pages, and what the build writes for each file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, without_ending
 from checkweb.publishers.jekyll.plugins import Plugins
 from checkweb.publishers.jekyll.routes import Routes
@@ -12,7 +12,7 @@ from checkweb.publishers.jekyll.syntax import MARKDOWN, SYNTAXES
 from checkweb.publishers.settings import FrontMatter, Settings
 
 # Without front matter, these stay plain files even on GitHub Pages.
-_FOR_THE_FORGE = re.compile(r"(?i)readme|licen[cs]e|copying|code_of_conduct|contributing|(issue|pull_request)_template")
+_FOR_THE_FORGE = regex(r"(?i)readme|licen[cs]e|copying|code_of_conduct|contributing|(issue|pull_request)_template")
 _OTHER_PAGES = (".xml", ".json", ".txt", ".js", ".css", ".scss", ".sass", ".coffee", ".adoc", ".asciidoc", ".textile")
 _PAGES = (*SYNTAXES, *_OTHER_PAGES)
 

@@ -3,22 +3,23 @@
 import re
 from functools import cached_property
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files
 from checkweb.publishers.settings import Settings
 
 _OF_GITHUB_PAGES = ("relative-links", "optional-front-matter", "readme-index", "default-layout")
 # What these add is either nothing that a link can lead to, or is worked out elsewhere.
-_KNOWN = re.compile(
+_KNOWN = regex(
     "|".join(_OF_GITHUB_PAGES) + "|github-pages|redirect-from|seo-tag|sitemap|feed|avatar|mentions|jemoji|gist"
     "|remote-theme|include-cache|github-metadata|titles-from-headings|last-modified-at|toc|paginate|archives"
     "|coffeescript|sass-converter|commonmark.*|compose|watch|octicons|spaceship|target-blank|minifier|theme-.*"
     "|tailwind.*|postcss.*|autoprefixer|algolia|mermaid|katex|tabs|youtube|twitter-plugin|regex-replace|email-protect"
 )
 _GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
-_ADDS_FILES = re.compile(r"\.(?:pages|static_files|docs)(?: *<<| *\+=|\.(?:push|concat|append))")
-_CHANGES_PAGES = re.compile(r"\.(?:content|output)(?:\s*=[^=]|\.g?sub!)|Converter|Kramdown|register_filter")
-_WRITES_IDS = re.compile(r"""\b(?:id|name)=|\{: ?#|\[["':]id\b|_id\(""")
-_MOVES_PAGES = re.compile(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")
+_ADDS_FILES = regex(r"\.(?:pages|static_files|docs)(?: *<<| *\+=|\.(?:push|concat|append))")
+_CHANGES_PAGES = regex(r"\.(?:content|output)(?:\s*=[^=]|\.g?sub!)|Converter|Kramdown|register_filter")
+_WRITES_IDS = regex(r"""\b(?:id|name)=|\{: ?#|\[["':]id\b|_id\(""")
+_MOVES_PAGES = regex(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")
 
 
 class Plugins:

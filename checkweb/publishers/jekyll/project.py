@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from checkweb.documents.markup import Link, Markup, Syntax
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
 from checkweb.publishers.github import GitHub
 from checkweb.publishers.jekyll.pages import Pages
@@ -27,7 +28,7 @@ from checkweb.publishers.templating.site import TemplatedSite, heading_lines, wi
 _KEY_OF_ANOTHER_PROGRAM = (
     r"(?m)^(?:source_dir|public_dir|new_post_name|execute|sphinx|launch_buttons):"  # Hexo, Jupyter Book
 )
-_OF_ANY_THEME = re.compile(r"/assets/(?:css|js|fonts|webfonts|lib|vendor)/|/assets/[^/]*\.(?:css|js|svg)$")
+_OF_ANY_THEME = regex(r"/assets/(?:css|js|fonts|webfonts|lib|vendor)/|/assets/[^/]*\.(?:css|js|svg)$")
 
 
 class Jekyll(TemplatedSite):

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase, translate
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join_folder, without_ending
 from checkweb.publishers.jekyll.syntax import MARKDOWN
 from checkweb.publishers.settings import Settings
@@ -39,8 +40,8 @@ _DATE_PLACEHOLDERS = {
 }
 _OUTPUT_ENDINGS = {**dict.fromkeys(MARKDOWN, ".html"), ".scss": ".css", ".sass": ".css", ".coffee": ".js"}
 _OUTPUT_ENDINGS |= dict.fromkeys((".adoc", ".asciidoc", ".textile"), ".html")
-_DATED_NAME = re.compile(r"(\d{2,4})-(\d\d?)-(\d\d?)-(.*)")
-_PLACEHOLDER = re.compile(r":([a-z_]*[a-z])")
+_DATED_NAME = regex(r"(\d{2,4})-(\d\d?)-(\d\d?)-(.*)")
+_PLACEHOLDER = regex(r":([a-z_]*[a-z])")
 
 
 class Member(NamedTuple):

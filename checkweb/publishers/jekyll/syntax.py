@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import blanking, outside_code
 from checkweb.documents.markup import Link
+from checkweb.patterns import regex
 from checkweb.publishers.templating.ids import is_named_in
 from checkweb.publishers.templating.syntax import ATTRIBUTE_ID, hiding, syntaxes_for
 
@@ -29,7 +30,7 @@ _LINK_TAGS = {
     "from-the-host": r"\s*\{\{-?\s*site\.url\s*-?\}\}(?P<link>/[^{}]*)",
 }
 # The tags of Liquid and Jekyll, and those that many plug-ins have.
-_ADDS_NO_SECTION = re.compile(
+_ADDS_NO_SECTION = regex(
     "if|unless|case|for|capture|comment|raw|highlight|tablerow|else|elsif|when|assign|break|continue|cycle|increment"
     "|decrement|include(?:_relative|_cached)?|link|post_url|seo|feed_meta|gist|avatar|octicon|youtube|figure"
     "|tabs?|note|tip|warning|important|alert|hint|callout|(?:alt)?[dD]etails"

@@ -3,13 +3,14 @@
 import re
 
 from checkweb.documents.markdown.rewrites import outside_code
+from checkweb.patterns import regex
 from checkweb.publishers.slugs import ascii_slug, unicode_slug
 
 # Footnotes, tabs and lines of code, and the marks by which Material's styles choose an image.
-_NUMBERED = re.compile(r"fn(?:ref\d*)?:|__(?:tabbed|codelineno|span)|only-(?:light|dark)$")
+_NUMBERED = regex(r"fn(?:ref\d*)?:|__(?:tabbed|codelineno|span)|only-(?:light|dark)$")
 _TIGHT_HEADING = r"^#{1,6}([^#\s].*?)#*\s*$"  # Python-Markdown needs no space after the signs
 _HEADING = r"^#{1,6} (.*)"
-_ICON = re.compile(r":[\w+-]+:(?:\{[^{}]*\})?")
+_ICON = regex(r":[\w+-]+:(?:\{[^{}]*\})?")
 _COMMENT = r"<!--(.*?)-->"
 _TAB = r'''^[ \t]*===[+!]* +"([^"\n]*)"'''
 _DOCUMENTED_OBJECT = r"^[ \t]*::: *([\w.:/-]+)"

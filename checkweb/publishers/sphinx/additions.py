@@ -5,24 +5,25 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from checkweb.documents.rst.inline import id_for
+from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join_folder
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.sphinx.project import Project
 
 # These write whole pages, or pull text in from elsewhere.
-_WRITES_PAGES = re.compile(
+_WRITES_PAGES = regex(
     r"apidoc|autoapi|autodoc2|automodapi|gallery|exhale|doxy|collections|external_toc|ablog|tags|antsibull"
 )
-_WRITES_LABELS = re.compile(r"autoapi|autodoc2|exhale|breathe|doxy|kerneldoc|jinja|datatemplates|ablog|antsibull")
-_SCRIPT_WRITES_LABELS = re.compile(r"""\.\. _[\w-]*[{%"']|\(\{\w*\}\)=|note_explicit_target|labels["']?\]?\[""")
-_GIVEN_BY_THE_BUILD = re.compile(
+_WRITES_LABELS = regex(r"autoapi|autodoc2|exhale|breathe|doxy|kerneldoc|jinja|datatemplates|ablog|antsibull")
+_SCRIPT_WRITES_LABELS = regex(r"""\.\. _[\w-]*[{%"']|\(\{\w*\}\)=|note_explicit_target|labels["']?\]?\[""")
+_GIVEN_BY_THE_BUILD = regex(
     r"/(?:(?:genindex(?:-\w+)?|[\w-]*modindex|search)(?:\.html|/)?$|objects\.inv|_(?:images|downloads|modules|sources)/"
     r"|_static/.*\.(?:css|js)$)"
 )
-_OF_AN_OBJECT = re.compile(r"[._A-Z]|^(?:module|cmdoption|envvar|confval|std|directive|role|event|grammar-token)-")
-_LABEL = re.compile(r"\.\. _`?([^\n:`]{1,200})`?:|\(([^\s()]{1,200})\)=")
-_TITLE = re.compile(r'\n[ "]*+(?:(\S.*+)\n *[-=~^*+#]{3}|\.\. rubric:: (.+))')
-_PYTHON_NAME = re.compile(r"\n *+(?:(?:async def|def|class) (\w+)|([a-z\d]*+[_A-Z]\w*+)(?:: | = ))")
+_OF_AN_OBJECT = regex(r"[._A-Z]|^(?:module|cmdoption|envvar|confval|std|directive|role|event|grammar-token)-")
+_LABEL = regex(r"\.\. _`?([^\n:`]{1,200})`?:|\(([^\s()]{1,200})\)=")
+_TITLE = regex(r'\n[ "]*+(?:(\S.*+)\n *[-=~^*+#]{3}|\.\. rubric:: (.+))')
+_PYTHON_NAME = regex(r"\n *+(?:(?:async def|def|class) (\w+)|([a-z\d]*+[_A-Z]\w*+)(?:: | = ))")
 _HIDES_MARKUP = (".py", ".pyi", ".pyx", ".ipynb", ".c", ".h", ".cpp", ".rs", ".js", ".in", ".j2", ".jinja", ".tmpl")
 
 

@@ -1,12 +1,12 @@
 """Where Sphinx lets each form of link lead."""
 
 import posixpath
-import re
 from functools import cached_property
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link
 from checkweb.documents.rst.inline import id_for
+from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join, without_ending
 from checkweb.publishers.sphinx.additions import Additions
 from checkweb.publishers.sphinx.names import PAGES_OF_EVERY_BUILD, Names
@@ -24,7 +24,7 @@ from checkweb.publishers.targets import (
     split,
 )
 
-_LIKE_A_HEADINGS_ANCHOR = re.compile(r"(?:[^\W_A-Z]|-)+")
+_LIKE_A_HEADINGS_ANCHOR = regex(r"(?:[^\W_A-Z]|-)+")
 
 
 class Sphinx(Project):

@@ -9,6 +9,7 @@ from typing import Self
 from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.documents.rst.inline import id_for
 from checkweb.documents.rst.syntax import RestructuredText
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import github_slug, numbered
@@ -21,12 +22,10 @@ _ENDINGS_BY_EXTENSION = {
     "nbsphinx": (".ipynb",),
 }
 _MARKDOWN = (".md", ".markdown", ".myst", ".rmd")
-_INCLUDE = re.compile(
-    r"include(?<!literalinclude)(?: ?::|\}) +(\S.*)(?!(?:\n[ \t]*:.*)*?\n[ \t]*:(?:literal|code):)$", re.M
-)
+_INCLUDE = regex(r"include(?<!literalinclude)(?: ?::|\}) +(\S.*)(?!(?:\n[ \t]*:.*)*?\n[ \t]*:(?:literal|code):)$", re.M)
 _HAS_SETTINGS = r"(?m)^(?:project|extensions|html_theme|master_doc|root_doc)\b"
 # docutils and Sphinx count what has no name of its own.
-_NUMBERED_ANCHOR = re.compile(r"(?:id|index-|footnote-(?:reference-)?|toc-entry-|term-)\d+|equation-.+")
+_NUMBERED_ANCHOR = regex(r"(?:id|index-|footnote-(?:reference-)?|toc-entry-|term-)\d+|equation-.+")
 
 
 class Project(Publisher):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from checkweb.patterns import regex
+
 _TAG = r"\{\{.{0,400}?\}\}|\{%.{0,400}?%\}"
-_ID = re.compile(rf"""(?:\bid|<a\s+name)=(?:"((?>{_TAG}|[^"\n])*+)"|'((?>{_TAG}|[^'\n])*+)'|((?>{_TAG}|[\w-])++))""")
-_FROM_FIRST_TO_LAST_TAG = re.compile(r"\{[{%].*[}%]\}")
+_ID = regex(rf"""(?:\bid|<a\s+name)=(?:"((?>{_TAG}|[^"\n])*+)"|'((?>{_TAG}|[^'\n])*+)'|((?>{_TAG}|[\w-])++))""")
+_FROM_FIRST_TO_LAST_TAG = regex(r"\{[{%].*[}%]\}")
 
 
 class TemplateIds:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from checkweb.documents.markdown.rewrites import Code
 from checkweb.documents.markup import Link
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
@@ -17,9 +18,9 @@ from checkweb.publishers.templating.ids import TemplateIds
 from checkweb.publishers.templating.syntax import page_of_anchor
 
 # Unlike GitHub, these programs take a blank line at the start of front matter, and they take it in any kind of file.
-_FRONT_MATTER = re.compile(r"\s*((---|\+\+\+)[ \t]*(?=\n).*?\n(?:\2|\.\.\.))[ \t]*(?:\n|\Z)", re.DOTALL)
-_HEADING_LINE = re.compile(r"(?m)^[ \t>*-]*+#{1,6}[ \t]++(.*)")
-_INLINE_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>")
+_FRONT_MATTER = regex(r"\s*((---|\+\+\+)[ \t]*(?=\n).*?\n(?:\2|\.\.\.))[ \t]*(?:\n|\Z)", re.DOTALL)
+_HEADING_LINE = regex(r"(?m)^[ \t>*-]*+#{1,6}[ \t]++(.*)")
+_INLINE_MARKUP = regex(r"\]\([^()]*\)|<[^<>]*>")
 
 
 class TemplatedSite(Publisher):
