@@ -1,10 +1,12 @@
 """Each quick way gives what the plain one gives."""
 
+import re
 from itertools import islice, product
+from random import Random
 
 import pytest
 
-from checkweb.documents import locate
+from checkweb.documents import css, locate
 from checkweb.documents.body import Body
 from checkweb.documents.html import locate as html_locate
 from checkweb.documents.html.pieces import piece_pattern
@@ -71,3 +73,26 @@ def test_only_a_meta_that_cannot_link_is_cut(tag, is_kept):
     page = f"{tag}<a href=/>{FILLER}"
     assert any("meta" in tag for _, _, tag in piece_pattern().findall(page)) == is_kept
     assert contents_when_prefiltered(page) == contents(page)
+
+
+CSS_RULES = r"""
+    a{b:c}|a:not(.b) > c{width:calc(1px + (2%))}|a{content:"}url(no)"}|a{content:'\'{'}|a{background:url(x})}
+    a{background:URL( "y" )}|/* a{b:url(no)} */|@import "z";|@import url(w);|@media print{|}|a\{b{c:d}|a{b:"open
+    a{b:image-set("v" 1x)}|@font-face{src:src("u")}|a{b:u\72l(t{a{b:c})}|@supports (b:url(no)){a{b:c}}|a{font:1/2 b}
+"""
+
+
+def test_a_sheet_has_the_same_links_without_its_plain_rules(monkeypatch):
+    rules, chance = [rule for line in CSS_RULES.strip().splitlines() for rule in line.strip().split("|")], Random(1)
+    sheets = [
+        "".join(rule + chance.choice(["", "\n", "\r\n"]) for rule in chance.sample(rules, 6)) for _ in range(1500)
+    ]
+    sheets = [sheet for sheet in sheets if not re.search("open(?![\r\n])", sheet)]
+    assert sum(css.without_plain_rules(sheet) != sheet for sheet in sheets) > 500
+
+    def links():
+        return [[(offset, token.value) for offset, token in css._parsed_links(sheet)] for sheet in sheets]
+
+    quick = links()
+    monkeypatch.setattr(css, "without_plain_rules", str)
+    assert quick == links()
