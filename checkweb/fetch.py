@@ -22,6 +22,7 @@ from checkweb.options import Options
 _WORTH_DRAINING = 64 * 1024  # bytes; reading this much is cheaper than a new connection
 _DRAIN_SECONDS = 0.1
 _LARGE_BODY = 4_000_000
+_PRIVATE = Visit(fault="private-address")
 
 
 class Fetcher:
@@ -40,7 +41,7 @@ class Fetcher:
             return Visit(None, *failure.args)
         except ValueError:
             return Visit(fault="malformed-url")
-        visit, tls = Visit(fault="private-address"), route.tls
+        visit, tls = _PRIVATE, route.tls
         try:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered

@@ -88,6 +88,7 @@ UNREAD_KINDS = {
 _BY_KIND = {kind: reader for reader in READERS for kind in reader.kinds}
 _NO_PAGES = {"text", *(kind for kind, reader in _BY_KIND.items() if not reader.is_page)}
 _BY_TYPE = {name: reader for reader in READERS for name in reader.types}
+_NAMES = tuple(name for reader in READERS for name in reader.names)
 _BY_EXTENSION = {ending: name for reader in READERS for name, endings in reader.types.items() for ending in endings}
 
 UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
@@ -103,10 +104,14 @@ def reader_for(reading: Reading, media_type: str, url: str, with_pdf: bool = Fal
     """None if such a body is not read."""
     if reading == "sitemap":
         return SITEMAP
-    reader = _BY_TYPE.get(media_type) or next((each for each in READERS if path_of(url).endswith(each.names)), None)
+    reader = _BY_TYPE.get(media_type) or _reader_named(path_of(url))
     if reader is PDF:
         return PDF if with_pdf and reading in ("links", "anchors") else None
     return reader if reader and (reading == "links" or (reading == "anchors" and reader.is_page)) else None
+
+
+def _reader_named(path: str) -> Reader | None:
+    return next(each for each in READERS if path.endswith(each.names)) if path.endswith(_NAMES) else None
 
 
 def is_page(document: Document | None) -> bool:

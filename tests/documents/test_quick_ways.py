@@ -55,6 +55,7 @@ def test_ruling_out_plain_tags_loses_no_place(tags, monkeypatch):
     sources = list(islice(soups(tags, 0), 300))
     quickly = list(map(places, sources))
     monkeypatch.setattr(html_locate, "_tags_that_may_name", lambda source, *_: all_tags(source))
+    monkeypatch.setattr(html_locate, "_PLAIN_TEXT", re.compile("(?!)"))
     assert any(quickly)
     assert quickly == list(map(places, sources))
 

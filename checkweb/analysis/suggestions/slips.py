@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from checkweb.patterns import regex
 
-_PUNCTUATION, _BETWEEN_DIGITS = regex(r"[\W_]+"), regex(r"(?<=\d)[\W_]+(?=\d)")
+_PUNCTUATION, _BETWEEN_DIGITS = regex(r"[\W_]+"), regex(r"[\W_](?<=\d.)[\W_]*+(?=\d)", re.DOTALL)
 _SHORTEST, _LONGEST = 4, 80  # letters of a name in which a slip is looked for
 _LONG_WORD = 9  # letters
 

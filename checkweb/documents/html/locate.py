@@ -25,6 +25,7 @@ _MAY_LINK = regex(r"href|(?:src|srcset|srcdoc|data|poster|background|content)\s*
 _PLAIN_TAG = regex(
     r'<(?:a (?:class="[^"]*+" )?href="(?P<href>[!#-%\'-~]++)"|(?!style)[a-z1-6]++)(?: (?:class|id|title)="[^"]*+")*+>'
 )
+_PLAIN_TEXT = regex(r"\s*+[^<&\0]++")
 _END_OF_LINK = regex(r"</?a[\s>]|</(?:p|li|td|div)>", re.IGNORECASE)
 _TEMPLATE = regex(r"<(?i:template)")
 _ALWAYS_COUNT = frozenset({"a", "img", "link", "script", "meta", "style"})  # outside a template
@@ -108,6 +109,9 @@ def tag_occurrences(source: str, tag: re.Match[str]) -> Iterator[tuple[str, tupl
     content = ""
     if name == "a":
         content = _END_OF_LINK.split(source[tag.end() : tag.end() + 10 * _LONGEST_TEXT], maxsplit=1)[0]
+        if (plain := _PLAIN_TAG.match(source, tag.start())) and plain["href"] and _PLAIN_TEXT.fullmatch(content):
+            yield plain["href"], plain.span("href"), " ".join(content.split())[:_LONGEST_TEXT]
+            return
     offset = tag.start(2)
     for written, (start, end), text in _read_tag(name, tag[2], content):
         yield written, (offset + start, offset + end), text

@@ -132,7 +132,7 @@ def read(body: Body) -> Stages[Document]:
         embedded=(*frames, *urls_of(by_role.get("preview"))),
         alternates=urls_of(by_role.get("alternate")),
         actions=actions,
-        unwritten=urls_of(links_to_unwritten_pages(text, written)),
+        unwritten=urls_of(links_to_unwritten_pages(text, found.urls)),
     )
 
 

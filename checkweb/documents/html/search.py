@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from checkweb.documents.html.syntax import ATTRIBUTES, BARE, COMMENT, ESCAPED_LETTER, RAW_TEXT, TAG
@@ -16,6 +16,7 @@ _MARKUP = regex(rf"<(?!/|.{BARE})(?:{COMMENT}|{RAW_TEXT}|{TAG})", re.ASCII)
 _INERT = regex(rf"<(?=[!sStTiIxXnN][-cCtTiIeEfFmMoO])(?:{COMMENT}|{RAW_TEXT})", re.ASCII)
 # Two searches for one first character each are several times as quick as one for either.
 _ESCAPES_IN_CSS = [start + r"[^;{}<>)\\]{0,2000}+\\" for start in (r"\((?<=(?i:url|set)\()", "@(?i:import)")]
+_ESCAPED_LETTER = regex(ESCAPED_LETTER)
 _BETWEEN_LETTERS = r"{0}(?<=[a-zA-Z0-9_.-]{0})[\t\n\r]*+[a-zA-Z0-9_.-]"
 _PLAIN_RUN = regex(r"(?<!%)(?<!%.)[\w.-]+", re.ASCII)
 _FEW = 100  # targets; for more, one pass over all tags beats a search for each
@@ -36,13 +37,9 @@ def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised
     needles = _needles_for(targets, base)
     if "" in needles or (not is_undisguised and _may_be_disguised(needles, source)):
         return None
-    starts = set()
-    for needle in needles:
-        position = source.find(needle)
-        while position >= 0:
-            starts.add(max(0, source.rfind("<", 0, position)))
-            following = source.find("<", position)
-            position = source.find(needle, following) if following >= 0 else -1
+    starts = {start for needle in needles for start in _tags_before(partial(source.find, needle), source)}
+    if not is_undisguised:  # an escaped letter may be part of any name
+        starts.update(_tags_before(partial(_next_escaped_letter, source), source))
     if _any_may_be_inside_a_tag(source, starts):
         return None
     if len(starts) == 1 and START_TAG.match(source, *starts):  # the page has the link, so this is it
@@ -54,6 +51,20 @@ def tags_naming(source: str, targets: Collection[str], base: str, is_undisguised
     edges = [edge for span in inert for edge in span]
     # What stands in raw text may be a link of the element that holds it, as in a style sheet.
     return sorted({edges[index - 1] if (index := bisect(edges, start)) % 2 else start for start in starts})
+
+
+def _tags_before(find_from: Callable[[int], int], source: str) -> Iterator[int]:
+    """The last "<" before each place that a search finds. Like `str.find`, the search gives -1 for none."""
+    position = find_from(0)
+    while position >= 0:
+        yield max(0, source.rfind("<", 0, position))
+        following = source.find("<", position)
+        position = find_from(following) if following >= 0 else -1
+
+
+def _next_escaped_letter(source: str, start: int) -> int:
+    match = _ESCAPED_LETTER.search(source, start)
+    return match.start() if match else -1
 
 
 def selector_for(targets: Collection[str], base: str) -> str:
@@ -85,9 +96,7 @@ def _longest_run(name: str) -> str:
 
 
 def _may_be_disguised(needles: set[str], source: str) -> bool:
-    """By an escape, or by a tab or a line break, which a URL may have anywhere."""
-    if re.search(ESCAPED_LETTER, source):
-        return True
+    """By an escape of CSS, or by a tab or a line break, which a URL may have anywhere."""
     if "\\" in source and any(re.search(escape, source) for escape in _ESCAPES_IN_CSS):
         return True
     names = " ".join(needles)

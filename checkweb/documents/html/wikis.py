@@ -21,7 +21,7 @@ _AS_ON_A_WIKI = regex(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|viewer|
 
 
 def links_to_unwritten_pages(html: str, links: Collection[str]) -> list[str]:
-    """As they are written. A page without such links as every wiki has is spared the search."""
+    """As they are written. A page whose `links` include none such as every wiki has is spared the search."""
     all_links = " ".join(links)
     if "?" not in all_links or not _AS_ON_A_WIKI.search(all_links):
         return []
