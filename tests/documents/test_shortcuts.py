@@ -17,7 +17,6 @@ def test_a_body_stands_in_only_for_its_own_text(charset, data):
     ("source", "is_sure"),
     [
         ("a&#60;b, long\nnotes", True),
-        ("<a href='&#x67\n&#0111ne'>", False),
         ("<a href='g\to\r\nne'>", False),
         ("<style>@import '\\67one'</style>", False),
     ],
@@ -26,8 +25,9 @@ def test_only_a_possible_disguise_rules_out_a_search_by_name(source, is_sure):
     assert tags_naming(f"<a href=gone>{source}", ["http://h/gone"], "http://h/") == ([0] if is_sure else None)
 
 
-def test_a_tag_with_an_escaped_letter_may_have_any_name():
-    assert tags_naming("<a href=gone><a href=x><a href=&#103;one>", ["http://h/gone"], "http://h/") == [0, 23]
+@pytest.mark.parametrize("tag", ["<a href=&#103;one>", "<a href='&#x67\n&#0111ne'>"])
+def test_a_tag_with_an_escaped_letter_may_have_any_name(tag):
+    assert tags_naming(f"<a href=gone><a href=x>{tag}", ["http://h/gone"], "http://h/") == [0, 23]
 
 
 def test_raw_text_ends_only_at_its_own_end_tag():
