@@ -141,7 +141,7 @@ class Sources:
             return site.files.text(site.name_of(page))
         if not (source := document.source) and site:
             with suppress(OSError):
-                return source_of(site.path_of(page))
+                return source_of(site, page)
         return source
 
     def syntax_of(self, page: str) -> Syntax | None:
@@ -234,7 +234,7 @@ def _names_a_generator(site: Build, page: str) -> bool:
     from checkweb.documents.html.head import head_of
 
     try:
-        return bool(head_of(source_of(site.path_of(page))).generator)
+        return bool(head_of(source_of(site, page)).generator)
     except OSError:
         return False
 

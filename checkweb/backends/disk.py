@@ -30,8 +30,11 @@ def files_in(directory: Path, below: str = "", is_left_out: Callable[[str], bool
         yield from (prefix + name for name in sorted(names) if not is_left_out(prefix + name))
 
 
-def source_of(path: Path) -> str:
-    return decode(type_of_file(path.name) or PLAIN_TEXT, path.read_bytes())[1]
+def source_of(site: SiteOnDisk, url: str) -> str:
+    """The text of the file at a URL. Raises OSError."""
+    name = site.name_of(url)
+    with open(os.path.join(site.directory, name), "rb", buffering=0) as file:
+        return decode(type_of_file(name) or PLAIN_TEXT, file.readall())[1]
 
 
 class Disk:

@@ -41,7 +41,7 @@ class SiteComparison(Survey):
 
     def __init__(self, old: str, new: str, options: Options) -> None:
         old_options, new_options = _options_for_each(old, new, for_a_comparison(options))
-        self._old_root = old
+        self._old_root, self._compares_anchors = old, not options.no_fragments
         self._old_survey = None if _is_a_file(old) else Survey(old, old_options)
         super().__init__(new, new_options)
         self._old = OldSite([], None)
@@ -93,7 +93,8 @@ class SiteComparison(Survey):
         addresses = self._addresses or {}
         # After Ctrl-C nobody wants to wait for the matcher, and it has not seen all pages that it would need.
         judge = Judge(addresses, None if report.interrupted else old.snapshot, self.snapshot, self._results)
-        findings = sorted(judge.findings(), key=lambda finding: (VERDICTS.index(finding.verdict), finding.url))
+        findings = judge.findings(self._compares_anchors)
+        findings.sort(key=lambda finding: (VERDICTS.index(finding.verdict), finding.url))
         name_causes(findings)
         self._judged = judge.judged
         report.findings = findings

@@ -32,12 +32,12 @@ class Judge:
         self._whereabouts: Whereabouts | None = None
         self._still_there: dict[str, tuple[str, str]] = {}  # old page -> an address of it, and its new page
 
-    def findings(self) -> list[Finding]:
+    def findings(self, with_anchors: bool) -> list[Finding]:
         with closing(Spool()) as spool:
             if self._old:
                 self._whereabouts = Whereabouts(self._old, self._new, self._leads(), spool)
             findings = list(filter(None, map(self._judge, self._addresses)))
-        if not self._results.options.no_fragments:
+        if with_anchors:
             findings += self._lost_anchors()
             findings += self._lost_fragments({finding.url for finding in findings})
         return findings

@@ -100,7 +100,7 @@ class Snapshot:
             return as_last_shown(decompress(compressed))
         if isinstance(self.site, SiteOnDisk) and self.site.contains(url):
             with suppress(OSError):
-                return source_of(self.site.path_of(url))
+                return source_of(self.site, url)
         return ""
 
     def title(self, url: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from checkweb.analysis.assemble import assemble
-from checkweb.analysis.checks import run_checks
+from checkweb.analysis.checks import missing_pages, soft404
 from checkweb.api import Crawl
 from checkweb.comparing.snapshot import Snapshot, is_a_download
 from checkweb.crawl.scope import LIMITS, Initiator, Scope
@@ -48,7 +48,7 @@ class Survey(Crawl):
     def __init__(self, root: str, options: Options) -> None:
         self._wants_sitemap = options.sitemap
         # A page that only the sitemap lists is still in the search engines.
-        super().__init__(root, replace(options, sitemap=True, as_="site"))
+        super().__init__(root, replace(options, sitemap=True, as_="site", no_fragments=True))
         self.site = self._sites[0]
         self._scope = self._own_pages = _OwnPages(self._sites, self._options)
         self._observers.append(self._insist_on_hop)
@@ -77,8 +77,7 @@ class Survey(Crawl):
 
     def _conclude(self, engine: Engine, started: float) -> Report:
         results = self._results
-        run_checks(results, self._sources, [])
-        soft_404s = {each.url for each in results.findings.values() if each.reason in ("soft-404", "says-missing")}
+        soft_404s = {finding.url for check in (soft404, missing_pages) for finding in check.find(results)}
         self.snapshot = Snapshot(self.site, results.outcomes, results.store, soft_404s)
         results.findings.clear()
         report = assemble(results, self._suggester, engine.finished, self._interrupted and not engine.finished)

@@ -72,7 +72,7 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
             raise CheckError(f"{url} is not a web page (it is {visit.content_type or 'of no known type'}).")
         rendering = Rendering(back_ends.renderer, dispatcher, scope, options)
         document = (await rendering.render(url, visit)).document or visit.document
-        source = document.final_source or (source_of(on_disk.path_of(url)) if on_disk else "")
+        source = document.final_source or (source_of(on_disk, url) if on_disk else "")
         yield LonePage(url, document, parse_html(source), scope, dispatcher)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import chain
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Corpus:
     ) -> None:
         self._keys_per_page, self._spool = keys_per_page, spool
         self._entries: dict[str, _Entry] = {}
-        self._urls_by_key: defaultdict[int, list[str]] = defaultdict(list)
+        self._urls_by_key: dict[int, tuple[str, ...]] = {}
 
         def digest(url: str) -> tuple[bytes, bytes, list[int]]:
             page = read(url)
@@ -48,10 +48,7 @@ class Corpus:
 
         for url, (heading, shingles, keys) in in_parallel(digest, sorted(urls), may_fork):
             self._entries[url] = _Entry(heading, spool.add(shingles))
-            for key in keys:
-                with_key = self._urls_by_key[key]
-                if len(with_key) < _MOST_PAGES_FOR_A_KEY:
-                    with_key.append(url)
+            self._index(url, keys)
 
     def __contains__(self, url: str) -> bool:
         return url in self._entries
@@ -65,6 +62,11 @@ class Corpus:
         counts = Counter(chain.from_iterable(filter(None, map(self._urls_by_key.get, self._keys_of(page)))))
         best = counts.most_common(_MOST_CANDIDATES)
         return [url for url, count in best if count >= _LEAST_SHARE * best[0][1]]
+
+    def _index(self, url: str, keys: list[int]) -> None:
+        index = self._urls_by_key
+        shared = {key: (*index[key], url)[:_MOST_PAGES_FOR_A_KEY] for key in filter(index.__contains__, keys)}
+        index.update(dict.fromkeys(keys, (url,)) | shared)
 
     def _keys_of(self, page: Page) -> list[int]:
         """Shingles are spread evenly over their range, so a limit picks about the right number without a sort."""
