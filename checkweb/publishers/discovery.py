@@ -17,7 +17,8 @@ from checkweb.publishers.table import SETTINGS_FOLDERS, settings_among
 
 _FIXTURES = regex(
     r"(?:^|/)(?:(?:[\w.-]*[-_.])?_*fixtures?_*|test[-_]?data|__snapshots__"
-    r"|(?:tests?|specs?|__tests__)/(?:[^/]+/)*?(?:roots|cases|data|samples|snapshots|golden|expected|input|testsuite))/"
+    r"|(?:tests?|specs?|__tests__)/(?:[^/]+/)*?"
+    r"(?:roots|cases|data|samples|snapshots|golden|expected|input|sources?|testsuite|test_\w+))/"
 )
 # Many files of a repository are plainly neither sources nor settings, and no publisher need be asked about them.
 _NO_TEXTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css", ".go", ".rs", ".java", ".c", ".h")

@@ -1,15 +1,20 @@
-"""Where most links of one style fail in a folder, its files are written for a program that checkweb does not know."""
+"""Links that fail on the forge, in files that are written for a program whose rules checkweb does not know.
+
+Two things show such files: most links of one style fail in their folder, or they translate a generator's pages.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from checkweb.documents.markup import Link
+from checkweb.patterns import regex
 from checkweb.publishers.files import folder_of, folders_above
 from checkweb.publishers.repository import Repository
 from checkweb.publishers.styles import style_of
 from checkweb.publishers.targets import is_absolute, split
 
 _FEWEST_LINKS, _FEWEST_TARGETS = 5, 3  # one file that has moved is no convention, however often it is linked
+_LANGUAGE = regex(r"(?<![^/])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/")
 
 
 class _Tally:
@@ -22,7 +27,7 @@ class _Tally:
         return self.failing >= max(_FEWEST_LINKS, self.working + 1) and len(self.missing) >= _FEWEST_TARGETS
 
 
-def unknown_conventions(site: Repository, files: Iterable[str]) -> dict[str, set[Link]]:
+def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set[Link]]:
     """For those of the forge's files that follow such a convention, return the failing links that do."""
     suspects = [
         (file, link, style)
@@ -39,11 +44,36 @@ def unknown_conventions(site: Repository, files: Iterable[str]) -> dict[str, set
         is_around = any(tallies[folder, style].is_a_convention for folder in folders_above(file) or [""])
         return is_around and own.failing > own.working
 
-    excused = defaultdict(set)
+    excused = _in_translations(site, files)
     for file, link, style in suspects:
         if follows_one(file, style):
             excused[file].add(link)
     return excused
+
+
+def _in_translations(site: Repository, files: Sequence[str]) -> defaultdict[str, set[Link]]:
+    """The links to pages that are not translated yet. Such a site is built with the originals in their place."""
+    excused = defaultdict(set)
+    for file in files:
+        for original in _originals_of(site, file):
+            for link in site.forge.markup_of(file).links:
+                if site.judge(link, file).reason == "not-found" and site.judge(link, original).reason != "not-found":
+                    excused[file].add(link)
+    return excused
+
+
+def _originals_of(site: Repository, file: str) -> Iterator[str]:
+    """The generators' pages whose path differs from the file's only in a language, as en/a.md does from es/a.md."""
+    for language in _LANGUAGE.finditer(file):
+        above, below = file[: language.start()], file[language.end() :]
+        for name in site.files.listing(above):
+            other = f"{above}{name}/{below}"
+            if (
+                _LANGUAGE.fullmatch(f"{name}/")
+                and site.files.is_file(other)
+                and site.publisher_of(other) is not site.forge
+            ):
+                yield other
 
 
 def _tallies(site: Repository, names: Iterable[str]) -> defaultdict[tuple[str, str], _Tally]:

@@ -69,6 +69,11 @@ def test_a_style_that_mostly_fails_in_a_folder_is_an_unknown_convention(root):
     assert (("README.md", 1, "/gone") in origins(report)) == (root == ".")
 
 
+def test_a_translation_may_link_pages_that_only_the_original_has():
+    original = {"en/mkdocs.yml": "site_name: Inn", "en/docs/index.md": "", "en/docs/rooms.md": ""}
+    assert dead_links(original | {"es/docs/index.md": "[a](rooms.md) [b](gone.md)"}) == ["gone.md"]
+
+
 def test_one_moved_file_is_no_convention():
     assert len(dead_links({f"docs/p{n}.md": "[a](/setup.md)" for n in range(8)})) == 8
 

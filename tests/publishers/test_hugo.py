@@ -143,6 +143,12 @@ def test_anchors_from_shortcodes_and_layouts():
     assert dead_links(files) == ["/b/#gone"]
 
 
+def test_a_shortcode_makes_its_anchors_from_its_arguments():
+    files = {"hugo.toml": "", "layouts/shortcodes/term.html": '<b id="term-{{ .Get "id" }}">'}
+    page = '{{< term id="bed" >}} [a](#term-bed) [b](#term-gone) [c](#-baths)\n\n## :bath: Baths'
+    assert dead_links(files | {"content/a.md": page}) == ["#term-gone"]
+
+
 def test_what_adapters_scripts_and_the_host_may_serve():
     files = {
         "hugo.toml": "",

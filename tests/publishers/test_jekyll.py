@@ -119,6 +119,12 @@ def test_below_a_base_path():
     assert dead_links(files | {"docs/a.md": PAGE + links}) == ["https://inn.example/book/b.html#gone"]
 
 
+def test_a_link_may_start_with_a_url_from_the_settings():
+    links = "[a]({{ site.home }}/b.html#gone) [b]({{ site.home }}/b.html#b) [c]({{ site.other }}/gone.html)"
+    files = {"_config.yml": "url: https://inn.example\nhome: https://inn.example", "b.md": PAGE + "# B"}
+    assert dead_links(files | {"a.md": PAGE + links}) == ["{{ site.home }}/b.html#gone"]
+
+
 def test_what_themes_and_plugins_may_add():
     links = "[a](/assets/css/style.css) [b](/authors/ann/) [c](/page2/) [d](/docs/b.html#any) [e](/docs/gone.html)"
     files = {

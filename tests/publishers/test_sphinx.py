@@ -189,6 +189,13 @@ def test_a_label_without_a_project_is_suspect_where_the_others_have_one():
     assert faults(check(".")) == {"gone": "warning foreign-label"}
 
 
+def test_a_label_that_is_close_to_one_of_the_projects_is_suspect():
+    labels = ".. _guest-rooms:\n.. _version-1.2:\n\nRooms\n=====\n\n"
+    page = labels + ":ref:`guest-room` :ref:`version-1.3` :ref:`tut-venv`"
+    commit({"conf.py": "intersphinx_mapping = {'python': ('https://python.example/', None)}", "index.rst": page})
+    assert faults(check(".")) == {"guest-room": "warning foreign-label"}
+
+
 @pytest.mark.parametrize("conf", ["from shared import *", "project = (", "a = 'x'\n" + "a = a + a\n" * 60 + "exec(a)"])
 def test_settings_that_cannot_be_worked_out(conf):
     files = {"docs/conf.py": conf, "docs/index.rst": ":doc:`notes` :ref:`label` :doc:`gone`", "docs/notes.md": ""}

@@ -49,9 +49,10 @@ class Layouts:
         if (whole := self._with_partials(template)) is None or _READS_ANY_TEXT.search(whole):
             return True
         ids, is_a_list = TemplateIds(whole), re.search(r"\{\{-?\s*range\b", whole) is not None
+        # Unless it lists things, a shortcode makes an id from its arguments, a counter or a hash.
         return (
-            ids.resemble(anchor)
-            or (ids.may_be_anything and is_a_list)
+            any(is_named_in(arguments, part) or re.search(r"\d", part) for part in ids.fillings_for(anchor))
+            or (is_a_list and ids.may_include(anchor))
             or is_named_in("\n".join([arguments, *heading_lines(whole)]), anchor)
             or (is_on_some_page and _SHOWS_A_PAGE.search(whole) is not None)
         )

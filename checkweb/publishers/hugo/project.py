@@ -222,10 +222,13 @@ class Hugo(TemplatedSite):
         return with_own_ids((heading.text for heading in markup.headings), self._slug)
 
     def anchors_missed_in(self, text: str) -> Iterable[str]:
-        """Older versions make an anchor from a heading as it is written, and newer ones can give one to a term."""
+        """Older versions make an anchor from a heading as it is written. Newer ones leave out its :emoji:, and can
+        give one to a term."""
         terms = re.findall(r"(?m)^(.+)\n+: ", text) if self._gives_ids_to_terms else []
         lines = [*heading_lines(text), *terms]
-        return [*with_own_ids(lines, self._slug), *with_own_ids(without_links_and_tags(lines), self._slug)]
+        without_emoji = [re.sub(r":[a-z_]+:", "\N{WHITE SMILING FACE}", line) for line in lines]
+        readings = lines, without_links_and_tags(lines), without_emoji
+        return [anchor for reading in readings for anchor in with_own_ids(reading, self._slug)]
 
     @property
     def _gives_ids_to_terms(self) -> bool:

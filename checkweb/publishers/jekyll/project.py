@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from checkweb.documents.markup import Link, Markup, Syntax
+from checkweb.model.urls import WEB_SCHEMES
 from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
 from checkweb.publishers.github import GitHub
@@ -28,6 +29,7 @@ from checkweb.publishers.templating.site import TemplatedSite, heading_lines, wi
 _KEY_OF_ANOTHER_PROGRAM = (
     r"(?m)^(?:source_dir|public_dir|new_post_name|execute|sphinx|launch_buttons):"  # Hexo, Jupyter Book
 )
+_FROM_A_SETTING = regex(r"\{\{-?\s*site\.(?P<key>[\w.-]+?)\s*-?\}\}(?P<rest>[^{}]*)")
 _OF_ANY_THEME = regex(r"/assets/(?:css|js|fonts|webfonts|lib|vendor)/|/assets/[^/]*\.(?:css|js|svg)$")
 
 
@@ -152,13 +154,19 @@ class Jekyll(TemplatedSite):
         if link.form == "post-url":
             return self._to_a_post(link.written.lstrip("/"))
         if link.form not in ("filtered", "from-the-base", "from-the-host"):
-            return None
+            return self._to_a_url_in_the_settings(link.written) if "{{" in link.written else None
         if is_absolute(link.written) and link.form == "filtered":
             return Outside(link.written)
         path, fragment = split(link.written)
         if link.form == "from-the-host":  # the base path is often part of the setting `url`
             path = f"/{path.removeprefix(self.base_path).lstrip('/')}"
         return self.at_address("/" + join("", path), fragment)
+
+    def _to_a_url_in_the_settings(self, written: str) -> Target | None:
+        """For a link such as {{ site.repository }}/issues."""
+        tag = _FROM_A_SETTING.fullmatch(written)
+        start = self._settings.text(tag["key"]) if tag else ""
+        return Outside(start + tag["rest"]) if tag and start.startswith(WEB_SCHEMES) else None
 
     def _to_a_file(self, path: str) -> Target:
         names = [self._source + path, self._source + self._routes.collections_folder + path]

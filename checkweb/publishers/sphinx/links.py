@@ -9,7 +9,7 @@ from checkweb.documents.rst.inline import id_for
 from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join, without_ending
 from checkweb.publishers.sphinx.additions import Additions
-from checkweb.publishers.sphinx.names import PAGES_OF_EVERY_BUILD, Names
+from checkweb.publishers.sphinx.names import PAGES_OF_EVERY_BUILD, UNKNOWN_LABEL, Names
 from checkweb.publishers.sphinx.project import Project, is_a_readme
 from checkweb.publishers.targets import (
     NEEDS_BUILD,
@@ -160,7 +160,7 @@ class Sphinx(Project):
             return found
         in_a_browser = self._left_to_the_browser(written, page)
         may_be_a_name = isinstance(in_a_browser, Dead) and "/" not in path and not fragment and ".html" not in path
-        return NEEDS_BUILD if may_be_a_name and self._may_name_something(path) else in_a_browser
+        return (may_be_a_name and self._as_a_name(path)) or in_a_browser
 
     def _to_a_heading(self, page: str, fragment: str) -> Target:
         name = unquote(fragment)
@@ -177,9 +177,9 @@ class Sphinx(Project):
             return found
         if not self._is_dead(on_the_page):
             return on_the_page
-        is_meant_for_a_heading = has_text and _LIKE_A_HEADINGS_ANCHOR.fullmatch(name)
-        may_work = self._is_a_known_name(name) if is_meant_for_a_heading else self._may_name_something(name)
-        return NEEDS_BUILD if may_work else on_the_page
+        if has_text and _LIKE_A_HEADINGS_ANCHOR.fullmatch(name):
+            return NEEDS_BUILD if self._is_a_known_name(name) else on_the_page
+        return self._as_a_name(name) or on_the_page
 
     def _is_an_image_for_myst(self, written: str, page: str) -> bool:
         """With html_image, MyST treats an <img> like an image in Markdown."""
@@ -191,9 +191,13 @@ class Sphinx(Project):
         is_defined = self._names.find("term", name) or self.document_named(self.root + name)
         return bool(is_defined) or self._names.describes(name) or self._additions.is_in_the_code(name)
 
-    def _may_name_something(self, name: str) -> bool:
+    def _as_a_name(self, name: str) -> Target | None:
+        """For a name that no document defines as a label. None if nothing else can define it either."""
         may_be_an_object = "." in name and self._additions.may_be_another_projects(name, "object")
-        return may_be_an_object or self._is_a_known_name(name) or self._names.resolve("label", name) is NEEDS_BUILD
+        if may_be_an_object or self._is_a_known_name(name):
+            return NEEDS_BUILD
+        label = self._names.resolve("label", name)
+        return None if label is UNKNOWN_LABEL else label
 
     # Links that Sphinx leaves as they are.
 

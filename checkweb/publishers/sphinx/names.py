@@ -2,15 +2,20 @@
 
 import re
 from collections import defaultdict
+from difflib import get_close_matches
 from functools import cached_property
 
 from checkweb.documents.rst.inline import id_for, normal_name
+from checkweb.patterns import regex
 from checkweb.publishers.files import folder_of, join_folder
 from checkweb.publishers.sphinx.additions import Additions
 from checkweb.publishers.sphinx.project import Project
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, File, Flawed, Target
 
 PAGES_OF_EVERY_BUILD = ("genindex", "modindex", "py-modindex", "search")  # each is a label too
+UNKNOWN_LABEL = Flawed("unknown-label")
+_END, _CLOSE = 4, 0.8  # letters; and a likeness, from 0 to 1
+_DIGITS = regex(r"\d+")
 _A_HABIT = 3  # links that name another project
 _MOST_SLIPS = 25  # unknown labels; a project with more relies on their being looked up in other projects
 
@@ -24,12 +29,13 @@ class Names:
         name = normal_name(written)
         if found := self.find(kind, name):
             return found
-        if self._additions.may_define(name, self._unknown_directives):
+        may_be_added = self._additions.may_define(name, self._unknown_directives)
+        if not (may_be_added or self._additions.may_be_another_projects(name, kind)):
+            return UNKNOWN_LABEL
+        if kind != "label" or ":" in name or self._additions.is_in_the_code(name):
             return NEEDS_BUILD
-        if self._additions.may_be_another_projects(name, kind):
-            is_suspect = kind == "label" and ":" not in name and self._names_other_projects
-            return Flawed("foreign-label") if is_suspect else NEEDS_BUILD
-        return Flawed("unknown-label")
+        is_suspect = (self._names_other_projects and not may_be_added) or self._resembles_a_label(name)
+        return Flawed("foreign-label") if is_suspect else NEEDS_BUILD
 
     def find(self, kind: str, written: str) -> Target | None:
         """None unless the documents define it, or every build does."""
@@ -67,6 +73,23 @@ class Names:
                 if not has_prefix or project.name_of_document(project.below_content(page)).lower() == document:
                     return File(page)
         return None
+
+    def _resembles_a_label(self, name: str) -> bool:
+        """A label that was mistyped or renamed is close to one of the project's own. Another project's seldom is."""
+        relatives = {*self._labels_by_end.get(name[:_END], ()), *self._labels_by_end.get(name[-_END:], ())}
+        # Labels that differ in a number, such as those of releases, are each other's equals.
+        others = [label for label in relatives if _DIGITS.findall(label) == _DIGITS.findall(name)]
+        return bool(get_close_matches(name, others, 1, _CLOSE))
+
+    @cached_property
+    def _labels_by_end(self) -> dict[str, list[str]]:
+        """By their first letters, and by their last."""
+        labels = defaultdict(list)
+        for kind, name in self._definitions:
+            if kind == "label":
+                labels[name[:_END]].append(name)
+                labels[name[-_END:]].append(name)
+        return labels
 
     @cached_property
     def _names_other_projects(self) -> bool:

@@ -22,9 +22,13 @@ class TemplateIds:
 
     def resemble(self, anchor: str) -> bool:
         """Whether one of them is this anchor, or has a fixed part that fits it."""
-        return anchor in self._fixed or any(
-            anchor.startswith(start) and anchor.endswith(end) for start, end in self._computed if start or end
-        )
+        return bool(self.fillings_for(anchor))
+
+    def fillings_for(self, anchor: str) -> list[str]:
+        """For each of them that resembles the anchor, the part that a build would have to fill in."""
+        fitting = ((start, end) for start, end in self._computed if anchor.startswith(start) and anchor.endswith(end))
+        fillings = [anchor.removeprefix(start).removesuffix(end) for start, end in fitting if start or end]
+        return [*fillings, ""] if anchor in self._fixed else fillings
 
     @property
     def may_be_anything(self) -> bool:

@@ -150,7 +150,8 @@ class TemplatedSite(Publisher):
     @cached_property
     def _ids_of_every_page(self) -> TemplateIds:
         names = (name for folder in self.templates for name in self.files.below(folder) if ending_of(name) == ".html")
-        return TemplateIds("\n".join(map(self.files.text, names)))
+        # A shortcode adds its ids only to the pages that call it.
+        return TemplateIds("\n".join(self.files.text(name) for name in names if "shortcodes/" not in name))
 
 
 def _without_fenced_code(text: str) -> str:
