@@ -155,9 +155,13 @@ class Crawl(Run):
                     self._archiving.result()
         return self._conclude(engine, started)
 
+    def _needs_every_source(self) -> bool:
+        options = self._options
+        return bool(options.all or options.output or options.fixing or options.format not in BRIEF_FORMATS)
+
     def _open_observers(self, stack: AsyncExitStack) -> Iterator[Observer]:
         options = self._options
-        if options.all or options.output or options.fixing or options.format not in BRIEF_FORMATS:
+        if self._needs_every_source():
             yield self._sources.look_ahead
         if options.warc:
             from checkweb.storage.warc import Archive

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Self
 
 from checkweb.analysis.assemble import assemble
 from checkweb.analysis.checks import missing_pages, soft404
@@ -18,6 +19,7 @@ from checkweb.options import Options
 from checkweb.report import Report
 
 _LEFT_OUT = "external"  # the reason that a survey gives for whatever it has no use for
+_MORE_MEMORY = 170_000_000  # bytes, beyond a check's; a comparison looks at each document several times
 
 
 class _OwnPages(Scope):
@@ -53,6 +55,11 @@ class Survey(Crawl):
         self._scope = self._own_pages = _OwnPages(self._sites, self._options)
         self._observers.append(self._insist_on_hop)
 
+    def __enter__(self) -> Self:
+        super().__enter__()
+        self._results.store.hold_more(_MORE_MEMORY)
+        return self
+
     def _request_too(self, urls: Iterable[str]) -> None:
         """Request these, and follow their redirects wherever those lead."""
         urls = list(urls)
@@ -68,6 +75,9 @@ class Survey(Crawl):
             scope.insisted.add(hop)
             if hop in results.outcomes and results.outcomes[hop].reason == _LEFT_OUT:
                 results.tracker.reconsider(hop)
+
+    def _needs_every_source(self) -> bool:
+        return False
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, Progress):

@@ -57,6 +57,10 @@ class Store:
         self._connection = self._connection or _temporary_database()
         return self._connection
 
+    def hold_more(self, size: int) -> None:
+        """Before the first visit: hold this many more bytes of documents in memory."""
+        self._room += size
+
     def recall(self, url: str, may_trust: bool) -> tuple[Method, Visit] | None:
         """A stored visit that can stand in for a request. Only a state file has any."""
         return None
