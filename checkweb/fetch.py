@@ -14,6 +14,7 @@ from checkweb.http.client import Client, Response
 from checkweb.http.codings import CodingError, codings_in, decoded
 from checkweb.http.connections import Connections, Route
 from checkweb.http.dns import NoRoute
+from checkweb.model.missing_pages import is_an_empty_list, may_be_an_empty_list
 from checkweb.model.redirects import GUESSED
 from checkweb.model.urls import origin_of
 from checkweb.model.visit import HEAVY_IMAGE, REDIRECTS, ROBOTS_HEADER, Headers, Raw, Request, Visit, variant_of
@@ -98,6 +99,8 @@ class Fetcher:
                     content_type, body = await self._download(request, response, deadline)
                 finally:
                     response.connection.release()
+            if status == 404 and body is not None and request.reading == "links":
+                response, body = (response._replace(status=200), body) if is_an_empty_list(body) else (response, None)
             return self._describe(request, route, response, content_type, body, time.monotonic() - started)
         except (Unreadable, CodingError) as failure:
             visit = Visit(status, *failure.args)
@@ -110,7 +113,8 @@ class Fetcher:
     ) -> tuple[str, bytes | None]:
         """The response's type, and its body if that is wanted."""
         content_type = responses.content_type(response.headers.getall("Content-Type", ()))
-        if request.reading == "bytes":
+        may_be_a_page = response.status == 404 and request.reading == "links" and may_be_an_empty_list(request.url)
+        if request.reading == "bytes" or may_be_a_page:
             return content_type, await self._read(response, deadline)
         if 200 <= response.status < 300 and request.reading != "nothing":
             start = b""

@@ -1,9 +1,10 @@
-"""Whether a page says of itself that it is missing."""
+"""Pages whose status misleads: those that say of themselves that they are missing, and those that only seem to be."""
 
 import re
 from collections.abc import Iterable
 
 from checkweb.model.document import Document
+from checkweb.model.urls import target_of
 from checkweb.patterns import regex
 
 _THING = r"(?:(?:the |this |that |requested )*(?:page|post|article|product|item|file|topic|content|document|resource) )"
@@ -24,6 +25,9 @@ _WHOLE_PHRASE = regex(
     re.IGNORECASE,
 )
 _SEPARATOR = regex(r"\s+[-|–—·•»/:]+\s+")
+# MediaWiki answers 404 for a list that is empty, though it shows the list's page as usual.
+_EMPTY_LIST = regex(rb'<body class="[^"]*\bmw-special-(?:Recentchanges(?:linked)?|Whatlinkshere)[ "]')
+_NAMESPACE = regex(r"(?i)(?:/|title=)[^/?&=:]+(?::|%3a)")
 _TITLES_REMEMBERED = 20_000
 
 
@@ -46,3 +50,12 @@ def says_it_is_missing(title: str, headings: Iterable[str]) -> bool:
     """A whole heading, or a whole part of the title, must say so. An article about such pages has more words."""
     names = [name for name in (*_SEPARATOR.split(title), *headings) if _HINT.search(name.lower())]
     return any(_WHOLE_PHRASE.fullmatch(name) for name in names)
+
+
+def may_be_an_empty_list(url: str) -> bool:
+    """Whether the body of a 404 is worth reading. A wiki's lists have a namespace, as in Special:WhatLinksHere."""
+    return bool(_NAMESPACE.search(target_of(url)))
+
+
+def is_an_empty_list(html: bytes) -> bool:
+    return bool(_EMPTY_LIST.search(html))
