@@ -67,6 +67,7 @@ class Engine:
             self._results.is_out_of_memory = True
         if all(site.problem for site in self._scope.sites):
             raise CheckError("\n".join(str(site.problem) for site in self._scope.sites))
+        self._fragments.catch_up()
         self._fragments.check()
         self._intake.conclude()
         self._results.notes += [*self._rendering.notes(), *notes(self._dispatcher.frontier.own_hosts)]
@@ -163,7 +164,7 @@ class Engine:
             self._count(url, document, 1)
             results.note_traits(url, document)
             self._seeds.watch_for_endless_families(url)
-            self._fragments.want(document.fragments)
+            self._fragments.want_of_page(url, document, self._store.is_settled(url, visit))
             if document.malformed:
                 results.judge_malformed(document)
             if results.options.max_broken:
@@ -200,6 +201,7 @@ class Engine:
 
     def _finish_or_go_on(self) -> None:
         """Every URL has its answer. That may be just what fragments and held URLs were waiting for."""
+        self._fragments.catch_up()
         self._fragments.check(everything=True)
         if self._tracker.steps or self._results.is_at_max_broken or self._intake.start_round():
             return

@@ -6,12 +6,15 @@ from itertools import filterfalse
 
 from checkweb.crawl.results import Results
 from checkweb.documents import PDF
+from checkweb.model.document import Document
 from checkweb.model.fragments import indicates_a_part, is_found_by_a_forge
 from checkweb.model.gates import is_login_url
 from checkweb.model.pdf import opens_a_part
+from checkweb.model.redirects import Outcome
 from checkweb.model.urls import path_of
 
 _EXAMPLES = 20
+_FEW = 20  # links; a search for each of more would take longer than a look at every fragment
 _REMEMBERED = 250_000  # links; forgetting one costs only a second look
 
 
@@ -21,6 +24,8 @@ class FragmentChecks:
         self._seen: set[str] = set()
         self._waiting: defaultdict[str, list[str]] = defaultdict(list)  # link -> the fragments wanted of it
         self._due: set[str] = set()
+        self._settled: set[str] = set()
+        self._put_off: list[str] = []  # the settled pages whose fragments have not been looked at
 
     def want(self, links: Iterable[str]) -> None:
         if self._results.options.no_fragments:
@@ -32,6 +37,31 @@ class FragmentChecks:
             url, _, fragment = link.partition("#")
             self._waiting[url].append(fragment)
             self._due.add(url)
+
+    def want_of_page(self, page: str, document: Document, is_settled: bool) -> None:
+        """Between two settled pages, every fragment works as it did in the last run. See `State.is_settled`."""
+        if is_settled and not document.forwards_to:
+            self._settled.add(page)
+            self._put_off.append(page)
+        else:
+            self._settled.discard(page)
+            self.want(document.fragments)
+
+    def catch_up(self) -> None:
+        """Once it is known which pages are settled, want the fragments that lead from those to any other."""
+        pages, self._put_off = self._put_off, []
+        if not pages:
+            return
+        done = self._settled | {url for url, outcome in self._results.outcomes.items() if self._has_no_anchors(outcome)}
+        for document in filter(None, map(self._results.document, pages)):
+            others = [f"{link}#" for link in filterfalse(done.__contains__, document.links)]
+            if len(others) > _FEW or any(map(document.joined_fragments.__contains__, others)):
+                self.want(link for link in document.fragments if link.partition("#")[0] not in done)
+
+    def _has_no_anchors(self, outcome: Outcome) -> bool:
+        """Whether this run cannot come to see any at a URL."""
+        may_show_some = outcome.is_page or outcome.location or self._results.options.pdf
+        return outcome.reason == "external" or not (outcome.reason or may_show_some)
 
     def want_again(self, links: list[str]) -> None:
         self._seen.difference_update(links)

@@ -98,6 +98,7 @@ class State(Store):
         same_site = before.get("compared_roots") == now["scope"]["the root"]
         broken = self._db.execute("SELECT url, pages FROM findings WHERE verdict = 'broken'")
         self.broken_before = {url: set((pages or "").split()) for url, pages in broken} if same_site else None
+        self._unsettled = self._find_unsettled(before, now)
         self.suggestions = before.get("suggestions", {})
         self._roots = now["scope"]["the root"]
         self.has_read_pdfs = now["pdfs"] = bool(now["scope"]["--pdf"] or (same_site and before.get("pdfs")))
@@ -122,6 +123,18 @@ class State(Store):
             self._visits[row.id] = row._replace(run=self._run)
             return "HEAD", row.visit  # as for a HEAD, a failure further along is confirmed from the start
         return None
+
+    def is_settled(self, url: str, visit: Visit) -> bool:
+        """Whether a page is as the last run saw it, and that run checked every fragment into it and found it there."""
+        return visit.unchanged and self._unsettled is not None and url not in self._unsettled
+
+    def _find_unsettled(self, before: dict[str, Any], now: dict[str, Any]) -> set[str] | None:
+        """None if that may be any page."""
+        if not (before.get("finished") and before["scope"] == now["scope"]):
+            return None
+        unseen = self._db.execute("SELECT url FROM visits WHERE run != ?", (before["run"],))
+        faulty = self._db.execute("SELECT url FROM findings")
+        return {url.partition("#")[0] for (url,) in (*unseen, *faulty)}
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
         if self._run > 1 and not visit.unchanged:

@@ -65,6 +65,10 @@ class Store:
         """A stored visit that can stand in for a request. Only a state file has any."""
         return None
 
+    def is_settled(self, url: str, visit: Visit) -> bool:
+        """Only a state file knows of an earlier run."""
+        return False
+
     def save(self, url: str, method: Method, visit: Visit) -> None:
         known = self._ids.get(url)
         if known is None:

@@ -64,6 +64,12 @@ def test_a_kind_of_view_is_sampled_and_the_report_says_so(site, view):
     assert (check(site.url, exhaustive=True).sampled, asked(site, "log")) == ([], 60)
 
 
+def test_other_versions_of_a_known_file_are_sampled(site):
+    blog(site, lambda n: anchors(f"/raw/post{n}", f"/raw/post{n}?branch=old"))
+    site.otherwise = reply(body="Flour", type="text/plain")
+    assert check(site.url).complete and asked(site, "branch") == 8
+
+
 def test_a_views_own_link_to_the_login_is_no_news(site):
     blog(site, lambda n: anchors(f"/post{n}/?do=log", "/login?next=/"))
     site.otherwise = lambda request: reply(200 if request.path == "/login" else 404, "<title>Log in</title>")(request)

@@ -38,6 +38,30 @@ def test_a_later_run_reuses_unchanged_pages_and_hides_nothing(site, other):
     )
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_later_runs_find_the_fragments_that_a_first_run_would(site, seed):
+    """Between runs, pages lose and gain anchors, links, redirects and their place in the site. Some runs stop short."""
+    chance, names = random.Random(seed), [f"/{n}" for n in range(8)]
+
+    def change(name):
+        if chance.random() < 0.2:
+            site[name] = redirect(chance.choice(names))
+        else:
+            ids = "".join(f"<p id={each}>" for each in "abc" if chance.random() < 0.9)
+            links = anchors(*(f"{chance.choice(names)}#{chance.choice('abc')}" for _ in range(2)))
+            site[name] = tagged(ids + links + " " * next(lengths))
+
+    lengths = iter(range(0, 10**6, 200))  # which make the tags differ
+    site["/"] = tagged(anchors(*names[:3]))
+    for name in names:
+        change(name)
+    for _ in range(12):
+        if chance.random() < 0.3:
+            check(site.url, state="s.db", **chance.choice([{"max_urls": 4}, {"no_fragments": True}, {"exclude": "/2"}]))
+        assert faults(check(site.url, state="s.db")) == faults(check(site.url))
+        change(chance.choice(names))
+
+
 def test_only_links_elsewhere_that_worked_are_trusted(site, other):
     site["/"], site["/own"] = anchors("/own", *(other.url + path for path in ("/good", "/via"))), "<p>"
     other["/good"], other["/via"] = "<p>", redirect("/lost")

@@ -5,7 +5,7 @@ address, or repeats a title. Even then, text that the crawl has not met makes it
 comments. A history has such text too, so text does not count where the site itself disowns the page.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container
 from typing import NamedTuple
 
 from checkweb.crawl.views.kinds import Address, Kind, keys_of, names_a_commit
@@ -35,8 +35,9 @@ class Referrer(NamedTuple):
 
 
 class Replies:
-    def __init__(self, text_of: TextOf) -> None:
-        self._text_of = text_of
+    def __init__(self, text_of: TextOf, met: Container[str]) -> None:
+        """`met` has the links that the crawl has taken up."""
+        self._text_of, self._met = text_of, met
         self._indexed: dict[str, int] = {}  # by origin, its pages without noindex; a root without it counts for enough
         self._first_with_title: dict[int, str] = {}  # titles, runs and words are held as their hashes
         self._runs: set[int] = {hash(())}
@@ -68,7 +69,8 @@ class Replies:
         if visit.content_type not in HTML_TYPES:
             is_a_pixel = visit.content_type == "image/gif" and visit.size in _PIXEL_SIZES
             is_part_of_a_view = kind.is_on_a_view and referrer.address.has_the_name_of(url)
-            return is_a_pixel or is_part_of_a_view or page is not None or referrer.address.is_extended_by(url)
+            is_a_version = referrer.address.is_extended_by(url) or ("?" in url and url.partition("?")[0] in self._met)
+            return is_a_pixel or is_part_of_a_view or is_a_version or page is not None
         if page is None:  # it is not below the root, so there is no content to miss
             return not kind.is_a_plain_path
         return self._is_view_of_a_page(url, page, kind, referrer, is_listed)

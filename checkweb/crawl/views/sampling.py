@@ -75,7 +75,7 @@ class Views:
         """`met` has the links that the crawl has taken up. Those in `always` are requested whatever their kind."""
         self.tallies: dict[Kind, Tally] = {}
         self.planned_redirects: set[str] = set()  # the links that a template means to redirect, such as short links
-        self._replies, self._may_sample = Replies(text_of), may_sample
+        self._replies, self._may_sample = Replies(text_of, met), may_sample
         self._met, self._always, self._exhaustive = met, always, exhaustive
         self._asked: dict[str, _Asked] = {}  # by the URL whose reply is awaited
         self._due: set[Kind] = set()  # those with links that may belong in the next round
