@@ -62,6 +62,15 @@ def test_later_runs_find_the_fragments_that_a_first_run_would(site, seed):
         change(chance.choice(names))
 
 
+def test_a_page_that_the_last_run_did_not_see_has_its_fragments_checked(site):
+    site["/"], site["/a"], site["/b"] = tagged(anchors("/a", "/b")), tagged(anchors("/b#part")), tagged("<p id=part>")
+    check(site.url, state="s.db")
+    site["/robots.txt"], site["/b"] = reply(body="User-agent: *\nDisallow: /a", type="text/plain"), tagged("<p>")
+    check(site.url, state="s.db")
+    site["/robots.txt"] = reply(404)
+    assert faults(check(site.url, state="s.db"), site) == {"/b#part": "broken missing-fragment"}
+
+
 def test_only_links_elsewhere_that_worked_are_trusted(site, other):
     site["/"], site["/own"] = anchors("/own", *(other.url + path for path in ("/good", "/via"))), "<p>"
     other["/good"], other["/via"] = "<p>", redirect("/lost")
