@@ -63,11 +63,12 @@ def test_later_runs_find_the_fragments_that_a_first_run_would(site, seed):
 
 
 def test_a_page_that_the_last_run_did_not_see_has_its_fragments_checked(site):
-    site["/"], site["/a"], site["/b"] = tagged(anchors("/a", "/b")), tagged(anchors("/b#part")), tagged("<p id=part>")
+    site["/"], site["/hub"] = tagged(anchors("/hub", "/b")), anchors("/a")
+    site["/a"], site["/b"] = tagged(anchors("/b#part")), tagged("<p id=part>")
     check(site.url, state="s.db")
-    site["/robots.txt"], site["/b"] = reply(body="User-agent: *\nDisallow: /a", type="text/plain"), tagged("<p>")
-    check(site.url, state="s.db")
-    site["/robots.txt"] = reply(404)
+    site["/hub"], site["/b"] = reply(500), tagged("<p>")
+    check(site.url, state="s.db", max_retries=0)
+    site["/hub"] = anchors("/a")
     assert faults(check(site.url, state="s.db"), site) == {"/b#part": "broken missing-fragment"}
 
 

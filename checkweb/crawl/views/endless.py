@@ -31,7 +31,7 @@ _LONG_AGO = 1200  # a year
 _YEAR_OF_A_DATE = regex(r"(?:(?<=year=)|(?<!\d)(?=\d{4}[-/](?:0?[1-9]|1[0-2])(?!\d)))(?:19|20)\d\d")
 _DATE = regex(r"(1[5-9]|2[0-4])\d\d(\d\d|\d{4})?|1\d{9}")  # or a Unix time
 
-_COMPARE_EVERY = 250  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
+_COMPARE_EVERY = 100  # pages; comparing takes a parse, so the rest are spared it until a repeat turns up
 _REPEATS, _GENERATIONS = 300, 3
 _SERIAL_NUMBER = regex(r"(?<!\d)\d{1,7}(?!\d)")
 _WORD = regex(r"\w+")
