@@ -34,6 +34,7 @@ def asked(site, text):
         ("/w?id=bread", "/w?id=bread&do=log", "/w?id=*&do=log"),
         ("/wiki/Rye_bread", "/index.php?title=Rye+bread&oldid=12", "/index.php?title=*&oldid=#"),
         ("/blog/bread/", "/blog/bread/?replytocom=7", "/*/?replytocom=#"),
+        ("/info/bread", "/diff?from=fe3a07cc1b&to=bread", "/diff?from=#&to=*"),
         ("/blog/bread/", "/blog/bread/print/", "/*/print/"),
         ("/list?colour=red&size=2", "/list?colour=red&size=2&sort=price", "/list?*&sort=price"),
         ("/src/branch/main/api.py", f"/src/commit/{'7f' * 20}/api.py", "/*/commit/…"),

@@ -43,7 +43,7 @@ class Suggester:
             if finding.reason in (*_MAY_HAVE_MOVED, *_MAY_BE_MISTYPED, "missing-fragment") and not finding.suggestion:
                 finding.advice = partial(self._advise, finding)
                 if finding.url.startswith(repositories):
-                    self.witnesses.git_near(finding.url)  # git reads its log while the report is put together
+                    self.witnesses.start_git_near(finding.url)
 
     def target_for(self, finding: Finding, written: str) -> str | None:
         """Where one of a finding's links should lead. A link to a page that has moved must find its section too."""

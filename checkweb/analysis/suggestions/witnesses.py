@@ -24,6 +24,10 @@ class Witnesses:
         site = self._results.scope.site_near(url)
         return self._git_for(site) if site else None
 
+    def start_git_near(self, url: str) -> None:
+        """It then reads its log on another core, while the report is put together."""
+        self.git_near(url)
+
     @cached_property
     def state(self) -> "StateEvidence | None":
         if not self._results.store.earlier:

@@ -20,7 +20,7 @@ from urllib.parse import unquote_plus
 from checkweb.model.urls import origin_of, path_of, target_of
 from checkweb.patterns import regex
 
-_NUMBER = regex(r"\d+")
+_NUMBER = regex(r"\b(?=[a-f]*\d)[0-9a-f]{7,}\b|\d+")  # also in hexadecimal, as a shortened hash is
 _COMMIT = regex(r"[/=-]([0-9a-f]{40}(?:[0-9a-f]{24})?)(?![^/.?&])")  # it selects a version, as a query would
 _LENGTH_OF_A_HASH = 40
 _PLAIN_FILES = (".html", ".txt", ".css", ".js", ".svg", ".png", ".jpg")

@@ -12,7 +12,7 @@ import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
 from checkweb.documents.markdown.labels import text_of_label
-from checkweb.documents.markdown.skimmer import UNDEFINED_REFERENCE
+from checkweb.documents.markdown.skimmer import HTML_COMMENT, UNDEFINED_REFERENCE
 from checkweb.documents.markup import Heading, Link, Markup, Span
 from checkweb.patterns import regex
 
@@ -22,7 +22,6 @@ _INLINE = regex(rf"\]\({_DESTINATION}", re.ASCII)
 _DEFINITION = regex(rf"\[((?>\\.|[^\[\]\\]++)++)\]:{_DESTINATION}", re.ASCII)
 _ESCAPE = regex(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _IGNORED_LINE = regex(r"<!--\s*checkweb-ignore\s*-->[^\n]*\n\s*([^\n]*)")
-_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_THAT_MATTERS = regex(r"=|<[hH][1-6]")
 _BLOCK = 512  # bytes
 
@@ -127,7 +126,7 @@ class Scanner:
 
     def _add_html(self, span: Span) -> None:
         self._html.append(span)
-        self._code += (comment.span() for comment in _COMMENT.finditer(self._text, *span))
+        self._code += (comment.span() for comment in HTML_COMMENT.finditer(self._text, *span))
 
     def _add_bare_urls(self, span: Span, in_table: bool) -> None:
         start, end = span

@@ -19,7 +19,6 @@ from checkweb.patterns import regex
 
 _HIDING = "script|style|textarea|title|iframe|noscript|template|xmp|svg"  # elements whose content is no plain HTML
 _MAY_MATTER = regex(rf"<(?:[a-zA-Z][^<>=]*+=|[hH][1-6]|{_HIDING})")
-_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _AUTHORS_TAG = regex(r"<(?:a |img |h[1-6]>)")  # such tags are put in capitals, to tell them from the parser's
 _LINK = regex(r'<a href="(?<!reference"><a href=")([^"]*)')
 _IMAGE = regex(r'<img src="([^"]*)')
@@ -46,6 +45,7 @@ _END_OF_A_URL = regex(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|
 _MAY_BE_AN_HTML_BLOCK = regex(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
 _MOST_SEARCHES = 300  # through the whole text
 
+HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 UNDEFINED_REFERENCE = regex(r"\[(?<![\w\]\\]\[)(?!\^)[^\[\]]+\]\[(?![\^\d])[^\[\]\n]*\](?![(\[])", re.ASCII)
 
 
@@ -59,7 +59,7 @@ def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool) -> Markup |
     has_tags = bool(_MAY_MATTER.search(text))
     page = parser.html(_AUTHORS_TAG.sub(lambda tag: tag[0].upper(), text) if has_tags else text)
     if "<!--" in page:
-        page = _COMMENT.sub("<!>", page)
+        page = HTML_COMMENT.sub("<!>", page)
     try:
         links = [
             *(Link(written) for written in _destinations(_LINK.findall(page), text)),
