@@ -49,7 +49,9 @@ def assert_no_broken_links(roots: Roots, options: Options | None = None) -> None
 
 async def check_async(roots: Roots, options: Options | None = None, *, inventory: bool = False) -> Report:
     """`check`, for a coroutine."""
-    async with Crawl(roots, replace(options or Options(), all=True), inventory=inventory) as crawl:
+    async with Crawl(
+        roots, replace(options or Options(), all=True), inventory=inventory, emits_requests=False
+    ) as crawl:
         report = await crawl.report()
         for finding in report.findings:
             finding.sources = tuple(finding.sources)
@@ -67,7 +69,8 @@ class Crawl(Run):
             report = await crawl.report()
 
     The report reads its sources and pages from disk as they are needed, so use them inside the block. With
-    `defers_advice`, that goes for its suggestions too, and those that nobody reads cost nothing.
+    `defers_advice`, that goes for its suggestions too, and those that nobody reads cost nothing. Without
+    `emits_requests`, there are no `Requested` events.
     """
 
     def __init__(
@@ -77,8 +80,10 @@ class Crawl(Run):
         *,
         inventory: bool = False,
         defers_advice: bool = False,
+        emits_requests: bool = True,
     ) -> None:
         super().__init__(roots, options, inventory=inventory, defers_advice=defers_advice)
+        self._emits_requests = emits_requests
         self._news = asyncio.Event()
         self._engine: Engine | None = None
         self._pool: ProcessPool | None = None
@@ -139,7 +144,7 @@ class Crawl(Run):
         async with AsyncExitStack() as stack:
             observers = [*self._observers, *self._open_observers(stack)]
             back_ends = await self._open_back_ends(stack)
-            engine = self._engine = Engine(self._results, back_ends, observers, self._emit)
+            engine = self._engine = Engine(self._results, back_ends, observers, self._emit, self._emits_requests)
             for check in checks:
                 engine.add_links(check.outside_links, check.outside_fragments)
             if self._interrupted:

@@ -41,12 +41,16 @@ _TOO_DEEP = "too deep"  # holds the URLs to which a shorter way may yet be found
 
 
 class Engine:
-    def __init__(self, results: Results, back_ends: BackEnds, observers: Sequence[Observer], emit: Emit) -> None:
+    def __init__(
+        self, results: Results, back_ends: BackEnds, observers: Sequence[Observer], emit: Emit, emits_requests: bool
+    ) -> None:
         self.finished = False  # no URL is left to ask
         self._results, self._observers, self._emit = results, observers, emit
         self._scope, self._store, self._tracker = results.scope, results.store, results.tracker
         self._tasks = Tasks()
-        self._dispatcher = Dispatcher(results.scope, results.options, back_ends.visitor, emit, self._tasks)
+        self._dispatcher = Dispatcher(
+            results.scope, results.options, back_ends.visitor, emit if emits_requests else None, self._tasks
+        )
         self._dispatcher.triage.on_visit, self._dispatcher.triage.on_retraction = self._on_visit, self._retract
         self._rendering = Rendering(back_ends.renderer, self._dispatcher, results.scope, results.options)
         self._seeds = Seeds(results, self._dispatcher, self._rendering, self._start)

@@ -60,7 +60,7 @@ def _offline_repository(sites: Sites, options: Options) -> "Repository | None":
 async def _crawl_and_report(sites: Sites, options: Options, inventory: bool, files: dict[FilePath, str]) -> int:
     from checkweb.api import Crawl
 
-    async with Crawl(sites, options, inventory=inventory, defers_advice=True) as crawl:
+    async with Crawl(sites, options, inventory=inventory, defers_advice=True, emits_requests=options.verbose) as crawl:
         report = await watch(crawl, options)
         write_reports(report, options, files)
     return report.exit_code

@@ -9,6 +9,7 @@ from typing import NoReturn
 from checkweb.cli.arguments import WITHOUT_REPORTS, outputs_named_in, parse_arguments
 from checkweb.cli.earlier_reports import EarlierReports
 from checkweb.errors import CheckError
+from checkweb.runtime.process import run, tune_process, wait_for_forks
 
 
 def main() -> NoReturn:
@@ -32,6 +33,7 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError):
             stream.flush()
+    wait_for_forks()
     os._exit(code)  # all is written and closed, and freeing a large crawl object by object takes seconds
 
 
@@ -49,8 +51,6 @@ def _run(arguments: list[str], earlier_reports: EarlierReports) -> int:
         earlier_reports.note(outputs_named_in(arguments))
         raise
     earlier_reports.note(invocation.options.get("output", ()))
-
-    from checkweb.runtime.process import run, tune_process
 
     tune_process()
 

@@ -50,7 +50,9 @@ class Survey(Crawl):
     def __init__(self, root: str, options: Options) -> None:
         self._wants_sitemap = options.sitemap
         # A page that only the sitemap lists is still in the search engines.
-        super().__init__(root, replace(options, sitemap=True, as_="site", no_fragments=True))
+        super().__init__(
+            root, replace(options, sitemap=True, as_="site", no_fragments=True), emits_requests=options.verbose
+        )
         self.site = self._sites[0]
         self._scope = self._own_pages = _OwnPages(self._sites, self._options)
         self._observers.append(self._insist_on_hop)

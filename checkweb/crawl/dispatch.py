@@ -22,7 +22,8 @@ _HEADS_TO_WASTE = 8  # on a host that lets them time out
 
 
 class Dispatcher:
-    def __init__(self, scope: Scope, options: Options, visitor: Visitor, emit: Emit, tasks: Tasks) -> None:
+    def __init__(self, scope: Scope, options: Options, visitor: Visitor, emit: Emit | None, tasks: Tasks) -> None:
+        """`emit` is told of each request, if anybody wants to know."""
         self._scope, self._options, self._visitor, self._emit = scope, options, visitor, emit
         self._tasks = tasks
         self._credentials = Credentials(scope, options)
@@ -101,7 +102,9 @@ class Dispatcher:
                 self._credentials.keep_cookies(url, visit.cookies)
         except Exception as error:  # one URL must never end the run
             visit = crashed(error)
-        self._emit(Requested(without_tokens(url), job.method, visit.status, visit.fault, visit.seconds, visit.frames))
+        if self._emit:
+            shown = without_tokens(url)
+            self._emit(Requested(shown, job.method, visit.status, visit.fault, visit.seconds, visit.frames))
         if self._options.host and (visit.status or 0) >= 300 and visit.status in self._scope.settings_for(url).accept:
             return Visit(200, seconds=visit.seconds, exposure=visit.exposure)
         return visit

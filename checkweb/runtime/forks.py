@@ -112,8 +112,7 @@ class _Fork:
     def end(self) -> None:
         self._pipe.close()
         if self._id:
-            os.kill(self._id, signal.SIGKILL)
-            os.waitpid(self._id, 0)
+            process.end_fork(self._id)
 
 
 def _serve(work: Callable[[], list[Any]], pipe: int) -> NoReturn:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 _M_ARENA_MAX = -8
 
 process_is_ours = False
+_killed_forks: list[int] = []
 
 
 def tune_process() -> None:
@@ -25,6 +26,21 @@ def tune_process() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
+
+
+def end_fork(pid: int) -> None:
+    """Kill a fork. Freeing its memory takes a while, so it is waited for only with the next one, or at the exit."""
+    import signal
+
+    os.kill(pid, signal.SIGKILL)
+    wait_for_forks()
+    _killed_forks.append(pid)
+
+
+def wait_for_forks() -> None:
+    while _killed_forks:
+        with suppress(ChildProcessError):
+            os.waitpid(_killed_forks.pop(), 0)
 
 
 def share_one_heap() -> None:

@@ -12,30 +12,28 @@ import socket
 import stat
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
+from functools import partial
 
 from checkweb.backends.local import Setup
 from checkweb.backends.processes.worker import serve
 from checkweb.runtime import forks
 from checkweb.runtime import process as runtime
 
-
-class Process(Protocol):
-    def kill(self) -> None: ...
-    def wait(self) -> object: ...
+End = Callable[[], None]  # kills a process
 
 
 def can_fork(setup: Setup) -> bool:
     return forks.can_fork() and not setup.options.render
 
 
-def launch(connection: socket.socket, setup: Setup) -> Process:
+def launch(connection: socket.socket, setup: Setup) -> End:
     """Start a worker that serves this end of a connection."""
-    return _Fork(connection, setup) if can_fork(setup) else _spawn(connection, setup)
+    return _fork(connection, setup) if can_fork(setup) else _spawn(connection, setup)
 
 
-def _spawn(connection: socket.socket, setup: Setup) -> Process:
+def _spawn(connection: socket.socket, setup: Setup) -> End:
     on_windows = sys.platform == "win32"
     # There, a virtual environment's python is a launcher, and a socket must be shared with the real process.
     python = getattr(sys, "_base_executable", sys.executable) if on_windows else sys.executable
@@ -54,25 +52,22 @@ def _spawn(connection: socket.socket, setup: Setup) -> Process:
             pickle.dump((connection.share(process.pid), setup), process.stdin)
         else:
             pickle.dump((connection.fileno(), setup), process.stdin)
-    return process
+
+    def end() -> None:
+        process.kill()
+        process.wait()
+
+    return end
 
 
-class _Fork:
-    def __init__(self, connection: socket.socket, setup: Setup) -> None:
-        self._pid = os.fork()
-        if not self._pid:
-            try:
-                _leave_the_parent(keep=connection.fileno())
-                runtime.run(serve(connection, setup))
-            finally:
-                os._exit(1)  # never return into the parent's code
-
-    def kill(self) -> None:
-        os.kill(self._pid, signal.SIGKILL)
-
-    def wait(self) -> None:
-        with suppress(ChildProcessError):
-            os.waitpid(self._pid, 0)
+def _fork(connection: socket.socket, setup: Setup) -> End:
+    if pid := os.fork():
+        return partial(runtime.end_fork, pid)
+    try:
+        _leave_the_parent(keep=connection.fileno())
+        runtime.run(serve(connection, setup))
+    finally:
+        os._exit(1)  # never return into the parent's code
 
 
 def _leave_the_parent(keep: int) -> None:

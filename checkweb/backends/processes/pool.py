@@ -14,9 +14,9 @@ from checkweb.runtime.forks import cores
 from checkweb.runtime.stopwatch import Stopwatch
 
 _MOST_WORKERS = 7  # one engine cannot feed more
-_VISITS_TO_JUDGE_BY, _CPU_TO_JUDGE_BY = 12, 0.05  # either is enough; the second is in seconds
+_VISITS_TO_JUDGE_BY, _CPU_TO_JUDGE_BY = 6, 0.05  # either is enough; the second is in seconds
 _BUSY = 0.8  # of a core
-_WORTH_A_FORK, _WORTH_A_SPAWN = 0.15, 0.7  # seconds of work left
+_WORTH_A_FORK, _WORTH_A_SPAWN = 0.04, 0.7  # seconds of work left
 _FILES_FOR_A_FORK = 400  # on disk, where the work is known from the start
 # This process also runs the engine, so it keeps fewer visits for itself. A visit with nothing to parse, such as
 # that of an unchanged page, is less work than the engine has with it.
@@ -40,11 +40,11 @@ class Worker:
 
     async def run(self, setup: Setup) -> None:
         """Start the process, and pass on its answers for as long as it lives."""
-        process = channel = None
+        end_process = channel = None
         try:
             ours, theirs = socket.socketpair()
             with theirs:
-                process = launch(theirs, setup)
+                end_process = launch(theirs, setup)
             channel = await Channel.over(ours, self._receive)
             await channel.closed.wait()
         except OSError:
@@ -57,9 +57,8 @@ class Worker:
                     answer.set_result(None)
             if channel:
                 channel.close()
-            if process:
-                process.kill()
-                process.wait()
+            if end_process:
+                end_process()
 
     def _receive(self, channel: Channel, batch: list[tuple[int, Visit]]) -> None:
         """The first batch is empty, and says that the worker is ready."""

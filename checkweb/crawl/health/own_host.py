@@ -79,11 +79,11 @@ class OwnHealth(Examiner[Job]):
         if self.state == "well":
             self.state = "checking"
             wait = max(0.0, self._doubts[0].ripe_at - now)
-            if wait or not self._are_a_few_missing_pages(self._doubts):
+            if wait or not self._are_missing_pages(self._doubts):
                 yield Wait(wait)  # and for the requests under way
         doubts, was_run = self._doubts, was_run or self._failures >= self._run
         self._doubts, self._is_urgent = [], False
-        if self._are_a_few_missing_pages(doubts):
+        if len(doubts) < _RUN and self._are_missing_pages(doubts):
             doubts = yield from self._ask_once_more(doubts)
         sections: dict[str, list[Doubt[Job]]] = {}
         for doubt in doubts:
@@ -100,10 +100,10 @@ class OwnHealth(Examiner[Job]):
         if self.state == "checking":
             self.state = "well"
 
-    def _are_a_few_missing_pages(self, doubts: list[Doubt[Job]]) -> bool:
+    def _are_missing_pages(self, doubts: list[Doubt[Job]]) -> bool:
         """Nearly every site has some, which is no reason to doubt that its server is well."""
         is_trusted = self.state == "checking" and "missing" not in self._unreliable
-        return is_trusted and len(doubts) < _RUN and all(each.symptom == "missing" for each in doubts)
+        return is_trusted and all(each.symptom == "missing" for each in doubts)
 
     def _says_wait(self, visit: Visit, reason: str | None) -> bool:
         # A bare 503 may be about one page, which a check will show.
