@@ -49,7 +49,8 @@ class Sources:
         self._shared: dict[object, _ByTarget] = {}  # many pages have the same, as from one footer
         self._links: dict[tuple[str, str], Link] = {}  # of a repository, by their page and as they were written
         self._targets: set[str] = set()
-        self._addresses: set[str] = set()  # the same, without their fragments
+        self._lacking_anchors: set[str] = set()
+        self._addresses: set[str] = set()  # of the targets, without their fragments
         self._publishers, self.file_of = cache(self._find_publishers), lru_cache(_PAGES_AHEAD)(self._find_file)
         self.tracer, self._is_output = cache(self._find_tracer), cache(_is_a_generators_output)
         self.is_hand_written = lru_cache(_PAGES_AHEAD)(self._was_written_by_hand)
@@ -66,6 +67,7 @@ class Sources:
         """Give each finding its pages, unless its check has, and the means to list its sources."""
         findings = [each for each in self._results.findings.values() if not each.sources]
         self._targets = {finding.url for finding in findings}
+        self._lacking_anchors = {url.partition("#")[0] for url in self._targets if "#" in url}
         self._addresses = {url.partition("#")[0] for url in self._targets}
         pages = defaultdict(list)
         if findings:
@@ -176,10 +178,10 @@ class Sources:
 
     def _targets_in(self, document: Document) -> set[str]:
         linked = self._addresses.intersection(document.links)
-        has_fragments = any(f"{url}#" in document.joined_fragments for url in linked)
-        return self._targets.intersection(
-            [*linked, *document.malformed, *(document.fragments if has_fragments else ())]
-        )
+        targets = self._targets.intersection([*linked, *document.malformed])
+        if any(f"{url}#" in document.joined_fragments for url in linked & self._lacking_anchors):
+            targets |= self._targets.intersection(document.fragments)
+        return targets
 
     def occurrences(self, page: str, targets: Collection[str]) -> Iterator[tuple[str, Occurrence]]:
         """Each place at which a page links one of the targets, with that target."""

@@ -58,7 +58,7 @@ async def load_page(address: str, options: Options) -> AsyncIterator[LonePage]:
         open_back_ends(Setup(options, [on_disk.for_visitors()] if on_disk else [])) as back_ends,
         Tasks() as tasks,
     ):
-        dispatcher = Dispatcher(scope, options, back_ends.visitor, lambda _: None, tasks)
+        dispatcher = Dispatcher(scope, options, back_ends.visitor, None, tasks)
         if isinstance(site, Repository):
             yield LonePage(start, _document_of(site, start), parse_html(""), scope, dispatcher)
             return

@@ -40,7 +40,7 @@ async def look_up_copies(results: Results, witnesses: Witnesses, visitor: Visito
     options = replace(results.options, rate=results.options.rate or _RATE, host_concurrency=1)
     scope = Scope(results.scope.sites, options)
     async with Tasks() as tasks:
-        dispatcher = Dispatcher(scope, options, visitor, lambda _: None, tasks)
+        dispatcher = Dispatcher(scope, options, visitor, None, tasks)
         answered = await asyncio.gather(*(_look_up(each, days[each.url], scope, dispatcher) for each in public))
     if failures := answered.count(False):
         results.notes.append(f"The Wayback Machine gave no answer for {failures:,} of the dead links. Try again later.")

@@ -80,10 +80,11 @@ class Repeats:
 
     def compare(self, url: str, page: Document, text_of: Callable[[str], PageText], new_links: Collection[str]) -> None:
         self._pages, shape = 0, _SERIAL_NUMBER.sub("#", url)
+        counts = len(page.links), page.joined_anchors.count("\0")
         quoted = set(_WORD.findall(target_of(shape)))  # a page may show its own address
 
         def is_known(text: str) -> bool:
-            gist = hash((len(page.links), *(word for word in _WORD.findall(text) if word not in quoted)))
+            gist = hash((counts, *(word for word in _WORD.findall(text) if word not in quoted)))
             was_known = gist in self._gists
             self._gists.add(gist)
             return was_known
