@@ -34,7 +34,7 @@ from checkweb.runtime.tasks import Tasks
 Observer = Callable[[str, Visit], None]  # it sees each final visit, with its body
 
 _TICK = 0.02  # seconds between progress events
-_TICKS_BETWEEN_FRAGMENT_CHECKS = 15
+_TICKS_BETWEEN_FRAGMENT_CHECKS = 50
 _TICKS_BETWEEN_MEMORY_CHECKS = 5
 _STEPS_AT_ONCE = 2000  # a resumed crawl has millions that wait for nothing
 _TOO_DEEP = "too deep"  # holds the URLs to which a shorter way may yet be found

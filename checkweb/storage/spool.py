@@ -32,7 +32,9 @@ class Spool:
         if hasattr(os, "pread"):  # forks share the file's position
             return os.pread(self._file.fileno(), size, start)
         self._file.seek(start)
-        return self._file.read(size)
+        data = self._file.read(size)
+        self._file.seek(self._written)
+        return data
 
     def close(self) -> None:
         if self._file:
@@ -44,7 +46,6 @@ class Spool:
 
         try:
             self._file = self._file or TemporaryFile(buffering=0)  # noqa: SIM115
-            self._file.seek(self._written)
             self._is_full = self._file.write(self._unwritten) != len(self._unwritten)
         except OSError:
             self._is_full = True
