@@ -1,6 +1,7 @@
 """python -m benchmarks [SUITE...]: checkweb beside the parse floor and its peers, all on loopback."""
 
 import argparse
+import compileall
 import json
 import re
 import shutil
@@ -19,6 +20,7 @@ from benchmarks.sites import DOCS, folder_of, generated, markdown_tree, reorgani
 from tests.real_servers import nginx
 from tests.server import Server, anchors
 
+PROJECT = Path(__file__).parent.parent
 SCRATCH = tempfile.TemporaryDirectory()
 OUTPUT, STATE, LOG = (Path(SCRATCH.name, name) for name in ("output", "state.db", "access.log"))
 PEERS = {
@@ -104,8 +106,7 @@ def repositories(runs, peers):
         compare_on(repository, runs, "lychee" in peers)
     if not given.repository:
         print("\nName each real repository to measure with --repository PATH.")
-    project = Path(__file__).parent.parent
-    compare("small roots", {"sample": checkweb(project / "sample"), "README": checkweb(project / "README.md")}, runs)
+    compare("small roots", {"sample": checkweb(PROJECT / "sample"), "README": checkweb(PROJECT / "README.md")}, runs)
 
 
 def sphinx(runs, peers):
@@ -231,5 +232,6 @@ parser.add_argument("--repository", action="append", default=[], metavar="PATH",
 given = parser.parse_args()
 if unknown := set(given.suites) - SUITES.keys():
     parser.error(f"there is no suite {unknown.pop()}")
+compileall.compile_dir(PROJECT / "checkweb", quiet=1)  # as pip does for users, but not for an editable install
 for suite in [SUITES[name] for name in given.suites] or QUICK:
     suite(given.runs, set() if given.no_peers else set(filter(shutil.which, [*PEERS, "lychee"])))

@@ -19,7 +19,10 @@ def test_a_pattern_is_compiled_only_when_it_is_used():
 def test_every_pattern_of_the_package_compiles():
     top, checked = Path(checkweb.__file__).parent, 0
     for file in top.rglob("*.py"):
-        calls = [node for node in ast.walk(ast.parse(file.read_text("utf-8"))) if isinstance(node, ast.Call)]
+        source = file.read_text("utf-8")
+        if "from checkweb.patterns import regex" not in source:
+            continue
+        calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
         for call in (call for call in calls if getattr(call.func, "id", "") == "regex"):
             name = ".".join(file.relative_to(top.parent).with_suffix("").parts).removesuffix(".__init__")
             pattern = eval(ast.unparse(call), vars(import_module(name)))

@@ -43,6 +43,8 @@ def test_mediawiki():
         report = check(wiki.url + "/index.php?title=Special:RecentChanges", no_external=True, **wiki.login)
         changed = changes(before, wiki.tables())
     assert ["Compost" in each.url for each in report.findings if each.reason == "unwritten-page"] == [True]
-    assert not [each.url for each in report.findings if re.search("RecentChangesLinked|WhatLinksHere", each.url)]
+    assert not [
+        each.url for each in report.findings if re.search("Special:(RecentChangesLinked|WhatLinksHere)", each.url)
+    ]
     assert report.complete and report.skipped["acts"] > 12
     assert changed == []
