@@ -5,11 +5,21 @@ from typing import NamedTuple, Self
 
 from checkweb.model.document import Document, Facts, Proof, join_urls, split_urls
 from checkweb.model.verdict import reason_for
-from checkweb.model.visit import Method, Visit
+from checkweb.model.visit import Headers, Method, Visit
 
 _TRAITS = Document._fields[Document._fields.index("forwards_to") + 1 :]
 _RETIRED_TRAITS = "unresolved", "has_unknown_anchors"  # the states of releases up to 0.3 may have these
 _LISTS_OF_URLS = frozenset({"embedded", "alternates", "actions", "unwritten"})  # JSON has no tuples
+
+
+class Revalidable(NamedTuple):
+    """What it takes to ask whether a response has changed, and what a 304 does not say again."""
+
+    validator: str
+    variant: str
+    status: int
+    content_type: str
+    size: int
 
 
 class VisitRow(NamedTuple):
@@ -34,21 +44,19 @@ class VisitRow(NamedTuple):
     def of(
         cls, visit: Visit, key: int, url: str, method: Method, run: int, now: float, worked_at: float | None
     ) -> Self:
+        validator = ": ".join(visit.validator[0]) if visit.validator else None
         return cls(
-            id=key, url=url, run=run, checked_at=now, method=method, status=visit.status, fault=visit.fault,
-            detail=visit.detail, location=visit.location, content_type=visit.content_type, size=visit.size,
-            seconds=visit.seconds, validator=": ".join(visit.validator[0]) if visit.validator else None,
-            certificate_expires=visit.certificate_expires, variant=visit.variant,
-            worked_at=worked_at if visit.location or reason_for(visit) else now,
+            key, url, run, now, method, visit.status, visit.fault, visit.detail, visit.location, visit.content_type,
+            visit.size, visit.seconds, validator, visit.certificate_expires, visit.variant,
+            worked_at if visit.location or reason_for(visit) else now,
         )  # fmt: skip
 
     @property
     def visit(self) -> Visit:
         """The row's visit, without its document."""
-        name, _, value = (self.validator or "").partition(": ")
         return Visit(
             self.status, self.fault, self.detail, location=self.location, content_type=self.content_type,
-            size=self.size, seconds=self.seconds, validator=((name, value),) if name else (),
+            size=self.size, seconds=self.seconds, validator=as_headers(self.validator),
             certificate_expires=self.certificate_expires, variant=self.variant,
         )  # fmt: skip
 
@@ -100,3 +108,8 @@ class DocumentRow(NamedTuple):
             facts=Facts(*json.loads(self.facts)) if self.facts else None, forwards_to=self.forwards_to,
             assets=split_urls(traits.pop("joined_assets", "")), **traits,
         )  # fmt: skip
+
+
+def as_headers(validator: str | None) -> Headers:
+    name, _, value = (validator or "").partition(": ")
+    return ((name, value),) if name else ()

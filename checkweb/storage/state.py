@@ -23,6 +23,7 @@ from checkweb.model.verdict import reason_for
 from checkweb.model.visit import Method, Visit
 from checkweb.options import FilePath, Options, flag_of
 from checkweb.report import Finding
+from checkweb.storage.rows import Revalidable
 from checkweb.storage.schema import APPLICATION_ID, MIGRATING_FUNCTIONS, MIGRATIONS, SCHEMA, VERSION
 from checkweb.storage.store import Store
 from checkweb.version import __version__
@@ -36,6 +37,10 @@ _SCOPE = (
     "follow", "exhaustive",
     *_READ_MORE,
 )  # fmt: skip
+_REVALIDABLE = f"SELECT {', '.join(Revalidable._fields)} FROM visits WHERE id = ?"
+_CONFIRM = """
+UPDATE visits SET run = ?2, checked_at = ?3, worked_at = ?3, seconds = ?4, certificate_expires = ?5 WHERE id = ?1
+"""
 _MOST_EARLIER = 5000
 _FRESH_FOR = 3600  # seconds, in which a resumed crawl takes an answer as it is
 
@@ -45,6 +50,8 @@ class State(Store):
         logged_in = options.has_credentials or any(site.login for site in sites)
         super().__init__(_open(path, private=logged_in))
         self._trusted_since = time.time() - float(options.trust_for) if options.trust_for else None
+        # Part of the batch: for each response that has not changed, the values for `_CONFIRM`.
+        self._confirmed: list[tuple[int, int, float, float, float | None]] = []
         self._reused, self._oldest_reused, self._expired = 0, time.time(), 0
         self._logins = _logins(sites, options) if logged_in else None
         self._limits = [options.max_urls, options.max_broken]
@@ -124,6 +131,15 @@ class State(Store):
             return "HEAD", row.visit  # as for a HEAD, a failure further along is confirmed from the start
         return None
 
+    def revalidable(self, url: str) -> Revalidable | None:
+        """None unless the URL's stored response has a validator."""
+        key = self._ids.get(url)
+        if row := self._visits.get(key or 0):
+            values = tuple(getattr(row, column) for column in Revalidable._fields)
+        else:
+            values = self._db.execute(_REVALIDABLE, (key,)).fetchone()
+        return Revalidable(*values) if values and values[0] else None
+
     def is_settled(self, url: str, visit: Visit) -> bool:
         """Whether a page is as the last run saw it, and that run checked every fragment into it and found it there."""
         return visit.unchanged and self._unsettled is not None and url not in self._unsettled
@@ -137,6 +153,10 @@ class State(Store):
         return {url.partition("#")[0] for (url,) in (*unseen, *faulty)}
 
     def save(self, url: str, method: Method, visit: Visit) -> None:
+        if visit.unchanged and self._ids[url] not in self._visits:
+            self._confirmed.append((self._ids[url], self._run, time.time(), visit.seconds, visit.certificate_expires))
+            self._hold(url, visit.document)
+            return
         if self._run > 1 and not visit.unchanged:
             self._note_change(url, visit.document)
         super().save(url, method, visit)
@@ -155,8 +175,15 @@ class State(Store):
 
     def flush(self) -> None:
         """A run whose root fails to load changes nothing."""
-        if not self._meta or any(self._documents.values()) or any(row.status == 200 for row in self._visits.values()):
+        if not self._meta or self._has_loaded_something():
             super().flush()
+
+    def _has_loaded_something(self) -> bool:
+        statuses = (row.status for row in self._visits.values())
+        return bool(self._confirmed) or any(self._documents.values()) or 200 in statuses
+
+    def _has_a_batch(self) -> bool:
+        return bool(self._visits or self._confirmed)
 
     @property
     def can_revalidate(self) -> bool:
@@ -231,7 +258,12 @@ class State(Store):
                 self._db.execute("UPDATE visits SET validator = NULL")
             self._write_meta(self._meta)
             self._meta = {}
+        self._db.executemany(_CONFIRM, self._confirmed)
         super()._write_batch()
+
+    def _clear_batch(self) -> None:
+        super()._clear_batch()
+        self._confirmed.clear()
 
     def _write_meta(self, values: dict[str, Any]) -> None:
         self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(values[key])) for key in values])

@@ -114,7 +114,7 @@ class Store:
             self.flush()
 
     def flush(self) -> None:
-        if self.failure or (self.is_temporary and self._room > 0) or not self._visits:
+        if self.failure or (self.is_temporary and self._room > 0) or not self._has_a_batch():
             return
         try:
             with self._db:
@@ -122,9 +122,7 @@ class Store:
         except self._db.Error as error:
             self.failure = str(error)
         else:
-            self._visits.clear()
-            self._documents.clear()
-            self._unsaved_size, self._saved_at = 0, time.monotonic()
+            self._clear_batch()
 
     def keep(self) -> None:
         """Write what a later run will need. A temporary store has no later run, and can read its batch as it is."""
@@ -177,6 +175,14 @@ class Store:
             if row.url not in self._documents and row.url not in self._held:
                 yield row.url, row.document
         yield from ((url, document) for url, document in self._documents.items() if document and url not in self._held)
+
+    def _has_a_batch(self) -> bool:
+        return bool(self._visits)
+
+    def _clear_batch(self) -> None:
+        self._visits.clear()
+        self._documents.clear()
+        self._unsaved_size, self._saved_at = 0, time.monotonic()
 
     def _write_batch(self) -> None:
         ids, documents = self._ids, self._documents.items()
