@@ -11,6 +11,7 @@ link by its address. `documents/html/elements.py` knows it by its markup.
 """
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 from checkweb.model.urls import origin_of, path_of, target_of
@@ -24,6 +25,9 @@ _PLAIN_VERBS = frozenset(
     | {"activate", "deactivate", "enable", "disable", "uninstall", "impersonate", "masquerade", "cancel", "resend"}
     | {"subscribe", "unsubscribe", "unfollow", "unwatch", "unlike", "unstar", "unpin", "unflag", "upvote", "downvote"}
     | {"logout", "logoff", "signout", "reorder", "mark", "markread", "addtocart", "addtobasket"}
+    # Deleting, removing and editing in German, French, Spanish, Portuguese, Italian and Dutch, without accents.
+    | {"loeschen", "loschen", "entfernen", "bearbeiten", "supprimer", "effacer", "editer", "eliminar", "borrar"}
+    | {"editar", "excluir", "apagar", "elimina", "cancella", "rimuovi", "verwijder", "verwijderen", "bewerken"}
 )
 _VERBS = _PLAIN_VERBS | (
     {"create", "save", "update", "reset", "clear", "empty", "flush", "move", "copy", "clone", "merge", "vote", "like"}
@@ -31,7 +35,10 @@ _VERBS = _PLAIN_VERBS | (
     | {"close", "reopen", "accept", "decline", "confirm", "send", "buy", "pay", "leave", "join", "switch", "sync"}
     | {"start", "stop", "restart", "run", "retry", "rebuild", "fork", "favorite", "favourite", "bookmark"}
 )
-_VERBS_OF_A_COMMAND = _VERBS | {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify"}
+_VERBS_OF_A_COMMAND = _VERBS | (
+    {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify", "modifier", "modifica"}
+    | {"refresh", "collapse", "expand"}
+)
 # A command may run its words together, as in action=markpatrolled or action=deletecomment.
 _RUN_TOGETHER = regex(
     r"(?:un)?(?:delete|remove|trash|approve|spam|publish|activate|subscribe|watch|toggle|update|save|create|reset)"
@@ -42,17 +49,19 @@ _COMMAND_KEYS = frozenset(
 )
 _ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ACCENT = regex("[\u0300-\u036f]")
 
 _TOKEN_KEY = (
     r"(?![\w.-]*?(?:page|next|prev|paging|pagination|continuation|cursor)[\w.-]*?token)"  # these only turn a page
-    r"(?:[\w.-]{0,40}?(?:nonce|csrf|xsrf|token)[\w.-]{0,20}|sectok|sesskey|form_?(?:key|hash)|my_post_key|sesc)"
+    r"(?:[\w.-]{0,40}?(?:nonce|csrf|xsrf|token)[\w.-]{0,20}|sectok|sesskey|form_?(?:key|hash)|my_post_key|sesc"
+    r"|_(?==[0-9a-f]{32}\b))"  # with a shorter value, such as the time, it only gets past a cache
 )
 # Its separators may be escaped, where one address is passed on in the query of another.
 _TOKEN = regex(rf"((?:[?&;]|%3F|%26){_TOKEN_KEY}(?:=|%3D)|/form_key/)((?:(?!%26)[^&#/\s\"'<>]){{6,}})", re.IGNORECASE)
 _TOKEN_AS_A_KEY = regex(r"(?<=[?&;])[0-9a-f]{32}(?==1\b)")  # as Joomla writes it
 _HIDDEN = "HIDDEN"
 
-_SIGN_OUT_WORD = r"(?:user)?(?:log|sign)[-_]?(?:out|off)"
+_SIGN_OUT_WORD = r"(?:(?:user)?(?:log|sign)[-_]?(?:out|off)|abmelden|deconnexion|cerrar[-_]?sesion|uitloggen)"
 _SIGN_OUT = regex(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
 
 _ID = regex(r"\d+|[0-9a-f-]{32,}")
@@ -151,4 +160,5 @@ def _ends_in_an_action(path: str) -> bool:
 
 
 def _words_of(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
+    without_accents = name if name.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", name))
+    return [word.lower() for word in _WORD.findall(without_accents)]

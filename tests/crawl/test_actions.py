@@ -29,6 +29,9 @@ LOGIN = {"header": ["Cookie: id=1"]}
         "/shop?add-to-cart=7",
         "/index.php?route=checkout/cart/add",
         "/list?deleteItem=7",
+        "/tags?do=count&_=be2b89f38115018a166c86a65a28acc3",
+        "/board?action=collapse",
+        "/index.php?action=supprimer&id=7",
     ],
 )
 def test_links_that_always_act(target):
@@ -40,6 +43,7 @@ def test_links_that_always_act(target):
     [
         "/notes/7/delete",
         "/notes/delete/7/",
+        "/notizen/7/l%C3%B6schen",
         "/notes/7/delete.html",
         "/posts/bread/like",
         "/account/toggle_theme",
@@ -70,6 +74,7 @@ def test_links_that_act_only_with_credentials(target):
         "/doku.php?id=a&do=login&sectok=",
         "/list?pageToken=77aa19c3f0",
         "/coins?token=BTC",
+        "/news?_=1799105442000",
         "/news?publish_date=2026&edition=3&view_mode=block",
         "/index.php?action=address",
     ],
