@@ -13,7 +13,8 @@ _LINE_RANGE = regex(r"(L?\d+)-L?\d+")  # source listings handle these by script
 
 def indicates_a_part(fragment: str, anchors: Container[str]) -> bool:
     name = fragment.partition(":~:")[0]  # browsers take text directives off first
-    if not name or name in anchors or name.startswith(("/", "!")):  # the last two are routes for a script
+    is_for_a_script = name.startswith(("/", "!")) or not name.strip("#")  # a route, or the ### of a button
+    if is_for_a_script or name in anchors:
         return True
     decoded = unquote(name)
     lines = _LINE_RANGE.fullmatch(name)

@@ -99,12 +99,18 @@ def test_the_type_of_the_reply_decides(site):
 
 
 def test_fragments_by_the_html_standard(site):
-    good = "#", "#Top", "#name", "#é", "#a%20b", "#name:~:text=x", "#/route", "#!route"
+    good = "#", "#Top", "#name", "#é", "#a%20b", "#name:~:text=x", "#/route", "#!route", "###"
     site["/"] = anchors(*(f"/page{end}" for end in (*good, "#NAME", "#shadow")), "/moved#gone", "/renamed#any")
     site["/page"] = '<a name=name></a><p id=é><p id="a b"><template shadowrootmode=open><p id=shadow></template>'
     site["/moved"], site["/renamed"] = redirect("/page"), redirect("/page#name")
     assert set(faults(check(site.url), site)) == {"/page#NAME", "/page#shadow", "/moved#gone"}
     assert not check(site.url, no_fragments=True).findings
+
+
+def test_a_tab_shows_its_panel_whatever_the_base(site):
+    tabs = '<a href="#price" data-toggle="tab">a</a> <a href="#gone" data-toggle="tab">b</a> <a href="#photo">c</a>'
+    site["/"], site["/shop/tea"] = anchors("/shop/tea"), f'<base href="/">{tabs}<p id=price><p id=photo>'
+    assert set(faults(check(site.url), site)) == {"/#gone", "/#photo"}
 
 
 def test_fragments_that_scripts_are_known_to_handle(site):

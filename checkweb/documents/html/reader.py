@@ -18,6 +18,7 @@ from checkweb.documents.html.tree import (
     contents_of,
     is_built_by_scripts,
     is_empty_shell,
+    panels_in,
     parse_html,
     refreshes_in,
     remove_ignored,
@@ -92,9 +93,7 @@ def read(body: Body) -> Stages[Document]:
             shell=shell and not forwards_to,
             forwards_to=forwards_to,
         )
-    # A host shows its error page at any address. So that has a <base>, and cannot help where #section then leads.
-    answers_own_fragments = base == url or url.endswith("/404.html")
-    found = resolve_all(written, base, encoding, anchors if answers_own_fragments else ())
+    found = resolve_all(written, base, encoding, anchors if base == url else _despite_a_base(url, text, contents))
     assets = resolve_all(by_role["asset"], base, encoding).urls
     frames = resolve_all(by_role["frame"], base, encoding).urls if "frame" in by_role else {}
 
@@ -134,6 +133,14 @@ def read(body: Body) -> Stages[Document]:
         actions=actions,
         unwritten=urls_of(links_to_unwritten_pages(text, found.urls)),
     )
+
+
+def _despite_a_base(url: str, text: str, contents: Contents) -> set[str]:
+    """The page's own anchors that count for a link such as #section, though its <base> leads that to another page."""
+    if url.endswith("/404.html"):  # a host shows it at any address, so it cannot do without a <base>
+        return contents.anchors
+    linked = contents.anchors.intersection(link[1:] for link in contents.hrefs if link.startswith("#"))
+    return linked & panels_in(parse_html(text)) if linked else linked
 
 
 def _only_actions(actions: list[str], plain: Iterable[str], base: str, encoding: str) -> tuple[str, ...]:

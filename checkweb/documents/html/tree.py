@@ -21,6 +21,7 @@ _INVISIBLE = ["script", "style", "template", "noscript", "head"]
 _INLINE = "a abbr b bdi bdo cite code del dfn em font i ins kbd mark q s samp small span strong sub sup u var wbr"
 _REFRESH = "meta[http-equiv=refresh i]"
 _EMPTY_MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #swagger-ui, redoc, app-root):not(:has([id], p))"
+_CONTROL = "a[href^='#']:is([data-toggle],[data-bs-toggle],[data-slide],[data-bs-slide],[role=tab],[aria-controls])"
 _SHELL_TEXT = 60  # characters, as in "Loading…"
 
 
@@ -82,6 +83,11 @@ def contents_of(tree: LexborHTMLParser) -> Contents:
 def refreshes_in(tree: LexborHTMLParser) -> list[str]:
     """A browser that runs scripts ignores <noscript>."""
     return [element.attrs.sget("content") for element in tree.css(f"{_REFRESH}:not(noscript *)")]
+
+
+def panels_in(tree: LexborHTMLParser) -> set[str]:
+    """The ids that tabs and like controls name. A script shows that part of the page, and the link is not followed."""
+    return {control.attrs.sget("href")[1:] for control in tree.css(_CONTROL)}
 
 
 def remove_ignored(tree: LexborHTMLParser, selector: str) -> None:
