@@ -13,7 +13,7 @@ from checkweb.model.verdict import REASONS
 from checkweb.report import Finding
 
 _NO_PAGE = ("not-found", "gone")
-_MANY_IN_A_FOLDER = 8
+_MANY_IN_A_FOLDER = _MANY_PAGES = 8
 _NEARLY_ALL = 0.8
 
 
@@ -54,7 +54,9 @@ class _Causes:
         elif reason in ("lost-base-path", "local-file"):
             yield Cause(REASONS[reason].sentence, 2)
         elif reason == "missing-fragment":
-            yield Cause(f"Sections are missing from {url.partition('#')[0]}", 3)
+            page, _, fragment = url.partition("#")
+            yield Cause(f"Many pages lack the section #{fragment}", _MANY_PAGES)
+            yield Cause(f"Sections are missing from {page}", 3)
         elif reason in _NO_PAGE:
             yield from self._for_a_missing_page(finding)
         elif reason == "permanent-redirect":

@@ -67,6 +67,11 @@ def test_a_fix_is_offered_only_when_one_stands_out(tmp_path, link, fix):
     assert [source.fix for source in finding.sources] == [fix]
 
 
+def test_a_section_that_a_template_links_on_many_pages_is_one_cause(tmp_path):
+    report = check(write(tmp_path / "out", {f"p{n}.html": anchors("#main") for n in range(8)}))
+    assert "Many pages lack the section #main  (8 URLs" in written(report, "text")
+
+
 def test_thousands_of_broken_links_from_a_few_causes_read_at_a_glance(tmp_path):
     pages = {
         f"p{n}.html": anchors("/imprint", f"old/p{n}.html", *(f"/pdf/{n}/{k}.pdf" for k in range(70)))
