@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checkweb.documents.markdown.dialect import Dialect
+from checkweb.documents.markdown.html_blocks import with_html_up_to_closing_tags
 from checkweb.documents.markdown.rewrites import blanking, outside_code
 from checkweb.documents.markup import Link
 from checkweb.patterns import regex
@@ -43,7 +44,7 @@ def _includes(text: str) -> Iterator[Link]:
 
 
 _KRAMDOWN = Dialect(
-    rewrites=(blanking(_HOLDS_CODE), hiding(_TAG), blanking(_ASKS_FOR_MARKDOWN)),
+    rewrites=(blanking(_HOLDS_CODE), hiding(_TAG), blanking(_ASKS_FOR_MARKDOWN), with_html_up_to_closing_tags),
     finders=(_includes,),
     ids=(ATTRIBUTE_ID, _ID_ATTRIBUTE),
     links_bare_urls=False,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from checkweb.documents.markdown.dialect import ATTRIBUTE_ID, Dialect
+from checkweb.documents.markdown.html_blocks import with_html_up_to_closing_tags
 from checkweb.documents.markdown.rewrites import blank, replacing
 from checkweb.documents.markup import Link, Markup, Syntax, finder
 from checkweb.documents.spans import span_of
@@ -42,6 +43,7 @@ _blank_wrappers = replacing(f"{_ASKS_FOR_MARKDOWN}|{_CLOSING_BLOCK_TAG}", _unles
 PYTHON_MARKDOWN = Dialect(
     rewrites=(
         _without_wrappers,
+        with_html_up_to_closing_tags,
         _with_blocks_as_list_items,
     ),
     finders=(finder("include", _SNIPPET),),
