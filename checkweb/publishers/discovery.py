@@ -36,7 +36,7 @@ def open_repository(top: Path, roots: Sequence[Path], options: Options, ignored:
     below_roots = [file for folder in folders for file in files.below(folder) if not file.endswith(_NO_TEXTS)]
     around = _around(named, files, is_in_git=ignored is not None) if "" not in folders else ()
     candidates = settings_among([*below_roots, *around])
-    is_fixture = _fixtures(candidates, named)
+    is_fixture = _fixtures(candidates, named, files)
     settings = [file for file in candidates if not is_fixture(file)]
     site = Repository(files, Checkout(files), settings)
 
@@ -90,16 +90,24 @@ def _around(named: list[str], files: Files, is_in_git: bool) -> Iterator[str]:
             yield from (place + name for name in files.listing(place))
 
 
-def _fixtures(settings: list[str], named: list[str]) -> Callable[[str], bool]:
+def _fixtures(settings: list[str], named: list[str], files: Files) -> Callable[[str], bool]:
     """Return a test for the files in folders of fixtures, unless a root lies in that folder.
 
-    Such a folder is known by its name, or by being a generator's project among tests.
+    Such a folder is known by its name. Among tests, it is also one with a generator's project or with snapshots.
     """
     projects = tuple(folder_of(file) for file in settings if _IN_TESTS.search(file))
 
+    def folder_of_fixtures(file: str) -> str | None:
+        if match := _FIXTURES.search(file):
+            return file[: match.end()]
+        if not _IN_TESTS.search(file):
+            return None
+        if files.is_folder(f"{folder_of(file)}__snapshots__") and not file.lower().endswith("/readme.md"):
+            return folder_of(file)
+        return next((each for each in projects if file.startswith(each)), None)
+
     def is_fixture(file: str) -> bool:
-        match = _FIXTURES.search(file)
-        folder = file[: match.end()] if match else next((each for each in projects if file.startswith(each)), None)
+        folder = folder_of_fixtures(file)
         return folder is not None and not any(name.startswith(folder) for name in named)
 
     return is_fixture

@@ -110,6 +110,11 @@ def test_a_project_among_tests_is_a_fixture():
     assert (dead_links(files), len(origins(check("tests/gui/book")))) == ([], 1)
 
 
+def test_the_inputs_beside_snapshots_are_fixtures():
+    files = {"tests/format/__snapshots__/a.snap": "", "tests/format/a.md": "[a](gone1.md)"}
+    assert dead_links(files | {"tests/format/README.md": "[a](gone2.md)"}) == ["gone2.md"]
+
+
 def test_absolute_links_are_resolved_as_on_an_https_page():
     assert dead_links({"README.md": "[a](http:/a.example/x) [b](https:/a.example/x)"}) == ["https:/a.example/x"]
 

@@ -137,6 +137,11 @@ def test_what_themes_and_plugins_may_add():
     assert dead_links(files) == ["/docs/gone.html"]
 
 
+def test_a_link_tag_among_the_sites_own_pages_is_no_plugins():
+    page = PAGE + "[a]({% link docs/gone.md %}) [b]({% link authors/ann.md %})"
+    assert dead_links({"_config.yml": "plugins: [jekyll-authors]", "docs/a.md": page}) == ["docs/gone.md"]
+
+
 def test_links_in_a_page_of_html():
     page = PAGE + '<div>\n\n    <a href="{{ "/gone/" | relative_url }}">a</a> [b](no-link)\n</div>'
     assert dead_links({"_config.yml": "", "about.html": page, "index.md": PAGE}) == ["/gone/"]

@@ -106,3 +106,15 @@ def test_a_route_may_publish_each_pages_text():
 def test_a_plugin_may_let_links_name_files():
     files = {f"{DOCS}/a.md": page(links("./b.md#one", "./b.md#gone", "./gone.md")), f"{DOCS}/b.md": page("## One")}
     assert dead_links(site("markdown: {rehypePlugins: [links]}") | files) == ["./b.md#gone", "./gone.md"]
+
+
+def test_a_rewritten_link_is_judged_though_a_script_may_write_its_address():
+    settings = site("markdown: {rehypePlugins: [links]}") | {".gitignore": f"{DOCS}/guide/a/"}
+    files = {f"{DOCS}/guide/a.md": page(links("./b.md#one", "./b.md#gone")), f"{DOCS}/guide/b.md": page("## One")}
+    assert dead_links(settings | files) == ["./b.md#gone"]
+
+
+def test_a_component_that_renders_markdown_may_make_any_anchor():
+    component = "---\nconst md = await createMarkdownProcessor()\n---\n<Fragment set:html={code} />"
+    files = {"src/components/Rights.astro": component, f"{DOCS}/a.mdx": page("<Rights />\n\n" + links("#table"))}
+    assert dead_links(site() | files) == []

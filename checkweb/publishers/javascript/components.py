@@ -18,7 +18,8 @@ _PLAIN = regex(
 )
 # A component works out an id, shows Markdown, or reads the fragment itself.
 _NAMES_ANCHORS = regex(
-    r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|Heading\b|<(?:Content|MDX\w*|Markdown)\b|\bmarked\b|renderMarkdown"""
+    r"""[\s:]id=(?:\{|(?<=:id=))|\{ *id *\}|Heading\b|<(?:Content|MDX\w*|Markdown)\b"""
+    r"|\bmarked\b|Markdown\w*\(|markdown-it"
     r"""|(?:from|import\()\s*["'][^"'\n]+\.mdx?["']|(?m:^#{1,6} )|location\.hash|hashchange"""
 )
 # A page works out a heading, an id or some HTML. Each starts with a plain character, which makes a search quick.

@@ -95,11 +95,10 @@ class JavaScriptSite(Publisher):
 
     def resolve_in_a_page(self, link: Link, file: str) -> Target:
         target = super().resolve(link, file)
-        if not isinstance(target, Dead):
-            return target
         if link.form == "html":
-            return NEEDS_BUILD if self._is_a_property(link, file) else target
-        return (self._as_rewritten(link, file) if self.rewrites_links() else None) or target
+            return NEEDS_BUILD if isinstance(target, Dead) and self._is_a_property(link, file) else target
+        may_name_a_file = isinstance(target, Dead) or (target is NEEDS_BUILD and not is_absolute(link.written))
+        return (self._as_rewritten(link, file) if may_name_a_file and self.rewrites_links() else None) or target
 
     def _is_a_property(self, link: Link, file: str) -> bool:
         """A component may do anything with its properties."""

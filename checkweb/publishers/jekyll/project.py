@@ -121,7 +121,12 @@ class Jekyll(TemplatedSite):
         first, _, rest = address[1:].partition("/")
         if self.base_path == "/" and first in self._names_of_the_repository and self.file_at(f"/{rest}"):
             return True  # GitHub Pages puts a project's site below its name, whatever the settings say
-        return self._plugins.may_add_files and (not self.answers_for(address) or self._plugins.names_folder(first))
+        return self._may_be_a_plugins(address, is_among_pages=self.answers_for(address))
+
+    def _may_be_a_plugins(self, path: str, is_among_pages: bool) -> bool:
+        """A plug-in is taken to fill folders of its own, and those that it names."""
+        first = path.lstrip("/").partition("/")[0]
+        return self._plugins.may_add_files and (not is_among_pages or self._plugins.names_folder(first))
 
     @property
     def _has_a_theme(self) -> bool:
@@ -171,7 +176,9 @@ class Jekyll(TemplatedSite):
     def _to_a_file(self, path: str) -> Target:
         names = [self._source + path, self._source + self._routes.collections_folder + path]
         if (file := next(filter(self.files.is_file, names), None)) is None:
-            return NEEDS_BUILD if self._plugins.may_add_files and "/_" not in f"/{path}" else Dead(names[0])
+            is_among_pages = "/" in path and self.files.is_folder(folder_of(names[0]))
+            may_be_added = "/_" not in f"/{path}" and self._may_be_a_plugins(path, is_among_pages)
+            return NEEDS_BUILD if may_be_added else Dead(names[0])
         return File(file) if self._pages.is_written(file) else Dead(file)
 
     def _to_a_post(self, name: str) -> Target:
