@@ -177,7 +177,8 @@ class Crawl(Run):
 
     async def _open_back_ends(self, stack: AsyncExitStack) -> BackEnds:
         options, state = self._options, self._state
-        setup = Setup(options, [site.for_visitors() for site in self._scope.sites_on_disk], self._inventory)
+        on_disk = [site.for_visitors() for site in self._scope.sites_on_disk]
+        setup = Setup(options, on_disk, self._inventory, self._scope.has_credentials)
         back_ends = await stack.enter_async_context(open_back_ends(setup))
         self._pool = back_ends.pool
         if state and state.can_revalidate and not options.keeps_bodies:

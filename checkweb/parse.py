@@ -18,8 +18,8 @@ _PDF_FAULTS = {"too-large": "it is past --max-page-size", "timeout": "it did not
 
 
 class Parser:
-    def __init__(self, options: Options, inventory: bool = False) -> None:
-        self._options, self._inventory = options, inventory
+    def __init__(self, options: Options, inventory: bool = False, has_credentials: bool = False) -> None:
+        self._options, self._inventory, self._has_credentials = options, inventory, has_credentials
         self._small_bodies: Batches[Document] = Batches()
         self._large_body = asyncio.Lock()  # a tree takes some twenty times the memory of its source
 
@@ -37,6 +37,7 @@ class Parser:
             self._options,
             only_anchors=reading == "anchors",
             inventory=self._inventory,
+            has_credentials=self._has_credentials,
             keeps_source=keeps_source,
             refresh=raw.refresh,
             headers=raw.headers,

@@ -21,6 +21,7 @@ class Setup(NamedTuple):
     options: Options
     on_disk: Sequence[SiteOnDisk] = ()
     inventory: bool = False
+    has_credentials: bool = False
 
 
 class LocalVisitor:
@@ -28,7 +29,7 @@ class LocalVisitor:
         keep_freed_memory()
         self._options = setup.options
         self._keeps_files = bool(setup.options.render or setup.options.state)  # or they can be read again
-        self._parser = Parser(setup.options, setup.inventory)
+        self._parser = Parser(setup.options, setup.inventory, setup.has_credentials)
         self._disks = {site: Disk(site, setup.options) for site in setup.on_disk}
         # A site on disk may never need the slow import. But a bad option must fail before the crawl.
         is_needed = not setup.on_disk or setup.options.proxy or setup.options.cacert

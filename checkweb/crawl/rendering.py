@@ -23,7 +23,8 @@ _EXAMPLES = 5
 class Rendering:
     def __init__(self, renderer: Renderer | None, dispatcher: Dispatcher, scope: Scope, options: Options) -> None:
         self.is_on = renderer is not None
-        self._renderer, self._dispatcher, self._scope, self._parser = renderer, dispatcher, scope, Parser(options)
+        self._renderer, self._dispatcher, self._scope = renderer, dispatcher, scope
+        self._parser = Parser(options, has_credentials=scope.has_credentials)
         self._cache: dict[Subrequest, asyncio.Future[Visit]] = {}  # the least recently used first
         self._cached_bytes = self._backlog = 0
         self._withheld: dict[str, str] = {}  # page -> the first request that it did not get

@@ -27,6 +27,7 @@ class Body(NamedTuple):
     options: Options
     only_anchors: bool = False
     inventory: bool = False
+    has_credentials: bool = False  # the check is logged in
     keeps_source: bool = True  # a file is its own source
     refresh: str = ""  # the header
     headers: Headers = ()  # those for robots, and the rest only if an option needs them

@@ -1,12 +1,13 @@
 """Links that act: those that may change something when they are requested, such as "Delete" or "Add to cart".
 
 HTTP says that a GET changes nothing, but real applications delete, lock and publish on one. This module knows such a
-link by its address. `documents/html/elements.py` knows it by its markup.
+link by its address or its label. `documents/html/elements.py` knows it by its markup.
 
     sign                                                  example                  counts
     an anti-forgery token                                 ?_wpnonce=77aa19c3       always
     a query that names a change                           ?action=edit             always
     a path that ends in an action                         /notes/7/delete          with credentials
+    a label that is an order, on a link to a record       "Mark as read"           with credentials
     an administration area that the root is not in        /admin/users             with credentials
 """
 
@@ -48,6 +49,7 @@ _COMMAND_KEYS = frozenset(
     {"act", "do", "op", "operation", "cmd", "command", "task", "mode", "method", "func", "function", "route", "sa", "a"}
 )
 _ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
+_GOES_ON_AN_ORDER = frozenset({"this", "all", "selected", "as", "to", "from", "read", "unread"})
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ACCENT = regex("[\u0300-\u036f]")
 
@@ -62,7 +64,10 @@ _TOKEN_AS_A_KEY = regex(r"(?<=[?&;])[0-9a-f]{32}(?==1\b)")  # as Joomla writes i
 _HIDDEN = "HIDDEN"
 
 _SIGN_OUT_WORD = r"(?:(?:user)?(?:log|sign)[-_]?(?:out|off)|abmelden|deconnexion|cerrar[-_]?sesion|uitloggen)"
-_SIGN_OUT = regex(rf"[/:]{_SIGN_OUT_WORD}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE)
+_NO_PICTURE = r"(?!\.(?:svg|png|gif|webp|jpe?g)\b)"
+_SIGN_OUT = regex(
+    rf"[/:]{_SIGN_OUT_WORD}{_NO_PICTURE}(?:\.\w+)?(?:[/?;]|$)|[?&=:]{_SIGN_OUT_WORD}(?:[&=]|$)", re.IGNORECASE
+)
 
 _ID = regex(r"\d+|[0-9a-f-]{32,}")
 _SCRIPT_ENDING = regex(r"\.(?:php|aspx?|jsp|do|action|cgi|json)$")
@@ -100,6 +105,22 @@ def acts(url: str, root: str | None = None) -> bool:
 def names_a_change(url: str, with_credentials: bool) -> bool:
     query = url.partition("?")[2]
     return bool(query and _query_names_a_change(query)) or (with_credentials and _ends_in_an_action(path_of(url)))
+
+
+def is_an_order(label: str) -> bool:
+    """As "Delete", "Add to cart" and "Toggle read" are, and the titles "Delete a branch" and "Mark" are not."""
+    match _words_of(label):
+        case [verb]:
+            return verb in _PLAIN_VERBS and verb != "mark"
+        case [verb, following, *rest]:
+            return verb in _PLAIN_VERBS and following in _GOES_ON_AN_ORDER and len(rest) <= 2
+    return False
+
+
+def may_name_a_record(link: str) -> bool:
+    """Whether it has a query or an id. Without one, a link labelled "Delete" is more likely a page of a manual."""
+    address = link.partition("#")[0]
+    return "?" in address or any(map(_ID.fullmatch, address.split("/")))
 
 
 def signs_out(url: str) -> bool:

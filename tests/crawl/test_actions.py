@@ -111,6 +111,24 @@ def test_markup_that_makes_a_link_no_plain_get(site, padding):
     assert "/b" in faults(check(site.url, follow=["/b$"]), site)
 
 
+def test_a_label_that_is_an_order_counts_with_credentials(site):
+    orders = {"/i?a=read&id=1": "<a href='{}' title='Toggle read'>x</a>", "/r/7": "<a href='{}'><img alt=Löschen></a>"}
+    others = {"/help/rm": "Delete", "/?p=1": "Delete a branch", "/people/7": "Mark", "/notes/7": "Edit"}
+    site["/"] = "".join(
+        [*(markup.format(link) for link, markup in orders.items()), '<a href="/notes/7">Shopping list</a>']
+        + [f'<a href="{link}">{label}</a>' for link, label in others.items()]
+    )
+    report = check(site.url.replace("//", "//ann:secret@"))
+    assert report.examples_of_skipped == {"acts": [site.url + link for link in orders]}
+    assert not any(map(site.methods, orders)) and site.methods("/notes/7")
+    assert "acts" not in check(site.url).skipped
+
+
+def test_the_icon_for_signing_out_is_only_a_picture(site):
+    site["/"] = '<img src="/icons/logout.svg">'
+    assert faults(check(site.url, **LOGIN), site) == {"/icons/logout.svg": "broken not-found"}
+
+
 def test_no_hop_of_a_redirect_acts(site):
     site["/"], site["/go"] = anchors("/go"), redirect("/notes/7/delete")
     report = check(site.url, ignore_robots=True, **LOGIN)

@@ -40,7 +40,7 @@ class Browser:
         self._options = setup.options
         self._programs = _find_browsers(setup.options.browser)
         self._program = self._programs[0]
-        self._parser = Parser(setup.options, setup.inventory)
+        self._parser = Parser(setup.options, setup.inventory, setup.has_credentials)
         self._playwright: Playwright | None = None
         self._chromium: Chromium | None = None
         self._launching = asyncio.Lock()

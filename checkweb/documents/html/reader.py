@@ -27,7 +27,7 @@ from checkweb.documents.html.tree import (
 from checkweb.documents.html.wikis import links_to_unwritten_pages
 from checkweb.model.document import Document, Facts, join_anchors, join_urls
 from checkweb.model.gates import is_gate
-from checkweb.model.urls import resolve_all
+from checkweb.model.urls import origin_of, resolve_all
 from checkweb.model.visit import ROBOTS_HEADER
 from checkweb.patterns import regex
 from checkweb.runtime.batches import Stages
@@ -100,6 +100,11 @@ def read(body: Body) -> Stages[Document]:
     def urls_of(links: list[str] | None) -> tuple[str, ...]:
         return tuple(resolve_all(links, base, encoding).urls) if links else ()
 
+    if body.has_credentials:  # which go to no other site
+        from checkweb.documents.html.orders import links_with_orders
+
+        orders = urls_of(sorted(links_with_orders(text, written)))
+        actions += tuple(link for link in orders if origin_of(link) == origin_of(url))
     is_noindex = contents.is_noindex or any(
         says_noindex(value) for name, value in body.headers if name.lower() == ROBOTS_HEADER
     )

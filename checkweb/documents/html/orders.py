@@ -1,0 +1,26 @@
+"""Links whose label is an order, such as "Delete" or "Mark as read". They may act, though their address hides it."""
+
+from collections.abc import Iterable, Iterator
+
+from selectolax.lexbor import LexborNode
+
+from checkweb.documents.html.tree import parse_html
+from checkweb.model.actions import is_an_order, may_name_a_record
+
+
+def links_with_orders(html: str, hrefs: Iterable[str]) -> set[str]:
+    """As they are written. An address that the page also links in other words shows something."""
+    suspects = set(filter(may_name_a_record, hrefs))
+    if not suspects:
+        return suspects
+    orders, others = set[str](), set[str]()
+    for link in parse_html(html).css("a[href]"):
+        href, labels = link.attrs.sget("href"), list(filter(None, _labels_of(link)))
+        if href in suspects and labels:
+            (orders if any(map(is_an_order, labels)) else others).add(href)
+    return orders - others
+
+
+def _labels_of(link: LexborNode) -> Iterator[str]:
+    yield from (link.text().strip(), link.attrs.sget("title"), link.attrs.sget("aria-label"))
+    yield from (image.attrs.sget("alt") for image in link.css("img"))
