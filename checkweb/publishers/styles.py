@@ -32,15 +32,16 @@ def paths_to(target: str, file: str, publisher: Publisher, like: str) -> list[st
 
 
 def _paths_to(target: str, file: str, publisher: Publisher) -> Iterator[str]:
-    for name in target, without_ending(target):
-        yield _relative(name, folder_of(file))
-        yield f"/{publisher.below_content(name)}"
-        yield f"/{name}"
+    """Addresses come before the names of files, which may work only if a plug-in rewrites them."""
     for folder in publisher.assets:
         if target.startswith(folder):
             yield from _addresses(f"/{target.removeprefix(folder)}", file, publisher)
     if publisher.publishes(target) and (address := publisher.address_of(target)):
         yield from _addresses(address, file, publisher)
+    for name in target, without_ending(target):
+        yield _relative(name, folder_of(file))
+        yield f"/{publisher.below_content(name)}"
+        yield f"/{name}"
     yield from (publisher.below_content(target), without_ending(target).rpartition("/")[2])
     if publisher.publishes(target):  # a sidebar may name a page by the end of its address
         segments = (publisher.address_of(target) or "").strip("/").split("/")
