@@ -4,7 +4,9 @@ import argparse
 import json
 import random
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.measure import CHECKWEB, compare, measure
 from tests.real_servers import nginx
@@ -42,29 +44,48 @@ def build(folder, theme, pages, moved_every=None):
     return folder
 
 
-def relaunch(scratch, pages, moved_every, runs, with_folders=False):
-    old = build(scratch / f"old-{pages}", "old", pages)
-    new = build(scratch / f"new-{pages}-{moved_every}", "new", pages, moved_every)
-    with nginx(f"root {old};") as old_url, nginx(f"root {new};") as new_url:
-        command = [CHECKWEB, "compare", old_url, new_url, "--no-external"]
-        contenders = {"check, served": [CHECKWEB, new_url, "--no-external"]}
-        contenders["compare, served"] = lambda: measure([*command, "--format", "json"], scratch / "report.json")
-        if with_folders:
-            contenders["check, as a folder"] = [CHECKWEB, new, "--no-external"]
-            contenders["compare, as folders"] = [CHECKWEB, "compare", old, new, "--no-external"]
-        medians = compare(f"{pages:,} pages, one in {moved_every} moved", contenders, runs)
-    findings = json.loads((scratch / "report.json").read_text())["findings"]
-    right = sum(f"/topic-{each['url'].rpartition('/')[2]}" in (each["suggestion"] or "") for each in findings)
-    print(f"  {len(findings):,} findings, of which {right:,} suggest the right page")
-    return medians["compare, served"].wall
+class Relaunch(NamedTuple):
+    title: str
+    served: dict  # contenders, as `compare` takes them
+    as_folders: dict
+    report: Path  # of the last served comparison
+
+    def time(self, runs, beside):
+        medians = compare(self.title, self.served | beside, runs)
+        findings = json.loads(self.report.read_text())["findings"]
+        right = sum(f"/topic-{each['url'].rpartition('/')[2]}" in (each["suggestion"] or "") for each in findings)
+        print(f"  {len(findings):,} findings, of which {right:,} suggest the right page")
+        return medians
+
+
+@contextmanager
+def relaunch(pages, moved_every):
+    with tempfile.TemporaryDirectory() as scratch:
+        old, new = build(Path(scratch, "old"), "old", pages), build(Path(scratch, "new"), "new", pages, moved_every)
+        report = Path(scratch, "report.json")
+        with nginx(f"root {old};") as old_url, nginx(f"root {new};") as new_url:
+            command = [CHECKWEB, "compare", old_url, new_url, "--no-external", "--format", "json"]
+            served = {
+                "check, served": [CHECKWEB, new_url, "--no-external"],
+                "compare, served": lambda: measure(command, report),
+            }
+            as_folders = {
+                "check, as a folder": [CHECKWEB, new, "--no-external"],
+                "compare, as folders": [CHECKWEB, "compare", old, new, "--no-external"],
+            }
+            yield Relaunch(f"{pages:,} pages, one in {moved_every} moved", served, as_folders, report)
 
 
 def comparing(runs, peers=()):
-    with tempfile.TemporaryDirectory() as scratch:
-        small = relaunch(Path(scratch), 10_000, 10, runs, with_folders=True)
-        relaunch(Path(scratch), 10_000, 1, runs)
-        large = relaunch(Path(scratch), 100_000, 10, runs=1)
-    print(f"  ten times the pages take {large / small:.1f} times as long")
+    with relaunch(10_000, 1) as all_moved:
+        all_moved.time(runs, beside={})
+    with relaunch(10_000, 10) as small:
+        small.time(runs, beside=small.as_folders)
+        with relaunch(100_000, 10) as large:
+            # The two sizes take turns, since a machine's speed can drift by more than the ratio may grow.
+            medians = large.time(min(runs, 3), beside={"compare, 10,000 pages": small.served["compare, served"]})
+    growth = medians["compare, served"].wall / medians["compare, 10,000 pages"].wall
+    print(f"  ten times the pages take {growth:.1f} times as long")
 
 
 if __name__ == "__main__":

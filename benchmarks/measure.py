@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CHECKWEB = str(Path(sys.executable).with_name("checkweb"))
+_FOUND_BROKEN_LINKS = {"checkweb": 1, "muffet": 1, "linkinator": 1, "lychee": 2}  # exit codes
 _LONG = 60  # seconds; such a run is made only once
 
 weighing = False  # reading a process's memory slows it, so that has a run of its own
@@ -26,7 +27,7 @@ class Figures(NamedTuple):
 
 
 def measure(command, output=None):
-    """Run a command once. Exit code 1 only means that it found broken links."""
+    """Run a command once. It must succeed, or be a checker that found broken links."""
     peak, done = 0, threading.Event()
 
     def watch():
@@ -42,7 +43,7 @@ def measure(command, output=None):
         wall = time.perf_counter() - started
         done.set()
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in ((0, 2) if "lychee" in str(command[0]) else (0, 1)):
+        if process.returncode not in (0, _FOUND_BROKEN_LINKS.get(Path(command[0]).name)):
             errors.seek(0)
             sys.exit(f"{command} exited with {process.returncode}: {errors.read()[-500:].decode()}")
     return Figures(wall, usage.ru_utime + usage.ru_stime, peak / 1e6)
