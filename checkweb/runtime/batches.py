@@ -1,7 +1,7 @@
 """Do work of one kind in a row.
 
 Building a page's tree pushes all other code and data out of the CPU's caches. So pages wait for each other, and then
-go through each stage of their work together. That saves about a tenth of a crawl's time.
+go through each stage of their work together. That saves about 7% of a crawl's time.
 """
 
 import asyncio
