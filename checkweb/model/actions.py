@@ -38,7 +38,7 @@ _VERBS = _PLAIN_VERBS | (
 )
 _VERBS_OF_A_COMMAND = _VERBS | (
     {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify", "modifier", "modifica"}
-    | {"refresh", "collapse", "expand"}
+    | {"refresh", "actualize", "collapse", "expand"}
 )
 # A command may run its words together, as in action=markpatrolled or action=deletecomment.
 _RUN_TOGETHER = regex(

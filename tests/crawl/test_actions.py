@@ -31,6 +31,7 @@ LOGIN = {"header": ["Cookie: id=1"]}
         "/list?deleteItem=7",
         "/tags?do=count&_=be2b89f38115018a166c86a65a28acc3",
         "/board?action=collapse",
+        "/i/?c=feed&a=actualize&id=3",
         "/index.php?action=supprimer&id=7",
     ],
 )
