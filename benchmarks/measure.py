@@ -43,7 +43,8 @@ def measure(command, output=None):
         wall = time.perf_counter() - started
         done.set()
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, _FOUND_BROKEN_LINKS.get(Path(command[0]).name)):
+        program = command[2] if command[0] == "env" else command[0]  # as in: env NAME=VALUE muffet
+        if process.returncode not in (0, _FOUND_BROKEN_LINKS.get(Path(program).name)):
             errors.seek(0)
             sys.exit(f"{command} exited with {process.returncode}: {errors.read()[-500:].decode()}")
     return Figures(wall, usage.ru_utime + usage.ru_stime, peak / 1e6)
