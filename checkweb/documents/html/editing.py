@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from checkweb.documents.html.tree import parse_html
+from checkweb.documents.html.tree import labels_of, parse_html
 from checkweb.model.actions import has_token
 from checkweb.model.document import Document
 from checkweb.model.urls import resolve_all
@@ -36,8 +36,7 @@ def edit_url_of(source: str, page: Document) -> str | None:
     links = [link for selector in _BY_MARKUP for tree in trees for link in tree.css(selector)]
     for tree in trees:
         for link in tree.css("a[href]"):
-            labels = link.text(), link.attrs.sget("title"), link.attrs.sget("aria-label")
-            if any(_LABEL.match(label.strip()) for label in labels):
+            if any(_LABEL.match(label.strip()) for label in labels_of(link)):
                 links.append(link)
     urls = resolve_all([link.attrs.sget("href") for link in links], page.base, page.encoding).urls
     return next((url for url in urls if not has_token(url) and url != page.base), None)

@@ -1,10 +1,8 @@
 """Links whose label is an order, such as "Delete" or "Mark as read". They may act, though their address hides it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from selectolax.lexbor import LexborNode
-
-from checkweb.documents.html.tree import parse_html
+from checkweb.documents.html.tree import labels_of, parse_html
 from checkweb.model.actions import is_an_order, may_name_a_record
 
 
@@ -15,12 +13,10 @@ def links_with_orders(html: str, hrefs: Iterable[str]) -> set[str]:
         return suspects
     orders, others = set[str](), set[str]()
     for link in parse_html(html).css("a[href]"):
-        href, labels = link.attrs.sget("href"), list(filter(None, _labels_of(link)))
-        if href in suspects and labels:
+        href = link.attrs.sget("href")
+        if href not in suspects:
+            continue
+        labels = labels_of(link) + [image.attrs.sget("alt") for image in link.css("img")]
+        if any(labels):
             (orders if any(map(is_an_order, labels)) else others).add(href)
     return orders - others
-
-
-def _labels_of(link: LexborNode) -> Iterator[str]:
-    yield from (link.text().strip(), link.attrs.sget("title"), link.attrs.sget("aria-label"))
-    yield from (image.attrs.sget("alt") for image in link.css("img"))

@@ -90,6 +90,11 @@ def panels_in(tree: LexborHTMLParser) -> set[str]:
     return {control.attrs.sget("href")[1:] for control in tree.css(_CONTROL)}
 
 
+def labels_of(link: LexborNode) -> list[str]:
+    """Its text, and the attributes that stand in for that on an icon. Any may be empty."""
+    return [link.text().strip(), link.attrs.sget("title"), link.attrs.sget("aria-label")]
+
+
 def remove_ignored(tree: LexborHTMLParser, selector: str) -> None:
     for element in tree.css(f":is({selector})"):
         for part in list(element.iter()) if element.tag == "html" else [element]:  # a tree needs its root
