@@ -113,6 +113,13 @@ def test_a_tab_shows_its_panel_whatever_the_base(site):
     assert set(faults(check(site.url), site)) == {"/#gone", "/#photo"}
 
 
+def test_a_button_may_have_a_fragment_that_names_nothing(site):
+    site["/"] = anchors("/dialog", "/manual")
+    site["/dialog"] = '<a class=x href="#close">x</a> <a aria-label=Shut href="#_"></a> <a class=x href="#gone">a</a>'
+    site["/manual"] = '<a href="#close">close()</a> <a class=x href="#close">x</a>'
+    assert set(faults(check(site.url), site)) == {"/dialog#gone", "/manual#close"}
+
+
 def test_fragments_that_scripts_are_known_to_handle(site):
     site["/"] = anchors("/stub#here", "/stub#not", "/bare-stub#here", "/page#12-20", "/page#L3-L9", "/page#99-100")
     site["/bare-stub"] = "<meta http-equiv=refresh content='0;URL=page'>"

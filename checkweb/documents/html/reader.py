@@ -8,6 +8,7 @@ from zlib import crc32
 
 from checkweb.documents import media_type
 from checkweb.documents.body import Body, Unreadable, as_utf8, decode
+from checkweb.documents.html.buttons import button_hrefs
 from checkweb.documents.html.elements import IGNORE_MARK, Role, refresh_delay, refresh_url, says_noindex
 from checkweb.documents.html.locate import locate
 from checkweb.documents.html.nesting import nests_deeper
@@ -73,6 +74,8 @@ def read(body: Body) -> Stages[Document]:
     for link, role, _ in contents.others:
         by_role[role].append(link)
     actions = _only_actions(by_role["action"], written, base, encoding) if "action" in by_role else ()
+    for link in button_hrefs(text, contents):
+        del written[link]
     # A script often adds the icons that a page uses, so that only a page without scripts can be said to lack one.
     has_scripted_symbols = "symbol" in by_role and _SCRIPT.search(text)
     for link, role, _ in contents.others:
