@@ -120,6 +120,14 @@ def test_a_button_may_have_a_fragment_that_names_nothing(site):
     assert set(faults(check(site.url), site)) == {"/dialog#gone", "/manual#close"}
 
 
+def test_only_a_live_link_shows_that_an_author_meant_a_section(site):
+    button, plain = '<a class=x href="#close">x</a>', '<a href="#close">close()</a>'
+    site["/"] = anchors("/inert", "/live")
+    site["/inert"] = f"<!-- {plain} --><template>{plain}</template>{button}"
+    site["/live"] = f"<script>close()</script>{plain}{button}"
+    assert set(faults(check(site.url), site)) == {"/live#close"}
+
+
 def test_fragments_that_scripts_are_known_to_handle(site):
     site["/"] = anchors("/stub#here", "/stub#not", "/bare-stub#here", "/page#12-20", "/page#L3-L9", "/page#99-100")
     site["/bare-stub"] = "<meta http-equiv=refresh content='0;URL=page'>"
