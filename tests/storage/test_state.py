@@ -1,5 +1,6 @@
 """Remembering a crawl."""
 
+import asyncio
 import json
 import random
 import signal
@@ -156,7 +157,14 @@ def test_a_file_in_use(site):
 @pytest.mark.slow
 def test_a_full_disk_ends_with_what_was_found(site):
     resource = pytest.importorskip("resource")
-    site["/"], site.delay = anchors("/lost", *(f"/{n}" for n in range(3000))), 0.01
+
+    async def list_of_pages(request):
+        """A 404 is believed only when it has been asked for again, so the disk must not fill before that."""
+        while len(site.methods("/lost")) < 2:
+            await asyncio.sleep(0.01)
+        return reply(body=anchors(*(f"/{n}" for n in range(3000))))(request)
+
+    site["/"], site["/list"], site.delay = anchors("/lost", "/list"), list_of_pages, 0.01
     site.routes |= {f"/{n}": random.Random(n).randbytes(2000).hex() for n in range(3000)}
     full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))}
     report = json.loads(run(site.url, "--state", "s.db", "--format", "json", "--concurrency", "8", **full).stdout)
@@ -165,7 +173,7 @@ def test_a_full_disk_ends_with_what_was_found(site):
         "disk-full",
         1,
     )
-    assert run_json(site.url, "--state", "s.db", "--resume")["summary"]["pages"] == 3001
+    assert run_json(site.url, "--state", "s.db", "--resume")["summary"]["pages"] == 3002
 
 
 def test_the_documented_views(site):
