@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from checkweb.patterns import regex
-from checkweb.publishers.files import Files, folder_of, folders_above, without_ending
+from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, without_ending
 
 _SCRIPT = regex(r"(?i)(?:.*\.(?:py|sh|mk)|makefile|justfile|tox\.ini|\.?readthedocs\.ya?ml|\.gitlab-ci\.yml)")
 _BUILDS_FROM_THE_TOP = regex(
     r"(?i).*\.sh|makefile|justfile|noxfile\.py|tox\.ini|\.?readthedocs\.ya?ml|\.gitlab-ci\.yml"
 )
 _WORKFLOWS = ".github/workflows/"
+_LISTS = ("", ".csv", ".tsv")  # their endings
+_ROW_WITH_A_PAGE = regex(r"(?m)^.*\.(?:md|rst)\b.*")
 
 
 class Scripts:
@@ -28,10 +30,13 @@ class Scripts:
         last = path.rpartition("/")[2]
         if last.lower() in ("index", "readme"):  # which scripts mention for other reasons
             last = "/".join(path.split("/")[-2:])
-        return last in self._paths or self._is_ignored(name)
+        return last in self._paths or self._is_ignored(name) or last in self._listed_paths
 
     def mention(self, word: str) -> bool:
         return word in self.text
+
+    def quote(self, word: str) -> bool:
+        return f'"{word}"' in self.text or f"'{word}'" in self.text
 
     @cached_property
     def text(self) -> str:
@@ -49,13 +54,16 @@ class Scripts:
 
     @cached_property
     def _paths(self) -> set[str]:
-        """Each name, and each pair of names, that stands in quotes, in a path or before an ending."""
-        found: set[str] = set()
-        for path in re.findall(r"""["'][\w./-]+["']|[\w.-]*+[/][\w./-]*|[\w-]++\.[\w.]+""", self.text):
-            parts = path.strip("\"'").split("/")
-            for each in parts, [*parts[:-1], without_ending(parts[-1])]:
-                found.update(each, map("/".join, pairwise(each)))
-        return found
+        return _paths_in(self.text)
+
+    @cached_property
+    def _listed_paths(self) -> set[str]:
+        """A script may take the pages that it imports from lists, which lie in a file or a folder that it names."""
+        files = self._files
+        named = filter(self.quote, files.listing(self._folder))
+        below = (file for name in named for file in (self._folder + name, *files.below(f"{self._folder}{name}/")))
+        rows = (_ROW_WITH_A_PAGE.findall(files.text(file)) for file in below if ending_of(file) in _LISTS)
+        return _paths_in("\n".join(chain.from_iterable(rows)))
 
     def _is_ignored(self, name: str) -> bool:
         return any(self._ignored_from(folder)(name.removeprefix(folder)) for folder in ("", *folders_above(name)))
@@ -70,3 +78,13 @@ class Scripts:
                 matches = GitIgnoreSpec([]).match_file
             self._ignores[folder] = matches
         return self._ignores[folder]
+
+
+def _paths_in(text: str) -> set[str]:
+    """Each name, and each pair of names, that stands in quotes, in a path or before an ending."""
+    found: set[str] = set()
+    for path in re.findall(r"""["'][\w./-]+["']|[\w.-]*+[/][\w./-]*|[\w-]++\.[\w.]+""", text):
+        parts = path.strip("\"'").split("/")
+        for each in parts, [*parts[:-1], without_ending(parts[-1])]:
+            found.update(each, map("/".join, pairwise(each)))
+    return found

@@ -181,3 +181,23 @@ def test_fix_keeps_a_links_tag_and_style():
     commit({"content/c.md": section.replace("Prices", "Costs")})
     run("fix", ".", "--write", "--no-external")
     assert Path("content/a.md").read_text() == page.replace("old", "new").replace("prices", "costs")
+
+
+def test_a_file_that_a_bundle_lacks_is_not_taken_for_one_that_a_script_writes():
+    files = {"hugo.toml": "[permalinks]\nblog = '/blog/:year/:slug/'", "Makefile": "lint content/blog/"}
+    files["content/blog/opening/index.md"] = "---\ntitle: Open\ndate: 2020-03-04\n---\n![a](map.png) ![b](gone.png)"
+    commit(files | {"content/blog/opening/map.png": ""})
+    [finding] = check(".").findings
+    assert finding.url.endswith("/content/blog/opening/gone.png")
+
+
+def test_a_shortcode_that_reads_one_file_adds_only_its_anchors():
+    files = {"hugo.toml": "", "layouts/shortcodes/why.html": '{{ readFile "parts/why.md" | markdownify }}'}
+    files["content/a.md"] = "{{< why >}} [a](#reasons) [b](#gone) [c](#code-3) `anchorLineNos`"
+    assert dead_links(files) == []
+    assert dead_links({"parts/why.md": "## Reasons"}) == ["#gone"]
+
+
+def test_a_script_may_import_the_pages_of_a_list():
+    files = {"hugo.toml": "", "hack/import.py": "read('imports')", "imports/inn/rules": '"/HELP.md","/support.md"'}
+    assert dead_links(files | {"content/a.md": "[a](/support/) [b](/gone/)"}) == ["/gone/"]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from checkweb.model.hosting import Rules
 from checkweb.patterns import regex
-from checkweb.publishers.files import Files, folder_of
+from checkweb.publishers.files import Files, folder_of, join
 from checkweb.publishers.hugo.settings import Project
 from checkweb.publishers.templating.ids import TemplateIds, is_named_in
 from checkweb.publishers.templating.site import heading_lines
@@ -18,6 +18,7 @@ _ADD_NO_ANCHORS = frozenset(
     blocks/feature blocks/link-down""".split()  # noqa: SIM905
 )
 _READS_ANY_TEXT = regex(r"[rR]eadFile|GetRemote|[\n\"`][ \t]*#{1,6} [^\n]*(?:\{\{|%[sv])")
+_READS_A_FILE = regex(r'[rR]eadFile\s+"([^"\n]+)"')
 _SHOWS_A_PAGE = regex(r"\.(?:Content|RawContent|RenderShortcodes|Render)\b")
 _PARTIAL = regex(r"""\bpartial(?:Cached|s\.Include\w*)?\s+(?:"([^"]*)"|\S)""")
 
@@ -46,8 +47,12 @@ class Layouts:
     def shortcode_may_add(self, name: str, arguments: str, anchor: str, is_on_some_page: bool) -> bool:
         if (template := self.shortcode(name)) is None:
             return name.lower() not in _ADD_NO_ANCHORS or is_named_in(arguments, anchor)
-        if (whole := self._with_partials(template)) is None or _READS_ANY_TEXT.search(whole):
+        if (whole := self._with_partials(template)) is None or _READS_ANY_TEXT.search(_READS_A_FILE.sub("", whole)):
             return True
+        read = [join(self._project.folder, path) for path in _READS_A_FILE.findall(whole)]
+        if not all(map(self._files.is_file, read)):
+            return True
+        whole = "\n".join([whole, *map(self._files.text, read)])
         ids, is_a_list = TemplateIds(whole), re.search(r"\{\{-?\s*range\b", whole) is not None
         # Unless it lists things, a shortcode makes an id from its arguments, a counter or a hash.
         return (

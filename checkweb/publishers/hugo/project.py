@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from checkweb.documents.markup import Link, Markup
-from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder
+from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder
 from checkweb.publishers.hugo.additions import Additions
 from checkweb.publishers.hugo.content import PAGES, Content, Page
 from checkweb.publishers.hugo.layouts import Layouts
@@ -96,11 +96,21 @@ class Hugo(TemplatedSite):
         return self._to_page(claims[0], fragment) if claims else target
 
     def usual_name_for(self, address: str) -> str:
+        if in_a_bundle := self._name_in_a_bundle(address):
+            return in_a_bundle
         language, path = self._language_and_path(address)
         in_the_content = self._content.name_for(path, language)
         is_beside_pages = "/" in path and self.files.is_folder(folder_of(in_the_content))
         is_static = ending_of(address) not in ("", *PAGES) and not is_beside_pages
         return self.assets[0] + address[1:] if is_static else in_the_content
+
+    def _name_in_a_bundle(self, address: str) -> str | None:
+        """A bundle's files are served below its page, wherever a permalink has put that."""
+        if ending_of(address) in ("", *PAGES):
+            return None
+        bundles = ((folder, page) for folder in folders_above(address)[:-1] for page in self._routes.pages_at(folder))
+        names = (folder_of(page.file) + address[len(folder) :] for folder, page in bundles if page.is_bundle)
+        return next(names, None)
 
     def _language_and_path(self, address: str) -> tuple[str, str]:
         first, _, rest = address[1:].partition("/")
@@ -239,7 +249,7 @@ class Hugo(TemplatedSite):
         if page is None or not page.path or front_matter.text("layout"):
             return True
         section = front_matter.text("type") or page.folder.partition("/")[0]
-        is_a_line_of_code = anchor.startswith("hl-") or "anchorlinenos" in text.lower()
+        is_a_line_of_code = anchor.startswith("hl-") or (anchor[-1:].isdigit() and "anchorlinenos" in text.lower())
         if is_a_line_of_code or self._layouts.section_may_add(section, anchor):
             return True
         if self._layouts.make_own_heading_anchors and is_named_in("".join(heading_lines(text)), anchor):
