@@ -8,13 +8,14 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import Code, blanking
 from checkweb.documents.markup import Link, Markup, Syntax
+from checkweb.errors import CheckError
 from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.settings import read_settings
 from checkweb.publishers.slugs import split_attributes, with_own_ids
-from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target, is_absolute
+from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target, is_absolute, split
 
 _INCLUDE = regex(r"\{(?<!\\\{)\{\s*#(?P<kind>include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:}]+)[^}]*\}\}")
 _OTHER_HELPER = r"\{(?<!\\\{)\{\s*#(?!(?:rustdoc_)?include|playground|playpen|title)|<!-- *(?:cmdrun|ocirun)"
@@ -156,7 +157,7 @@ class MdBook(Publisher):
             return NEEDS_BUILD
         name = join(self._src if path.startswith("/") else folder_of(page), path)
         if not (path.startswith("/") or name.startswith(self._src)) or name.startswith("../"):
-            return self._above_the_book(name, path, fragment)
+            return self._in_the_outer_book(name, fragment) or self._above_the_book(name, path, fragment)
         stem, names_a_source, rest = path.rpartition(".md")  # mdBook does not ask that the path ends there
         if names_a_source:
             target = self.as_a_browser(f"{stem}.html", "" if rest else fragment, file)
@@ -169,6 +170,30 @@ class MdBook(Publisher):
         if self._has_unknown_preprocessors and not _LOOKS_LIKE_A_PATH.search(path):
             return NEEDS_BUILD  # a name that one of them turns into an address
         return Dead(without_ending(target.name) + ".md", fragment) if names_a_source else target
+
+    def _in_the_outer_book(self, name: str, fragment: str) -> Target | None:
+        """None unless a link climbs to a page of the book that this one is published in, such as a later edition."""
+        address = self._address_one_level_up(name)
+        return self._outer_book.at_address(address, fragment) if address and self._outer_book else None
+
+    def _address_one_level_up(self, name: str) -> str | None:
+        page = name.removeprefix(folder_of(self._src[:-1]))
+        return f"/{page}" if page.endswith(".html") and "/" not in page else None
+
+    @cached_property
+    def _outer_book(self) -> "MdBook | None":
+        """The book in the folder above this one's, if it has most of the pages that the links climb to."""
+        above = folder_of(self.folder[:-1])
+        if not (self.folder and self.files.is_file(f"{above}book.toml")):
+            return None
+        try:
+            outer = MdBook(self.files, above, f"{above}book.toml")
+        except CheckError:  # which is noted where that book is recognised
+            return None
+        links = ((file, link) for file in self._chapters for link in self.markup_of(file).links)
+        names = {join(folder_of(file), split(link.written)[0]) for file, link in links}
+        addresses = list(filter(None, map(self._address_one_level_up, names)))
+        return outer if 2 * sum(outer.file_at(each) is not None for each in addresses) > len(addresses) else None
 
     def _above_the_book(self, name: str, path: str, fragment: str) -> Target:
         """Other books are often published beside this one. But the repository's other files are not."""

@@ -69,3 +69,11 @@ def test_a_preprocessor_may_make_anchors_of_its_notation():
     page = '<Listing number="2-1">\n\n[a](#listing-2-1) [b](#listing-2-9) [c](b.md#any)\n'
     files = {"src/SUMMARY.md": "- [A](a.md)\n- [B](b.md)", "src/a.md": page, "src/b.md": "{{#cmd make}}"}
     assert dead_links(files | {"book.toml": "[preprocessor.listing]"}) == ["#listing-2-9"]
+
+
+@pytest.mark.parametrize(("pages", "dead"), [(["b", "c"], ["../b.html#gone", "../gone.html"]), (["b"], [])])
+def test_a_book_in_a_folder_of_the_one_that_it_links(pages, dead):
+    files = {"book.toml": "", "src/SUMMARY.md": "".join(f"- [A]({page}.md)\n" for page in pages)}
+    files |= {f"src/{page}.md": "## Rooms" for page in pages}
+    page = "[a](../b.html#rooms) [b](../b.html#gone) [c](../c.html) [d](../gone.html) [e](../../std/index.html)"
+    assert dead_links(files | {"old/book.toml": "", "old/src/SUMMARY.md": "[A](a.md)", "old/src/a.md": page}) == dead
