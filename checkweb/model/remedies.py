@@ -63,7 +63,7 @@ REMEDIES = {
     "canonical-not-live": "Nothing needs to be done if this is a preview.",
     "malformed-address": "Correct the mail address.",
     "outside-base-path": "Check it without `--no-external`.",
-    "foreign-label": "Correct the label. If it is another project's, put that project's name before it.",
+    "foreign-label": "Correct the name. If it is another project's, put that project's name before it.",
     "undefined-reference": "Define the label, or escape the bracket.",
     "orphan": "Link to the page, or take it out of the sitemap.",
     "private-address": "Remove the link, or add `--allow-private`.",

@@ -103,7 +103,7 @@ REASONS: dict[str, Reason] = {
         _W, _W, "This is on the site's host, but outside the path at which the site is published"
     ),
     "foreign-label": Reason(
-        _W, _W, "No page of the project defines this label, so it works only if another project or a script does"
+        _W, _W, "No page of the project defines this name, so it works only if another project or a script does"
     ),
     "undefined-reference": Reason(_W, _W, "This reference has no definition, so it shows as plain text"),
     "orphan": Reason(_W, _W, "The sitemap lists this page, but no page links to it"),

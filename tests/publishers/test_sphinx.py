@@ -239,3 +239,12 @@ def test_a_readme_as_github_shows_it():
     report = check(".")
     assert [written for *_, written in origins(report)] == ["#gone", "gone.rst", "gone.png"]
     assert origins(report, "warning") == [("README.rst", 4, "lost name")]
+
+
+def test_a_term_or_a_document_that_is_close_to_one_of_the_projects_is_suspect():
+    conf = "intersphinx_mapping = {'python': ('https://python.example/', None)}\nintersphinx_disabled_reftypes = []"
+    conf += "\nextensions = ['myst_parser']"
+    page = ".. glossary::\n\n   guest room\n      A room.\n\n"
+    page += ":term:`guest rooms` :term:`iterator` :doc:`price` :doc:`faq`"
+    commit({"conf.py": conf, "index.rst": page, "prices.rst": "", "notes.md": "[a](pricess) [b](tut-venv)"})
+    assert faults(check(".")) == dict.fromkeys(["guest rooms", "price", "pricess"], "warning foreign-label")

@@ -9,7 +9,7 @@ from checkweb.documents.rst.inline import id_for
 from checkweb.patterns import regex
 from checkweb.publishers.files import ending_of, folder_of, join, without_ending
 from checkweb.publishers.sphinx.additions import Additions
-from checkweb.publishers.sphinx.names import PAGES_OF_EVERY_BUILD, UNKNOWN_LABEL, Names
+from checkweb.publishers.sphinx.names import FOREIGN_LABEL, PAGES_OF_EVERY_BUILD, UNKNOWN_LABEL, Names
 from checkweb.publishers.sphinx.project import Project, is_a_readme
 from checkweb.publishers.targets import (
     NEEDS_BUILD,
@@ -82,11 +82,16 @@ class Sphinx(Project):
         if name.removeprefix(self.root) in PAGES_OF_EVERY_BUILD:
             return WORKS
         if may_be_foreign and self._additions.may_be_another_projects(written, "doc"):
-            return NEEDS_BUILD
+            return self._perhaps_foreign(name)
         if self.files.is_file(name):  # a document's name has no ending
             return Dead(name)
         ending = ending_of(page) if ending_of(page) in self.endings else self.endings[0]
         return self._missing(name + ending)
+
+    def _perhaps_foreign(self, name: str) -> Target:
+        """For a document that the project lacks, and that intersphinx may find."""
+        is_suspect = self._names.resembles_a_document(name) and not self._additions.may_add_file(name)
+        return FOREIGN_LABEL if is_suspect else NEEDS_BUILD
 
     def _to_a_file(self, path: str, page: str) -> Target:
         name = self.name_from(page, path)
@@ -160,7 +165,10 @@ class Sphinx(Project):
             return found
         in_a_browser = self._left_to_the_browser(written, page)
         may_be_a_name = isinstance(in_a_browser, Dead) and "/" not in path and not fragment and ".html" not in path
-        return (may_be_a_name and self._as_a_name(path)) or in_a_browser
+        as_a_name = self._as_a_name(path) if may_be_a_name else None
+        if as_a_name is NEEDS_BUILD and not self._is_a_known_name(path):
+            return self._perhaps_foreign(name)
+        return as_a_name or in_a_browser
 
     def _to_a_heading(self, page: str, fragment: str) -> Target:
         name = unquote(fragment)

@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
 
 from checkweb.documents.rst.inline import id_for, normal_name
 from checkweb.patterns import regex
-from checkweb.publishers.files import folder_of, join_folder
+from checkweb.publishers.files import folder_of, join_folder, without_ending
 from checkweb.publishers.sphinx.additions import Additions
 from checkweb.publishers.sphinx.project import Project
 from checkweb.publishers.targets import NEEDS_BUILD, WORKS, File, Flawed, Target
 
 PAGES_OF_EVERY_BUILD = ("genindex", "modindex", "py-modindex", "search")  # each is a label too
-UNKNOWN_LABEL = Flawed("unknown-label")
+UNKNOWN_LABEL, FOREIGN_LABEL = Flawed("unknown-label"), Flawed("foreign-label")
 _END, _CLOSE = 4, 0.8  # letters; and a likeness, from 0 to 1
 _DIGITS = regex(r"\d+")
 _A_HABIT = 3  # links that name another project
@@ -32,10 +33,16 @@ class Names:
         may_be_added = self._additions.may_define(name, self._unknown_directives)
         if not (may_be_added or self._additions.may_be_another_projects(name, kind)):
             return UNKNOWN_LABEL
-        if kind != "label" or ":" in name or self._additions.is_in_the_code(name):
+        if ":" in name or self._additions.is_in_the_code(name):
             return NEEDS_BUILD
-        is_suspect = (self._names_other_projects and not may_be_added) or self._resembles_a_label(name)
-        return Flawed("foreign-label") if is_suspect else NEEDS_BUILD
+        lacks_a_prefix = kind == "label" and self._names_other_projects and not may_be_added
+        return FOREIGN_LABEL if lacks_a_prefix or self._resembles(kind, name) else NEEDS_BUILD
+
+    def resembles_a_document(self, name: str) -> bool:
+        """Whether the name of a missing document is close to that of one in the same folder."""
+        project, folder = self._project, folder_of(name)
+        beside = (each for each in project.files.listing(folder) if project.is_document(folder + each))
+        return _is_close(name.removeprefix(folder), map(without_ending, beside))
 
     def find(self, kind: str, written: str) -> Target | None:
         """None unless the documents define it, or every build does."""
@@ -74,22 +81,18 @@ class Names:
                     return File(page)
         return None
 
-    def _resembles_a_label(self, name: str) -> bool:
-        """A label that was mistyped or renamed is close to one of the project's own. Another project's seldom is."""
-        relatives = {*self._labels_by_end.get(name[:_END], ()), *self._labels_by_end.get(name[-_END:], ())}
-        # Labels that differ in a number, such as those of releases, are each other's equals.
-        others = [label for label in relatives if _DIGITS.findall(label) == _DIGITS.findall(name)]
-        return bool(get_close_matches(name, others, 1, _CLOSE))
+    def _resembles(self, kind: str, name: str) -> bool:
+        ends = name[:_END], name[-_END:]
+        return _is_close(name, {other for end in ends for other in self._names_by_end.get((kind, end), ())})
 
     @cached_property
-    def _labels_by_end(self) -> dict[str, list[str]]:
-        """By their first letters, and by their last."""
-        labels = defaultdict(list)
+    def _names_by_end(self) -> dict[tuple[str, str], list[str]]:
+        """By their kind with their first letters, and with their last."""
+        names = defaultdict(list)
         for kind, name in self._definitions:
-            if kind == "label":
-                labels[name[:_END]].append(name)
-                labels[name[-_END:]].append(name)
-        return labels
+            names[kind, name[:_END]].append(name)
+            names[kind, name[-_END:]].append(name)
+        return names
 
     @cached_property
     def _names_other_projects(self) -> bool:
@@ -125,3 +128,10 @@ class Names:
     @cached_property
     def _unknown_directives(self) -> list[str]:
         return [name for kind, name in self._definitions if kind == "directive"]
+
+
+def _is_close(name: str, own_names: Iterable[str]) -> bool:
+    """A name that was mistyped or changed is close to one of the project's own. Another project's seldom is."""
+    # Names that differ in a number, such as those of releases, are each other's equals.
+    others = [each for each in own_names if _DIGITS.findall(each) == _DIGITS.findall(name)]
+    return bool(get_close_matches(name, others, 1, _CLOSE))
