@@ -131,3 +131,16 @@ def test_a_fix_keeps_each_links_style():
     fixed = "[a](./02-rooms.mdx) [b](/docs/guide/rooms#prices) [c](b#prices)"
     assert Path("docs/01-guide/a.mdx").read_text() == fixed
     assert "'guide/rooms'" in Path("sidebars.js").read_text()
+
+
+def test_a_sidebar_names_its_pages_whichever_version_is_the_last():
+    docs = "{sidebarPath: './sidebars.json', lastVersion: process.env.LAST}"
+    files = {"docusaurus.config.js": f"module.exports = {{presets: [['classic', {{docs: {docs}}}]]}}"}
+    files |= {"sidebars.json": '{"all": ["rooms", "gone"]}', "docs/rooms.md": "[a](#footnote-label) [b](#footnotes-on)"}
+    assert dead_links(files) == ["#footnotes-on", "gone"]
+
+
+def test_an_ignored_version_excuses_no_link_into_another():
+    files = {"docusaurus.config.js": "module.exports = {presets: ['classic']}", "versions.json": '["2", "1"]'}
+    files |= {".gitignore": "versioned_docs/version-2", "versioned_docs/version-1/a.md": "[a](./gone) [b](../new)"}
+    assert dead_links(files) == ["./gone"]

@@ -88,8 +88,8 @@ class Docusaurus(JavaScriptSite):
         if found := self._sidebars[docs].file_named(name):
             return File(found)
         names = [*self.beside_its_neighbours(docs.route[1:] + name), *page_names(docs.folder, name)]
-        may_be_added = not docs.is_known or self.may_be_written(*names) or self.may_add_page(docs.route + name)
-        return NEEDS_BUILD if may_be_added else Dead(names[0])
+        may_be_added = self.may_be_written(*names) or self.may_add_page(docs.route + name)
+        return Dead(names[0]) if docs.has_known_ids and not may_be_added else NEEDS_BUILD
 
     # Files and addresses.
 
@@ -117,7 +117,8 @@ class Docusaurus(JavaScriptSite):
         if looks_like_a_file(path):
             return [folder + path for folder in self.assets]
         sections = self._routes.sections_at(f"/{path}")
-        names = [name for section, rest in sections for name in page_names(section.folder, rest)]
+        deepest = [(section, rest) for section, rest in sections if section.route == sections[0][0].route]
+        names = [name for section, rest in deepest for name in page_names(section.folder, rest)]
         return [*self.beside_its_neighbours(path), *(names or page_names(f"{self.folder}src/pages/", path))]
 
     def may_generate(self, address: str) -> bool:

@@ -79,6 +79,7 @@ class Docs(Section):
         self.route = route(self.route, own_path.text(usual_path))
         parser = options["numberPrefixParser"]
         self._strips_numbers = parser.value is not False
+        self.has_known_ids = options["path"].is_known and parser.is_known  # even where its addresses are computed
         self.is_known &= own_path.is_known and parser.is_known and options["lastVersion"].is_known
 
     def id_for(self, path: str, front_matter: Settings) -> str:

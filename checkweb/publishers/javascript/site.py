@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link, Syntax
+from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, without_ending
 from checkweb.publishers.javascript.modules import Modules
 from checkweb.publishers.javascript.syntax import Menu
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 MenuEntry = Callable[[str], Target]  # says where the string of an entry leads
 _PAGES_THAT_ARE_NOT_READ = (".js", ".jsx", ".ts", ".tsx", ".astro", ".html", ".mdoc")
+# A footnote, a tab, or a parameter for a script.
+_NAMES_NO_SECTION = regex(r"user-content-fn|footnote(?:s?$|-label|-?ref|-?\d)|fn(?:ref)?\d|tab-|.*=")
 _LINKING_COMPONENTS = ("Link", "LinkCard", "LinkButton", "VPLink", "VPButton")
 
 
@@ -241,8 +244,8 @@ class JavaScriptSite(Publisher):
         if found is not False:
             return found
         name = unquote(fragment)
-        if self.address_of(file) is None or re.match(r"user-content-fn|footnote|fn(?:ref)?\d|tab-|.*=", name):
-            return None  # a part of unknown pages, a footnote, a tab, or a parameter for a script
+        if self.address_of(file) is None or _NAMES_NO_SECTION.match(name):
+            return None
         if self.has_own_slugs and _letters(name) in map(_letters, self.anchors_of(file).names):
             return None
         if len(_letters(name)) > 3 and _letters(name) in self._own_plugins_letters:
