@@ -23,6 +23,7 @@ _FIXTURES = regex(
 # Many files of a repository are plainly neither sources nor settings, and no publisher need be asked about them.
 _NO_TEXTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css", ".go", ".rs", ".java", ".c", ".h")
 _IN_TESTS = regex(r"(?:^|/)(?:tests?|__tests__)/")
+_OUTPUTS = ("__snapshots__", "expected")
 
 
 def open_repository(top: Path, roots: Sequence[Path], options: Options, ignored: list[str] | None) -> Repository:
@@ -93,7 +94,7 @@ def _around(named: list[str], files: Files, is_in_git: bool) -> Iterator[str]:
 def _fixtures(settings: list[str], named: list[str], files: Files) -> Callable[[str], bool]:
     """Return a test for the files in folders of fixtures, unless a root lies in that folder.
 
-    Such a folder is known by its name. Among tests, it is also one with a generator's project or with snapshots.
+    Such a folder is known by its name. Among tests, it is also one with a generator's project or with expected outputs.
     """
     projects = tuple(folder_of(file) for file in settings if _IN_TESTS.search(file))
 
@@ -102,8 +103,8 @@ def _fixtures(settings: list[str], named: list[str], files: Files) -> Callable[[
             return file[: match.end()]
         if not _IN_TESTS.search(file):
             return None
-        if files.is_folder(f"{folder_of(file)}__snapshots__") and not file.lower().endswith("/readme.md"):
-            return folder_of(file)
+        if not file.lower().endswith("/readme.md") and (compared := _folder_with_outputs(file, files)):
+            return compared
         return next((each for each in projects if file.startswith(each)), None)
 
     def is_fixture(file: str) -> bool:
@@ -111,6 +112,13 @@ def _fixtures(settings: list[str], named: list[str], files: Files) -> Callable[[
         return folder is not None and not any(name.startswith(folder) for name in named)
 
     return is_fixture
+
+
+def _folder_with_outputs(file: str, files: Files) -> str | None:
+    """A folder above the file that holds the outputs which a test expects. The tests' top counts only for its own."""
+    own, *above = folders_above(file)
+    folders = [own, *(folder for folder in above if _IN_TESTS.search(folder[:-1]))]
+    return next((each for each in folders if any(files.is_folder(each + name) for name in _OUTPUTS)), None)
 
 
 def _notes_on_unread(site: Repository, below_roots: list[str], fixtures: int) -> Iterator[str]:

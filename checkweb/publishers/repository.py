@@ -16,6 +16,7 @@ from checkweb.publishers.checkout import Checkout
 from checkweb.publishers.files import Files, join, join_folder
 from checkweb.publishers.github import GitHub
 from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.table import publishers_among
 from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Flawed, Outside, Target, Unchecked, split
 
@@ -27,6 +28,7 @@ _SAFE_IN_A_FRAGMENT = "!#$%&'()*+,/:;=?@[\\]^{|}"
 _PLAIN_URL = regex(
     r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+(?:/(?!\.|cdn-cgi)[\w.~+,@:-]*+)+)(?:#([\w.~+,@:=/-]*))?", re.ASCII
 )
+_PLACEHOLDER = regex(r"[A-Z]+(?:_[A-Z]+)+")  # such as RELEASE_URL, which a script may fill in
 _NEEDS_ESCAPING = regex(r"""[^!#-;=?-_a-~]""")
 
 
@@ -61,6 +63,7 @@ class Repository(SiteOnDisk):
         self.generators = list(publishers_among(settings_files, files, self.notes))
         self._publishers: dict[str, Publisher] = {}
         self._outside: dict[str, Judged] = {}
+        self._scripts = Scripts(files, "")
 
     def for_visitors(self) -> SiteOnDisk:
         return SiteOnDisk(self.folder, self.directory)
@@ -107,7 +110,11 @@ class Repository(SiteOnDisk):
                 judged = self._outside[target.url] = self._judge_url(target.url)
             return judged
         judged = self._judge_target(target, link.written, publisher)
-        if "?" in link.written and judged.reason == "not-found":
+        if judged.reason != "not-found":
+            return judged
+        if _PLACEHOLDER.fullmatch(link.written) and self._scripts.quote(link.written):
+            return Judged(reason="needs-build")
+        if "?" in link.written:
             query = "".join(link.written.partition("#")[0].partition("?")[1:])
             return judged._replace(url=judged.url + _escaped(query))
         return judged

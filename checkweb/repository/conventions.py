@@ -1,6 +1,7 @@
 """Links that fail on the forge, in files that are written for a program whose rules checkweb does not know.
 
-Two things show such files: most links of one style fail in their folder, or they translate a generator's pages.
+Three things show such files: most links of one style fail in their folder, they translate a generator's pages, or
+they lie below an _index.md, as Hugo's pages do.
 """
 
 from collections import defaultdict
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checkweb.documents.markup import Link
 from checkweb.patterns import regex
-from checkweb.publishers.files import folder_of, folders_above
+from checkweb.publishers.files import folder_of, folders_above, join, without_ending
 from checkweb.publishers.repository import Repository
 from checkweb.publishers.styles import style_of
 from checkweb.publishers.targets import is_absolute, split
@@ -44,22 +45,35 @@ def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set
         is_around = any(tallies[folder, style].is_a_convention for folder in folders_above(file) or [""])
         return is_around and own.failing > own.working
 
-    excused = _in_translations(site, files)
+    excused: defaultdict[str, set[Link]] = defaultdict(set)
+    for file in files:
+        if links := {*_in_a_translation(site, file), *_in_hugos_content(site, file)}:
+            excused[file] = links
     for file, link, style in suspects:
         if follows_one(file, style):
             excused[file].add(link)
     return excused
 
 
-def _in_translations(site: Repository, files: Sequence[str]) -> defaultdict[str, set[Link]]:
+def _in_a_translation(site: Repository, file: str) -> Iterator[Link]:
     """The links to pages that are not translated yet. Such a site is built with the originals in their place."""
-    excused = defaultdict(set)
-    for file in files:
-        for original in _originals_of(site, file):
-            for link in site.forge.markup_of(file).links:
-                if site.judge(link, file).reason == "not-found" and site.judge(link, original).reason != "not-found":
-                    excused[file].add(link)
-    return excused
+    for original in _originals_of(site, file):
+        for link in site.forge.markup_of(file).links:
+            if site.judge(link, file).reason == "not-found" and site.judge(link, original).reason != "not-found":
+                yield link
+
+
+def _in_hugos_content(site: Repository, file: str) -> Iterator[Link]:
+    """The links that work from the page's address, a/b/ for a/b.md, once a script has copied it into a site."""
+    files = site.files
+    if not any(files.is_file(f"{folder}_index.md") for folder in folders_above(file)):
+        return
+    address = folder_of(file) if file.endswith(("/index.md", "/_index.md")) else f"{without_ending(file)}/"
+    for link in site.forge.markup_of(file).links:
+        if site.judge(link, file).reason == "not-found" and not is_absolute(link.written):
+            name = join(address, split(link.written)[0]).rstrip("/")
+            if not name.endswith(".md") and (files.kind_of(name) or files.is_file(f"{name}.md")):
+                yield link
 
 
 def _originals_of(site: Repository, file: str) -> Iterator[str]:

@@ -132,3 +132,21 @@ def test_a_link_to_a_folder_is_respelt_in_its_own_style():
     commit({"README.md": "[a](./guide/)", "guide/a.md": ""})
     [site] = sites_for(["."], Options())
     assert site.respell(Link("./Guide/"), "README.md", site.url_of("guide/")) == "./guide/"
+
+
+@pytest.mark.parametrize(("index", "dead"), [("_index.md", []), ("index.md", ["../../map.png", "../rooms"])])
+def test_hugos_pages_outside_their_site_may_link_from_their_addresses(index, dead):
+    files = {f"docs/{index}": "", "docs/map.png": "", "docs/inn/rooms.md": ""}
+    page = "![a](../../map.png) [b](../rooms) ![c](../../gone.png) [d](../rooms.md)"
+    assert dead_links(files | {"docs/inn/a.md": page}) == sorted([*dead, "../../gone.png", "../rooms.md"])
+
+
+def test_a_placeholder_that_a_script_fills_in():
+    files = {"scripts/notes.py": "text.replace('RELEASE_URL', url)", "notes.md": "[a](RELEASE_URL) [b](OTHER_URL)"}
+    assert dead_links(files) == ["OTHER_URL"]
+
+
+def test_the_inputs_beside_a_tests_expected_outputs_are_not_read():
+    files = dict.fromkeys(["tests/compare/a.md", "tests/compare/parts/b.md"], "[a](input)")
+    files |= {"tests/compare/expected/a.txt": "", "tests/expected/b.txt": "", "tests/notes/plan.md": "[a](gone.md)"}
+    assert dead_links(files) == ["gone.md"]
