@@ -17,10 +17,11 @@ MENUS = "export function sidebar() { return [{text: 'rooms', link: 'rooms'}, {te
 FINE = (
     *("./rooms", "rooms.md#server-port", "/guide/rooms.html#_1-first-step", "rooms#own", "rooms#a-rarr-b", "/"),
     *("../index.md", "rooms#grosse", "rooms#same-1", "rooms#new", "rooms#from-a-part", "/list.txt", "/floors/1"),
+    "rooms#_6-7",
 )
 DEAD = (
     *("./gone", "/guide/lost.md", "rooms#serverport", "rooms#Server.Port", "rooms#other"),
-    *("/en/guide/rooms", "/parts/part", "/gone.txt"),
+    *("/en/guide/rooms", "/parts/part", "/gone.txt", "rooms#_42"),
 )
 SITE = {
     ".vitepress/config.mts": SETTINGS,
@@ -33,7 +34,7 @@ SITE = {
     "pages/en/guide/start.md": links(*FINE, *DEAD),
     "pages/en/guide/rooms.md": (
         "# Rooms\n## server.port\n## 1. First step\n## Other {#own}\n## Grösse\n## Same\n## Same\n"
-        "## a &rarr; b\n"
+        "## a &rarr; b\n## {{ 6 * 7 }}\n"
         '## New <Badge text="x" /> :tada:\n\n<!--@include: @/parts/part.md-->\n\n![a](/a.svg) ![b](b.svg)\n'
     ),
     "pages/en/guide/b.svg": PICTURE,

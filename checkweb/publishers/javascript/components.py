@@ -24,7 +24,7 @@ _NAMES_ANCHORS = regex(
 )
 # A page works out a heading, an id or some HTML. Each starts with a plain character, which makes a search quick.
 _COMPUTED_IN_A_PAGE = (
-    r"# (?:(?<=\n# )|(?<=## ))[^\n`{]{0,300}+\{(?![#/.:])",
+    r"# (?:(?<=\n# )|(?<=## ))[^\n`{]{0,300}+\{(?![#/.:{])",  # Vue fills in {{ }} after the anchor is made
     r"id=(?:(?<=:id=)|(?<=\sid=)\{)",
     r"""html=(?:(?<=v-html=)"|(?<=set:html=)\{)\w""",
 )
