@@ -173,3 +173,9 @@ def test_a_wikis_link_to_an_unwritten_page_is_a_warning(site):
     red = '<a class="new" href="/w?title={}&amp;action=edit&amp;redlink=1">x</a>'
     site["/"] = f'{red.format("Talk")}<div class="mw-parser-output">{red.format("Bread")}</div>'
     assert faults(check(site.url), site) == {"/w?title=Bread&action=edit&redlink=1": "warning unwritten-page"}
+
+
+def test_an_unwritten_page_may_be_marked_around_its_link(site):
+    marked = '<span class="createlink"><a href="/w.cgi?do=create&amp;page={}">?</a>x</span>'
+    site["/"] = f'{marked.format("Discussion")}<div id="content">{marked.format("Bread")}</div>'
+    assert faults(check(site.url), site) == {"/w.cgi?do=create&page=Bread": "warning unwritten-page"}

@@ -15,6 +15,7 @@ _MARKS = {
     "internal absent": "a.internal.absent[href]",  # Gollum
     "wikicreatelink": ".wikicreatelink > a[href]",  # XWiki
     "createlink": "a:is(.createlinktext, .createlink)[href]",  # PmWiki and Confluence
+    '<span class="createlink': "#content span.createlink > a[href]",  # ikiwiki
     'class="nonexistent': "#content a.nonexistent[href]",  # MoinMoin
 }
 _AS_ON_A_WIKI = regex(r"\?(?:[^ ]{0,300}[&;])?(?:action|do|parent|pageId|viewer|redlink)=")
