@@ -173,3 +173,11 @@ def test_a_script_that_writes_ids_into_pages():
     files = {"_config.yml": "", "index.md": PAGE + "[a](#first-item) [b](/gone/)"}
     assert dead_links(files) == ["#first-item", "/gone/"]
     assert dead_links({"_plugins/items.rb": """post.content.gsub!(ITEM) { "<li id='#{slug}'>" }"""}) == ["/gone/"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "dead"), [("Prices in {{ site.year }}", ["#gone"]), ("{{ site.year }} prices", [])]
+)
+def test_a_computed_heading_keeps_its_first_word(heading, dead):
+    page = f"---\n---\n## {heading}\n[a](#prices-in-2031) [b](#gone)"
+    assert dead_links({"_config.yml": "theme: minima", "a.md": page}) == dead

@@ -20,6 +20,7 @@ from checkweb.publishers.templating.syntax import page_of_anchor
 # Unlike GitHub, these programs take a blank line at the start of front matter, and they take it in any kind of file.
 _FRONT_MATTER = regex(r"\s*((---|\+\+\+)[ \t]*(?=\n).*?\n(?:\2|\.\.\.))[ \t]*(?:\n|\Z)", re.DOTALL)
 _HEADING_LINE = regex(r"(?m)^[ \t>*-]*+#{1,6}[ \t]++(.*)")
+_PLAIN_WORD = regex(r"[A-Za-z]+\b")
 _INLINE_MARKUP = regex(r"\]\([^()]*\)|<[^<>]*>")
 
 
@@ -115,7 +116,7 @@ class TemplatedSite(Publisher):
         if anchor in missed or anchor.startswith(("fn:", "fnref")):  # the last two are footnotes'
             return True
         may_be_added = (
-            self._has_computed_heading(file)
+            self._fits_a_computed_heading(anchor, file)
             or len(self.files.text(file).strip()) <= len(self.front_matter(file).fenced)  # a layout makes all of it
             or TemplateIds(text).may_include(anchor)
             or self._ids_of_every_page.resemble(anchor)
@@ -144,8 +145,10 @@ class TemplatedSite(Publisher):
         """A template that shows another page's text may bring any of these."""
         return {anchor for file in self.sources for anchor in self.anchors_of(file).names}
 
-    def _has_computed_heading(self, file: str) -> bool:
-        return any("{{" in each.text or "{%" in each.text for each in self._whole_page(file).headings)
+    def _fits_a_computed_heading(self, anchor: str, file: str) -> bool:
+        """If a heading with a tag in it starts with a plain word, every rule for slugs keeps that word."""
+        computed = (each.text for each in self._whole_page(file).headings if "{{" in each.text or "{%" in each.text)
+        return any(not word or word[0].lower() in anchor.lower() for word in map(_PLAIN_WORD.match, computed))
 
     @cached_property
     def _ids_of_every_page(self) -> TemplateIds:
