@@ -11,7 +11,7 @@ from checkweb.documents.markup import Link, Markup
 from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
 from checkweb.publishers.javascript.globs import PARAMETER, glob_matcher, route_matcher
 from checkweb.publishers.javascript.site import JavaScriptSite
-from checkweb.publishers.javascript.syntax import IMPORTED_PAGES, WithButtons
+from checkweb.publishers.javascript.syntax import WithButtons, imported_pages
 from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
 from checkweb.publishers.slugs import github_slug, numbered
 from checkweb.publishers.targets import NEEDS_BUILD, Target, is_absolute, split
@@ -19,7 +19,7 @@ from checkweb.publishers.targets import NEEDS_BUILD, Target, is_absolute, split
 _PACKAGE = "@astrojs/starlight"
 _SYNTAXES = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn"), WithButtons(MARKDOWN)),
-    ".mdx": WithButtons(MDX.but(finders=(*MDX.finders, IMPORTED_PAGES))),
+    ".mdx": WithButtons(MDX.but(finders=(*MDX.finders, imported_pages))),
 }
 _ROUTE_ENDINGS = (".astro", ".html", ".js", ".ts")
 _LINKS_FOR_A_HABIT = 20

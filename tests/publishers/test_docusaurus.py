@@ -144,3 +144,10 @@ def test_an_ignored_version_excuses_no_link_into_another():
     files = {"docusaurus.config.js": "module.exports = {presets: ['classic']}", "versions.json": '["2", "1"]'}
     files |= {".gitignore": "versioned_docs/version-2", "versioned_docs/version-1/a.md": "[a](./gone) [b](../new)"}
     assert dead_links(files) == ["./gone"]
+
+
+def test_an_import_that_a_formatter_has_escaped():
+    page = "import Part from './\\_part.md';\nimport Gone from './\\_gone.md';\n\n<Part />\n\n[a](#prices) [b](#lost)"
+    files = {"docusaurus.config.js": "module.exports = {presets: ['classic']}", "docs/_part.md": "## Prices"}
+    assert dead_links(files | {"docs/a.md": page}) == ["./\\_gone.md"]
+    assert dead_links({"docs/_gone.md": ""}) == ["#lost"]

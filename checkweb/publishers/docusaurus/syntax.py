@@ -5,7 +5,7 @@ import re
 from checkweb.documents.markdown.dialect import MARKDOWN, MDX
 from checkweb.documents.markdown.rewrites import blank
 from checkweb.patterns import regex
-from checkweb.publishers.javascript.syntax import IMPORTED_PAGES
+from checkweb.publishers.javascript.syntax import imported_pages
 
 _ID_IN_A_COMMENT = regex(r"<!--[ \t]*#([^\s<>]+?)(?: [^\n<>]*?)?-->(?= *(?:\n|\Z))")
 _MDX_CODE_BLOCK = regex(r"((`{3,4}) *mdx-code-block *)((?>\n(?! *\2(?!`))[^\n]*+)*+)(\n *\2)?")
@@ -31,5 +31,5 @@ def _without_mdx_fences(text: str) -> str:
 COMMONMARK = MARKDOWN.but(rewrites=(*MARKDOWN.rewrites, _with_plain_ids))
 DOCUSAURUS_MDX = MDX.but(
     rewrites=(_without_mdx_fences, _with_plain_ids, *MDX.rewrites),
-    finders=(*MDX.finders, IMPORTED_PAGES),
+    finders=(*MDX.finders, imported_pages),
 )

@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 
 from checkweb.documents.markdown.dialect import Dialect
-from checkweb.documents.markup import Link, Markup, Syntax, finder
+from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.patterns import regex
 
-IMPORTED_PAGES = finder("include", r"""import (?<![^\n]import )[^'";]{1,200}["'](?P<link>[^"'\n!]+\.mdx?)["']""")
+_IMPORT = regex(r"""import (?<![^\n]import )[^'";]{1,200}["']([^"'\n!]+\.mdx?)["']""")
 _SECTION_WITH_LINKS = regex(r"\n(?:hero|features|prev|next):[ \r]*(?:\n[ \r-][^\n]*|\n(?=\n))++")
 _LINK = regex(r"""\n[ -]++(link|src|file): +["']?([^\s"'>|&*][^\s"']*)["']?[ \r]*(?=\n|\Z)""")
 _FORMS = {"link": "button", "src": "html", "file": "image"}
+
+
+def imported_pages(text: str) -> Iterator[Link]:
+    """Formatters write a name such as _part.md as \\_part.md, which JavaScript reads as the same."""
+    return (Link(match[1].replace("\\_", "_"), "include", match.span(1)) for match in _IMPORT.finditer(text))
 
 
 class WithButtons(Syntax):
