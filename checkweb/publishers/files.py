@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Literal
 
 from checkweb.documents.body import PLAIN_TEXT, Unreadable, decode
+from checkweb.patterns import regex
 
 Kind = Literal["file", "folder", ""]
 _LARGEST = 64_000_000  # bytes
+_ENDING_OF_AN_ASSET = regex(r"(?!\.(?:mdx?|html)$)\.[a-z][a-z0-9]{1,4}")
 
 
 class Files:
@@ -146,6 +148,11 @@ def ending_of(name: str) -> str:
     """A name's ending in lower case, such as ".md". Empty if it has none."""
     dot = name.rfind(".")
     return name[dot:].lower() if dot > name.rfind("/") + 1 else ""
+
+
+def looks_like_an_asset(path: str) -> bool:
+    """Whether it names a file that is no page. A page's name may have a dot too, as "v1.2" has."""
+    return bool(_ENDING_OF_AN_ASSET.fullmatch(ending_of(path)))
 
 
 def without_ending(name: str) -> str:

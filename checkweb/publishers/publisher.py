@@ -15,7 +15,7 @@ from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.model.fragments import indicates_a_part
 from checkweb.model.hosting import Rules
 from checkweb.model.sites import files_served_at
-from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
+from checkweb.publishers.files import Files, ending_of, folder_of, join, looks_like_an_asset, without_ending
 from checkweb.publishers.redirects import rules_near
 from checkweb.publishers.settings import FrontMatter
 from checkweb.publishers.slugs import github_slug, with_own_ids
@@ -139,9 +139,14 @@ class Publisher:
         """Whether an absolute URL with this address is dead if the sources have nothing for it.
 
         A published site often has more than one build gives it: older versions, other projects, the host's
-        redirects. So the sources answer only for a folder that holds some of their pages.
+        redirects, files that a script writes. So the sources answer only for a folder that holds some of their pages,
+        or for an asset, some of their files with that ending.
         """
         folder = folder_of(address.rstrip("/"))[1:]
+        if looks_like_an_asset(address):
+            beside = (name for top in (*self.assets, *self.content) for name in self.files.listing(top + folder))
+            alike = (name for name in beside if ending_of(name) == ending_of(address))
+            return bool(folder) and any(self.file_at(f"/{folder}{name}") for name in alike)
         return bool(folder) and any(output.startswith(folder) for output in self._pages_by_output)
 
     def below_content(self, file: str) -> str:

@@ -172,6 +172,10 @@ def test_fix_follows_a_page_of_a_collection():
 def test_a_script_that_writes_ids_into_pages():
     files = {"_config.yml": "", "index.md": PAGE + "[a](#first-item) [b](/gone/)"}
     assert dead_links(files) == ["#first-item", "/gone/"]
+    reading = {"_plugins/check.rb": """warn if page.content =~ /id="#{anchor}"/"""}
+    assert dead_links(reading) == ["#first-item", "/gone/"]
+    for name, dead in ("main", ["#first-item", "/gone/"]), ("first-item", ["/gone/"]):
+        assert dead_links({"_plugins/items.rb": f"""# It has an id=.\npage.output = '<a id="{name}">'"""}) == dead
     assert dead_links({"_plugins/items.rb": """post.content.gsub!(ITEM) { "<li id='#{slug}'>" }"""}) == ["/gone/"]
 
 
@@ -181,3 +185,9 @@ def test_a_script_that_writes_ids_into_pages():
 def test_a_computed_heading_keeps_its_first_word(heading, dead):
     page = f"---\n---\n## {heading}\n[a](#prices-in-2031) [b](#gone)"
     assert dead_links({"_config.yml": "theme: minima", "a.md": page}) == dead
+
+
+def test_the_sources_answer_for_a_file_only_among_its_like():
+    urls = [f"https://inn.example/{path}" for path in ("docs/rooms.json", "docs/gone.html", "maps/gone.png")]
+    files = {"_config.yml": "url: https://inn.example\nplugins: [jekyll-authors]", "maps/town.png": ""}
+    assert dead_links(files | {"docs/a.md": PAGE + " ".join(f"[a]({url})" for url in urls)}) == urls[1:]

@@ -8,8 +8,8 @@ from checkweb.publishers.docusaurus.routes import MARKDOWN, ContentFolder, Route
 from checkweb.publishers.docusaurus.sections import Docs, Section, classic_sections, sections_of
 from checkweb.publishers.docusaurus.sidebars import Sidebars
 from checkweb.publishers.docusaurus.syntax import COMMONMARK, DOCUSAURUS_MDX
-from checkweb.publishers.files import Files, ending_of, folder_of, join, without_ending
-from checkweb.publishers.javascript.site import JavaScriptSite, looks_like_a_file, page_names
+from checkweb.publishers.files import Files, ending_of, folder_of, join, looks_like_an_asset, without_ending
+from checkweb.publishers.javascript.site import JavaScriptSite, page_names
 from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
 from checkweb.publishers.slugs import github_slug, with_own_ids
 from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Target, is_absolute, split
@@ -114,7 +114,7 @@ class Docusaurus(JavaScriptSite):
 
     def sources_for(self, address: str) -> list[str]:
         path = self._routes.split_language(address)[1].strip("/").removesuffix(".html")
-        if looks_like_a_file(path):
+        if looks_like_an_asset(path):
             return [folder + path for folder in self.assets]
         sections = self._routes.sections_at(f"/{path}")
         deepest = [(section, rest) for section, rest in sections if section.route == sections[0][0].route]

@@ -9,7 +9,15 @@ from urllib.parse import unquote
 
 from checkweb.documents.markup import Link, Syntax
 from checkweb.patterns import regex
-from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, without_ending
+from checkweb.publishers.files import (
+    Files,
+    ending_of,
+    folder_of,
+    folders_above,
+    join,
+    looks_like_an_asset,
+    without_ending,
+)
 from checkweb.publishers.javascript.modules import Modules
 from checkweb.publishers.javascript.syntax import Menu
 from checkweb.publishers.javascript.values import Plugin, Quoted, Setting
@@ -149,7 +157,7 @@ class JavaScriptSite(Publisher):
     def sources_for(self, address: str) -> list[str]:
         """The names that a source for this address might have, the likeliest first."""
         path = address.strip("/").removesuffix(".html")
-        if looks_like_a_file(path):
+        if looks_like_an_asset(path):
             return [folder + path for folder in (*self.assets, *self.content[:1])]
         return [*self.beside_its_neighbours(path), *page_names(self.content[0], path)]
 
@@ -273,11 +281,6 @@ class JavaScriptSite(Publisher):
             links = re.search(r"(?i)(?<!auto)(?<!external-)link|\.url\b|href|relative", words)
             self.has_own_links |= is_unknown or bool(links)
             self.has_own_slugs |= is_unknown or bool(re.search(r"(?i)slug|heading-?id|header-?id", words))
-
-
-def looks_like_a_file(path: str) -> bool:
-    """A page's name may have a dot too, as "v1.2" has."""
-    return bool(re.fullmatch(r"\.[a-z][a-z0-9]{1,4}", ending_of(path))) and ending_of(path) not in (".md", ".mdx")
 
 
 def page_names(folder: str, path: str) -> list[str]:

@@ -16,9 +16,11 @@ _KNOWN = regex(
     "|tailwind.*|postcss.*|autoprefixer|algolia|mermaid|katex|tabs|youtube|twitter-plugin|regex-replace|email-protect"
 )
 _GEM = r"""(?m)^\s*gem\s+["']([\w-]+)"""
+_COMMENT = regex(r"(?m)^[ \t]*+# .*")
 _ADDS_FILES = regex(r"\.(?:pages|static_files|docs)(?: *<<| *\+=|\.(?:push|concat|append))")
-_CHANGES_PAGES = regex(r"\.(?:content|output)(?:\s*=[^=]|\.g?sub!)|Converter|Kramdown|register_filter")
+_CHANGES_PAGES = regex(r"\.(?:content|output)(?:\s*=[^=~]|\.g?sub!)|Converter|Kramdown|register_filter")
 _WRITES_IDS = regex(r"""\b(?:id|name)=|\{: ?#|\[["':]id\b|_id\(""")
+_FIXED_ID = regex(r"""\b(?:id|name)=(\\?["'])([\w:.-]+)\1""")
 _MOVES_PAGES = regex(r"""\[['"](?:permalink|slug)['"]\]\s*(?:\|\|)?=[^=]|def (?:url|permalink)\b|@url\s*=""")
 
 
@@ -77,10 +79,11 @@ class Plugins:
             re.search(rf"\b{re.escape(folder)}/", script) for script in self._scripts if _ADDS_FILES.search(script)
         )
 
-    @cached_property
-    def may_add_anchors(self) -> bool:
-        """Whether a script of the site's own changes the text of pages, and writes ids."""
-        return any(_CHANGES_PAGES.search(script) and _WRITES_IDS.search(script) for script in self._scripts)
+    def may_add_anchor(self, anchor: str) -> bool:
+        """Whether a script of the site's own changes the text of pages, and writes this id or works ids out."""
+        scripts = "\n".join(filter(_CHANGES_PAGES.search, self._scripts))
+        is_named = any(name == anchor for _, name in _FIXED_ID.findall(scripts))
+        return is_named or bool(_WRITES_IDS.search(_FIXED_ID.sub("", scripts)))
 
     @cached_property
     def may_rewrite_links(self) -> bool:
@@ -90,4 +93,4 @@ class Plugins:
     def _scripts(self) -> list[str]:
         folders = self._settings.texts("plugins_dir") or ["_plugins"]
         names = (name for each in folders for name in self._files.below(f"{self._folder}{each.strip('./')}/"))
-        return [self._files.text(name) for name in names if name.endswith(".rb")]
+        return [_COMMENT.sub("", self._files.text(name)) for name in names if name.endswith(".rb")]

@@ -217,7 +217,9 @@ class Jekyll(TemplatedSite):
         return ["markdown-toc", *with_own_ids(lines, self._slug), *with_own_ids(without_dashes, self._slug)]
 
     def may_add_anchor(self, file: str, anchor: str, text: str) -> bool:
-        if self._plugins.may_add_anchors or liquid_may_add(text, anchor) or self.front_matter(file).get("redirect_to"):
+        if self._plugins.may_add_anchor(anchor) or liquid_may_add(text, anchor):
+            return True
+        if self.front_matter(file).get("redirect_to"):
             return True
         if self._pages.is_plain(file) and self._forge.has_anchor(file, anchor):
             return True
