@@ -61,14 +61,20 @@ LINES = [
 ]
 
 
-@pytest.mark.parametrize("dialect", [MARKDOWN, MDX])
-def test_a_skim_finds_what_a_scan_finds(dialect):
+LINES_WITH_TAGS = [
+    *('- <Card href="c" />', 'a <a href="d">', '<img src="e" />', '`<a href="f">`', "`open", "shut`", "$x", "y$"),
+    *("<!-- note", "note -->", "```\n<a href='g'>\n```", "    deep", "www.a.example [two\nlines](https://b.example/)"),
+]
+
+
+@pytest.mark.parametrize(("dialect", "lines"), [(MARKDOWN, LINES), (MDX, LINES), (MDX, LINES_WITH_TAGS)])
+def test_a_skim_finds_what_a_scan_finds(dialect, lines):
     def essence(markup):
         return {link[:2] for link in markup.links}, sorted(heading[:2] for heading in markup.headings), markup.ids
 
     chance = random.Random(1)
     for line_end in ["\n", "\r\n"] * 1500:
-        text = "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(LINES, k=6))
+        text = "".join(line + line_end * chance.choice([1, 2, 2]) for line in chance.choices(lines, k=6))
         assert essence(dialect.skim(text)) == essence(dialect.scan(text)), text
         for link in dialect.skim(text).links:
             placed = [each for each in dialect.scan(text).links if each[:2] == link[:2]]
@@ -207,3 +213,12 @@ def test_one_call_fails_a_test_with_the_report(tmp_path):
 def test_markup_that_never_ends_does_not_hang_the_check(tmp_path, rubble):
     write(tmp_path, {"a.mdx": "[a](no)\n\n" + rubble * 40_000})
     assert origins(check("a.mdx")) == [("a.mdx", 1, "no")]
+
+
+def test_a_tag_at_the_start_of_an_item_makes_no_code_of_it():
+    text = '- <Badge kind="new" /> [a](one)\n  1. <a href="two">b</a>\n\n> <Icon /> [c](three)'
+    assert [text[slice(*link.span)] for link in MDX.scan(text).links] == ["one", "two", "three"]
+
+
+def test_an_image_whose_label_is_its_description_is_defined():
+    assert [link.written for link in MARKDOWN.scan("![map][] ![key][]\n\n[map]: m.png").links] == ["m.png", "[key][]"]

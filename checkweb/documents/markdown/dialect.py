@@ -1,7 +1,7 @@
 """A dialect of Markdown is CommonMark with GitHub's tables and footnotes, and a few things of its own."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pyromark
@@ -73,19 +73,21 @@ class Dialect(Syntax):
         return list(self._scan(text, wanted=links).links)
 
     def _scan(self, text: str, wanted: Collection[Link] | None) -> Markup:
+        front_matter, body = _split(text)
+        markup = self._scan_commonmark(self._as_commonmark(body), self._own_links(body), wanted)
+        return self._completed(markup, front_matter, body)
+
+    def _scan_commonmark(self, text: str, own_links: list[Link], wanted: Collection[Link] | None = None) -> Markup:
         from checkweb.documents.markdown.scanner import Scanner
 
-        front_matter, body = _split(text)
-        markup = Scanner(self._as_commonmark(body), _PARSER, wanted).markup(self._own_links(body))
-        links = [link for link in markup.links if self.links_bare_urls or link.form != "bare"]
-        return self._completed(markup._replace(links=links), front_matter, body)
+        markup = Scanner(text, _PARSER, wanted).markup(own_links)
+        return markup._replace(links=[link for link in markup.links if self.links_bare_urls or link.form != "bare"])
 
     def skim(self, text: str) -> Markup:
         front_matter, body = _split(text)
-        if any(self._own_links(body)):  # only a scan tells whether they stand in code
-            return self.scan(text)
-        markup = skim(self._as_commonmark(body), _PARSER, self.links_bare_urls)
-        return self.scan(text) if markup is None else self._completed(markup, front_matter, body)
+        commonmark, own_links = self._as_commonmark(body), self._own_links(body)
+        markup = skim(commonmark, _PARSER, self.links_bare_urls, own_links)
+        return self._completed(markup or self._scan_commonmark(commonmark, own_links), front_matter, body)
 
     def as_html(self, text: str) -> str:
         from checkweb.documents.markdown.prose import page_of
@@ -98,8 +100,8 @@ class Dialect(Syntax):
             body = rewrite(body)
         return body
 
-    def _own_links(self, body: str) -> Iterator[Link]:
-        return (link for find in self.finders for link in find(body))
+    def _own_links(self, body: str) -> list[Link]:
+        return sorted((link for find in self.finders for link in find(body)), key=lambda link: link.span)
 
     def _completed(self, markup: Markup, front_matter: str, body: str) -> Markup:
         ids = {*markup.ids, *(name for pattern in self.ids for name in re.findall(pattern, body))}

@@ -21,7 +21,9 @@ _REST_OF_A_FENCE = r"[^`\n]*+(?>\n(?![ \t>]*+{0}\1[`~]*+[ \t]*+(?:\n|\Z))[^\n]*+
 _FENCE = regex(r"`(``++)" + _REST_OF_A_FENCE.format("`"))
 _TILDE_FENCE = regex(r"~(~~++)" + _REST_OF_A_FENCE.format("~"))
 _CODE_SPAN = regex(r"`(?<![`\\]`)(`*+)[^\n]{1,1000}?(?<!`)`\1(?!`)")
-_DEEP_INDENTATION = regex(r"\n(?:    | *\t)")
+_MARKERS = r"(?:(?:[-*+>]|\d++[.)]) )++"  # of a list's item or a quotation
+_DEEP_INDENTATION = regex(rf"\n(?:    | *+(?:\t|{_MARKERS}    ))")
+_INDENTATION = regex(rf"\n([ \t]*+)(?:({_MARKERS})( ++))?(?<!\n)")
 
 _BRACES = r"\{(?>[^{}]++|\{(?>[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _JSX_TAG = rf"""<(?:/?[A-Za-z][\w.-]*+(?:\s(?>[^<>"'{{}}`]++|"[^"]*+"|'[^']*+'|{_BRACES})*+|/)?|/?)>"""
@@ -41,6 +43,11 @@ class Code:
 
     def end_of_fence_at(self, offset: int) -> int | None:
         return _end_of_span_at(offset, self._fences)
+
+    def end_of_fence_before(self, offset: int) -> int:
+        """Of the last one that starts before this offset. 0 if there is none."""
+        following = bisect(self._fences, (offset, offset))
+        return self._fences[following - 1][1] if following else 0
 
     def end_of_code_at(self, offset: int) -> int | None:
         """None if there is no code at this offset."""
@@ -113,14 +120,15 @@ def masking(pattern: str) -> Rewrite:
 
 
 def without_indentation(text: str) -> str:
-    """For a dialect that has no indented code. Each indentation moves to the end of the line before it."""
-    code, position = None, 0
-    if text.startswith(("    ", "\t")):  # the first line has no line before it
-        return without_indentation(f"\n{text}")[1:]
-    while match := _DEEP_INDENTATION.search(text, position):
-        code = code or Code(text)
+    """For a dialect that has no indented code. Each indentation moves to the end of the line before it.
+
+    So do the spaces behind a list's marker, which a tag leaves when it is taken out.
+    """
+    lines, code, position = f"\n{text}", None, 0  # so that the first has a line before it
+    while match := _DEEP_INDENTATION.search(lines, position):
+        code = code or Code(lines)
         if not (position := code.end_of_fence_at(match.start()) or 0):
-            return re.sub(r"\n([ \t]+)", lambda line: line[1] + "\n", text)
+            return _INDENTATION.sub(lambda line: "{0}{2}\n{1}".format(*line.groups("")), lines)[1:]
     return text
 
 

@@ -140,7 +140,7 @@ class Scanner:
         if not (self._wants(written) or self._wants_form("undefined")):
             return
         start, end = span = self._span(place)
-        self._edges.update(span)
+        self._edges.update((start + (form == "image"), end))  # an image's bracket stands behind its "!"
         if kind == "Email":
             return
         if kind == "Autolink":

@@ -6,7 +6,7 @@ would find, there is no answer, and a test compares the two.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from html import unescape
 from urllib.parse import unquote
@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import pyromark
 
 from checkweb.documents.markdown.bare_urls import bare_urls
+from checkweb.documents.markdown.rewrites import Code
 from checkweb.documents.markup import Heading, Link, Markup, Span
 from checkweb.patterns import regex
 
@@ -32,7 +33,7 @@ _AUTHORS_HTML = regex(
 _HAS_A_LINK_OR_AN_ID = regex(r"(?i)^<h[1-6]|(?:href|src|srcset|\sid|\sname|poster|data|background|content)\s*=|\(")
 _HIDES_ITS_CONTENT = regex(rf"<(?:{_HIDING})\b")
 _NO_PROSE = regex(
-    r'<(?:code(?:>| class="language)[^<]*+</code>|a href="(?>[^<]++|<(?!/a>))*+</a>|span class="math[^<]*+</span>'
+    r'<(?:code(?:>| class="language)[^<]*+</code>|a href="(?>[^<]++|<(?!/a>|a ))*+</a>|span class="math[^<]*+</span>'
     r'|img src="[^<>]*+>)'
 )
 # Of a reference that has no definition, and of bare URLs.
@@ -43,6 +44,7 @@ _SIGNS = (
 )
 _END_OF_A_URL = regex(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br|\Z)""")
 _MAY_BE_AN_HTML_BLOCK = regex(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
+_MAY_OPEN_CODE = regex(r"[`$]|~~~|\n[ >*+\d.)-]*?(?:    |\t) *+\S")
 _MOST_SEARCHES = 300  # through the whole text
 
 HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -53,8 +55,9 @@ class _InDoubt(Exception):
     pass
 
 
-def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool) -> Markup | None:
-    if "checkweb-ignore" in text:
+def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool, own_links: Sequence[Link]) -> Markup | None:
+    """`own_links` are those in a dialect's own notation, with their places. They count unless they stand in code."""
+    if "checkweb-ignore" in text or (own_links and not _are_far_from_code(own_links, text)):
         return None
     has_tags = bool(_MAY_MATTER.search(text))
     page = parser.html(_AUTHORS_TAG.sub(lambda tag: tag[0].upper(), text) if has_tags else text)
@@ -70,7 +73,22 @@ def skim(text: str, parser: pyromark.Markdown, with_bare_urls: bool) -> Markup |
         embedded = _authors_html(page) if has_tags else Markup()
     except _InDoubt:
         return None
-    return Markup([*links, *embedded.links], [*headings, *embedded.headings], embedded.ids)
+    return Markup([*links, *embedded.links, *own_links], [*headings, *embedded.headings], embedded.ids)
+
+
+def _are_far_from_code(links: Sequence[Link], text: str) -> bool:
+    """Whether nothing before any of them may have opened code, a formula or a comment that is still open."""
+    if len(links) > _MOST_SEARCHES:
+        return False
+    code, has_comments = Code(text), "<!--" in text
+    for link in links:
+        start = link.span[0]
+        end_of_fence = code.end_of_fence_before(start)
+        paragraph = text[max(text.rfind("\n\n", 0, start), end_of_fence) : start]
+        is_in_a_comment = has_comments and text.rfind("<!--", 0, start) > text.rfind("-->", 0, start)
+        if is_in_a_comment or end_of_fence > start or _MAY_OPEN_CODE.search(f"\n{paragraph}"):
+            return False
+    return True
 
 
 def _destinations(attributes: list[str], text: str) -> Iterator[str]:
@@ -101,7 +119,7 @@ def _in_prose(page: str, text: str, with_bare_urls: bool) -> list[Link]:
         return []
     prose = "\n".join(page[start:end] for start, end in lines)
     prose = _AUTHORS_HTML.sub("<>", _NO_PROSE.sub("<>", prose))
-    if "</a>" in prose and "<A " not in page:  # a link's text has several lines
+    if '<a href="' in prose or ("</a>" in prose and "<A " not in page):  # a link's text has several lines
         raise _InDoubt
     links = [*_undefined_references(prose, text), *(_bare_urls(prose, text) if with_bare_urls else ())]
     if links and "<" in text:  # what stands in a block of HTML is no Markdown
