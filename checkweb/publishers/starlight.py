@@ -31,7 +31,7 @@ class Starlight(JavaScriptSite):
     def __init__(self, files: Files, folder: str, settings_file: str) -> None:
         super().__init__(files, folder, settings_file)
         settings, integrations = self.settings, plugins_in(self.settings["integrations"])
-        self._own = own = next((each.options for each in integrations if each.name == _PACKAGE), Setting(Computed()))
+        own = next((each.options for each in integrations if each.name == _PACKAGE), Setting(Computed()))
         self._source = settings["srcDir"].folder(folder, "src")
         self._docs, self._pages = self.real_folder(f"{self._source}content/docs/"), f"{self._source}pages/"
         self.content, self.assets = [self._docs, self._pages], [settings["publicDir"].folder(folder, "public")]
@@ -49,6 +49,8 @@ class Starlight(JavaScriptSite):
         self._slash = "" if is_bare else "/"
         default = own["defaultLocale"].text("root")
         self._default_language = "" if default == "root" else f"/{default}"
+        self._languages, self._knows_all_languages = set(own["locales"].entries()), own["locales"].is_wholly_known
+        self._addresses: dict[str, str | None] = {}
         self._add_sidebar(own["sidebar"])
 
     @classmethod
@@ -78,6 +80,11 @@ class Starlight(JavaScriptSite):
         return super().is_source(file) and "/." not in "/" + self.below_content(file)
 
     def address_of(self, file: str) -> str | None:
+        if file not in self._addresses:
+            self._addresses[file] = self._find_address(file)
+        return self._addresses[file]
+
+    def _find_address(self, file: str) -> str | None:
         if not file.startswith(tuple(self.content)) or ending_of(file) not in (*_SYNTAXES, ".mdoc"):
             return None
         path = without_ending(self.below_content(file))
@@ -104,12 +111,8 @@ class Starlight(JavaScriptSite):
         found = super().file_at(original)
         return found if found and found.startswith(self._docs) else None
 
-    @cached_property
-    def _languages(self) -> set[str]:
-        return set(self._own["locales"].entries())
-
     def _is_a_language(self, segment: str) -> bool:
-        if self._own["locales"].is_wholly_known:
+        if self._knows_all_languages:
             return segment in self._languages
         return segment in self._languages or bool(re.fullmatch(r"[a-z]{2}(?:-[A-Za-z]{2,4})?", segment))
 

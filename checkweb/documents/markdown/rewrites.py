@@ -23,7 +23,7 @@ _TILDE_FENCE = regex(r"~(~~++)" + _REST_OF_A_FENCE.format("~"))
 _CODE_SPAN = regex(r"`(?<![`\\]`)(`*+)[^\n]{1,1000}?(?<!`)`\1(?!`)")
 _MARKERS = r"(?:(?:[-*+>]|\d++[.)]) )++"  # of a list's item or a quotation
 _DEEP_INDENTATION = regex(rf"\n(?:    | *+(?:\t|{_MARKERS}    ))")
-_INDENTATION = regex(rf"\n([ \t]*+)(?:({_MARKERS})( ++))?(?<!\n)")
+_INDENTATION, _GAP_BEHIND_MARKERS = regex(r"\n([ \t]++)"), regex(rf"(\n{_MARKERS})( ++)")
 
 _BRACES = r"\{(?>[^{}]++|\{(?>[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _JSX_TAG = rf"""<(?:/?[A-Za-z][\w.-]*+(?:\s(?>[^<>"'{{}}`]++|"[^"]*+"|'[^']*+'|{_BRACES})*+|/)?|/?)>"""
@@ -128,7 +128,8 @@ def without_indentation(text: str) -> str:
     while match := _DEEP_INDENTATION.search(lines, position):
         code = code or Code(lines)
         if not (position := code.end_of_fence_at(match.start()) or 0):
-            return _INDENTATION.sub(lambda line: "{0}{2}\n{1}".format(*line.groups("")), lines)[1:]
+            lines = _INDENTATION.sub(lambda line: line[1] + "\n", lines)
+            return _GAP_BEHIND_MARKERS.sub(r"\2\1", lines)[1:]
     return text
 
 

@@ -81,9 +81,15 @@ class Plugins:
 
     def may_add_anchor(self, anchor: str) -> bool:
         """Whether a script of the site's own changes the text of pages, and writes this id or works ids out."""
+        return self._written_ids is None or anchor in self._written_ids
+
+    @cached_property
+    def _written_ids(self) -> set[str] | None:
+        """None if they may be any."""
         scripts = "\n".join(filter(_CHANGES_PAGES.search, self._scripts))
-        is_named = any(name == anchor for _, name in _FIXED_ID.findall(scripts))
-        return is_named or bool(_WRITES_IDS.search(_FIXED_ID.sub("", scripts)))
+        if _WRITES_IDS.search(_FIXED_ID.sub("", scripts)):
+            return None
+        return {name for _, name in _FIXED_ID.findall(scripts)}
 
     @cached_property
     def may_rewrite_links(self) -> bool:

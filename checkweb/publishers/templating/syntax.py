@@ -7,10 +7,10 @@ from checkweb.documents.markdown.dialect import Dialect
 from checkweb.documents.markdown.rewrites import Rewrite, blank, replacing, without_indentation
 from checkweb.documents.markup import NOWHERE, Link, Markup, Syntax
 
-# A tag's spaces and quotes would end a link. So while the text is parsed, each ASCII character inside a tag is
-# replaced by one for private use, which means nothing to the parser and can be turned back afterwards.
+# A tag's spaces and quotes would end a link. So while the text is parsed, the spaces and punctuation inside a tag
+# are replaced by characters for private use, which mean nothing to the parser and can be turned back afterwards.
 _PRIVATE_USE = 0xF0000
-_HIDDEN = {code: _PRIVATE_USE + code for code in range(128)}
+_HIDDEN = {code: _PRIVATE_USE + code for code in range(128) if not chr(code).isalnum()}
 _REVEALED = {hidden: code for code, hidden in _HIDDEN.items()}
 _ANCHOR_IN = "anchor in "
 
