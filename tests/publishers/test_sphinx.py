@@ -248,3 +248,9 @@ def test_a_term_or_a_document_that_is_close_to_one_of_the_projects_is_suspect():
     page += ":term:`guest rooms` :term:`iterator` :doc:`price` :doc:`faq`"
     commit({"conf.py": conf, "index.rst": page, "prices.rst": "", "notes.md": "[a](pricess) [b](tut-venv)"})
     assert faults(check(".")) == dict.fromkeys(["guest rooms", "price", "pricess"], "warning foreign-label")
+
+
+def test_a_label_that_an_extension_may_write_is_suspect_only_if_it_is_very_close():
+    page = ".. _debugging_modules:\n\nModules\n=======\n\n:ref:`debug_module` :ref:`debugging-modules`"
+    commit({"conf.py": "extensions = ['sphinx_antsibull_ext']", "index.rst": page})
+    assert faults(check(".")) == {"debugging-modules": "warning foreign-label"}

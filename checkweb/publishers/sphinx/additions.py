@@ -33,6 +33,7 @@ class Additions:
         self._files, self._conf = project.files, project.conf
         self._extensions = " ".join(project.extensions)
         self._scripts = Scripts(project.files, project.folder)
+        self.write_many_labels = bool(_WRITES_LABELS.search(self._extensions))
 
     def may_add_file(self, name: str, stubs: Iterable[str] = ()) -> bool:
         """`stubs` are the folders that autosummary fills."""
@@ -58,7 +59,7 @@ class Additions:
 
     def may_define(self, name: str, directives: Collection[str]) -> bool:
         """Whether anything else may define a label or a term. `directives` are the unknown ones that are in use."""
-        if _WRITES_LABELS.search(self._extensions) or not self._conf.is_whole:
+        if self.write_many_labels or not self._conf.is_whole:
             return True
         if name.startswith("sphx_glr") and "gallery" in self._extensions:
             return True

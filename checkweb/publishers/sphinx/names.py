@@ -15,7 +15,8 @@ from checkweb.publishers.targets import NEEDS_BUILD, WORKS, File, Flawed, Target
 
 PAGES_OF_EVERY_BUILD = ("genindex", "modindex", "py-modindex", "search")  # each is a label too
 UNKNOWN_LABEL, FOREIGN_LABEL = Flawed("unknown-label"), Flawed("foreign-label")
-_END, _CLOSE = 4, 0.8  # letters; and a likeness, from 0 to 1
+_END = 4  # letters
+_CLOSE, _VERY_CLOSE = 0.8, 0.9  # likenesses, from 0 to 1
 _DIGITS = regex(r"\d+")
 _A_HABIT = 3  # links that name another project
 _MOST_SLIPS = 25  # unknown labels; a project with more relies on their being looked up in other projects
@@ -82,8 +83,10 @@ class Names:
         return None
 
     def _resembles(self, kind: str, name: str) -> bool:
-        ends = name[:_END], name[-_END:]
-        return _is_close(name, {other for end in ends for other in self._names_by_end.get((kind, end), ())})
+        """The labels that an extension writes are about the same things as the project's own, and so are like them."""
+        relatives = {other for end in (name[:_END], name[-_END:]) for other in self._names_by_end.get((kind, end), ())}
+        may_be_written = kind == "label" and self._additions.write_many_labels
+        return _is_close(name, relatives, _VERY_CLOSE if may_be_written else _CLOSE)
 
     @cached_property
     def _names_by_end(self) -> dict[tuple[str, str], list[str]]:
@@ -130,8 +133,8 @@ class Names:
         return [name for kind, name in self._definitions if kind == "directive"]
 
 
-def _is_close(name: str, own_names: Iterable[str]) -> bool:
+def _is_close(name: str, own_names: Iterable[str], likeness: float = _CLOSE) -> bool:
     """A name that was mistyped or changed is close to one of the project's own. Another project's seldom is."""
     # Names that differ in a number, such as those of releases, are each other's equals.
     others = [each for each in own_names if _DIGITS.findall(each) == _DIGITS.findall(name)]
-    return bool(get_close_matches(name, others, 1, _CLOSE))
+    return bool(get_close_matches(name, others, 1, likeness))
