@@ -1,7 +1,7 @@
 """Links that fail on the forge, in files that are written for a program whose rules checkweb does not know.
 
-Three things show such files: most links of one style fail in their folder, they translate a generator's pages, or
-they lie below an _index.md, as Hugo's pages do.
+Four things show such files: most links of one style fail in their folder, they translate a generator's pages, they
+lie below an _index.md, as Hugo's pages do, or they are called templates.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from checkweb.patterns import regex
 from checkweb.publishers.files import folder_of, folders_above, join, without_ending
 from checkweb.publishers.repository import Repository
 from checkweb.publishers.styles import style_of
-from checkweb.publishers.targets import is_absolute, split
+from checkweb.publishers.targets import is_absolute, is_templated, split
 
 _FEWEST_LINKS, _FEWEST_TARGETS = 5, 3  # one file that has moved is no convention, however often it is linked
 _LANGUAGE = regex(r"(?<![^/])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/")
@@ -47,7 +47,7 @@ def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set
 
     excused: defaultdict[str, set[Link]] = defaultdict(set)
     for file in files:
-        if links := {*_in_a_translation(site, file), *_in_hugos_content(site, file)}:
+        if links := {*_in_a_translation(site, file), *_in_hugos_content(site, file), *_in_a_template(site, file)}:
             excused[file] = links
     for file, link, style in suspects:
         if follows_one(file, style):
@@ -70,10 +70,18 @@ def _in_hugos_content(site: Repository, file: str) -> Iterator[Link]:
         return
     address = folder_of(file) if file.endswith(("/index.md", "/_index.md")) else f"{without_ending(file)}/"
     for link in site.forge.markup_of(file).links:
-        if site.judge(link, file).reason == "not-found" and not is_absolute(link.written):
+        if link.form == "undefined" and "]: {{" in files.text(file):  # such a definition hides those that follow it
+            yield link
+        elif site.judge(link, file).reason == "not-found" and not is_absolute(link.written):
             name = join(address, split(link.written)[0]).rstrip("/")
             if not name.endswith(".md") and (files.kind_of(name) or files.is_file(f"{name}.md")):
                 yield link
+
+
+def _in_a_template(site: Repository, file: str) -> Iterator[Link]:
+    """The links that a program fills in."""
+    links = site.forge.markup_of(file).links if "template" in file.lower() else ()
+    return (link for link in links if is_templated(link.written))
 
 
 def _originals_of(site: Repository, file: str) -> Iterator[str]:

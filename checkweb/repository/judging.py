@@ -20,6 +20,11 @@ class Linked(NamedTuple):
     flaws: dict[str, str]  # as written, with their reasons
     skipped: list[str]  # a reason for each
 
+    @property
+    def misses_something(self) -> bool:
+        """A file, or a reference's definition."""
+        return any(each.reason == "not-found" for each in self.local) or "undefined-reference" in self.flaws.values()
+
 
 def judge_all(site: Repository, files: Sequence[str], processes: int) -> dict[str, Linked | None]:
     """None stands for a file on which checkweb failed. Judging it again raises the error."""
@@ -33,7 +38,7 @@ def judge_all(site: Repository, files: Sequence[str], processes: int) -> dict[st
     links = sum(len(site.publisher_of(file).markup_of(file).links) for file in files)
     processes = min(processes, 1 + links // _LINKS_FOR_A_FORK)
     linked = SharedWork(judge_or_fail, files, processes, _packed, _unpacked).results()
-    missing = [file for file, each in linked.items() if each and any(one.reason == "not-found" for one in each.local)]
+    missing = [file for file, each in linked.items() if each and each.misses_something]
     if unpublished := [file for file in missing if site.publisher_of(file) is site.forge]:
         from checkweb.repository.conventions import unknown_conventions
 

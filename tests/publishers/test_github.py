@@ -150,3 +150,15 @@ def test_the_inputs_beside_a_tests_expected_outputs_are_not_read():
     files = dict.fromkeys(["tests/compare/a.md", "tests/compare/parts/b.md"], "[a](input)")
     files |= {"tests/compare/expected/a.txt": "", "tests/expected/b.txt": "", "tests/notes/plan.md": "[a](gone.md)"}
     assert dead_links(files) == ["gone.md"]
+
+
+@pytest.mark.parametrize(("folder", "dead"), [("templates", ["gone.md"]), ("notes", ["gone.md", "{{url}}"])])
+def test_a_template_may_leave_a_link_to_be_filled_in(folder, dead):
+    assert dead_links({f"{folder}/mail.md": "[a]({{url}}) [b](gone.md)"}) == dead
+
+
+def test_hugo_reads_the_definitions_that_follow_one_with_a_shortcode():
+    commit({"docs/a.md": '[our chat][chat]\n\n[news]: {{< ref "/news" >}}\n[chat]: https://chat.example/'})
+    assert [finding.reason for finding in check(".", no_external=True).findings] == ["undefined-reference"]
+    commit({"docs/_index.md": ""})
+    assert check(".", no_external=True).findings == []
