@@ -151,3 +151,9 @@ def test_an_import_that_a_formatter_has_escaped():
     files = {"docusaurus.config.js": "module.exports = {presets: ['classic']}", "docs/_part.md": "## Prices"}
     assert dead_links(files | {"docs/a.md": page}) == ["./\\_gone.md"]
     assert dead_links({"docs/_gone.md": ""}) == ["#lost"]
+
+
+def test_a_version_that_has_been_taken_off_the_site():
+    files = {"docusaurus.config.js": "module.exports = {presets: ['classic']}", "versions.json": '["2"]'}
+    files |= {f"versioned_docs/version-{n}/a.md": f"![a](/{n}.png) [b](./{n}.md) [c](/docs/1/a)" for n in (1, 2)}
+    assert dead_links(files) == ["./2.md", "/2.png", "/docs/1/a"]

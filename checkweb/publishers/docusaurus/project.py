@@ -143,9 +143,11 @@ class Docusaurus(JavaScriptSite):
     def resolve_in_a_page(self, link: Link, file: str) -> Target:
         if link.written.startswith("pathname://"):
             return NEEDS_BUILD  # the author's way to say that the target is none of Docusaurus's pages
+        is_local, place = not is_absolute(link.written), self._routes.place_of(file)
+        if is_local and place and place.section.is_retired:
+            return NEEDS_BUILD
         if link.form == "include":
             return self.to_a_file(name) if (name := self._imported(link.written, file)) else NEEDS_BUILD
-        is_local = not is_absolute(link.written)
         if is_local and self.address_of(file) is None and not self._routes.is_a_part(file):
             return NEEDS_BUILD  # a draft, or the translation of a page that has gone
         return super().resolve_in_a_page(link, file)

@@ -29,6 +29,7 @@ class Section:
         suffix = "" if self.id == "default" else f"-{self.id}"
         self.translated = f"docusaurus-plugin-content-{self.kind}{suffix}/"  # its folder within a language's
         self.is_built = True
+        self.is_retired = False  # it is a version that has been taken off the site, and whose files were kept
         self.is_known = options["path"].is_known and options["routeBasePath"].is_known
         include, exclude = options["include"], options["exclude"]
         self._is_included = glob_matcher(include.texts()) if include and include.is_wholly_known else None
@@ -128,9 +129,11 @@ def _sections(files: Files, site: str, kind: str, options: Setting) -> Iterator[
         built = [version for version in built if version in only.texts()]
     newest = next((version for version in built if version != "current"), "current")
     last = options["lastVersion"].text(newest) if options["lastVersion"].is_known else newest
-    for version in dict.fromkeys(["current", *released]):
+    folders = files.listing(f"{site}{_prefix_of(options)}versioned_docs/")
+    on_disk = [name.removeprefix("version-") for name in folders if name.startswith("version-")]
+    for version in dict.fromkeys(["current", *released, *on_disk]):
         docs = Docs(site, options, version, last)
-        docs.is_built = version in built
+        docs.is_built, docs.is_retired = version in built, version not in ("current", *released)
         yield docs
 
 
