@@ -201,3 +201,10 @@ def test_a_shortcode_that_reads_one_file_adds_only_its_anchors():
 def test_a_script_may_import_the_pages_of_a_list():
     files = {"hugo.toml": "", "hack/import.py": "read('imports')", "imports/inn/rules": '"/HELP.md","/support.md"'}
     assert dead_links(files | {"content/a.md": "[a](/support/) [b](/gone/)"}) == ["/gone/"]
+
+
+def test_a_template_may_write_a_redirect_for_each_name_of_a_list():
+    rules = '{{ range slice "faq" "setup" }}\n{{ printf "/docs/%s/*" . }} /docs/2/{{ . }}/:splat\n{{ end }}'
+    page = "[a](/docs/faq) [b](/docs/setup/linux/) [c](/docs/gone/) [d](/docs/2/setup/)"
+    files = {"hugo.toml": "", "layouts/index.redirects": rules, "content/docs/a.md": page}
+    assert dead_links(files) == ["/docs/2/setup/", "/docs/gone/"]

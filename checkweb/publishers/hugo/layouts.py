@@ -19,6 +19,7 @@ _ADD_NO_ANCHORS = frozenset(
 )
 _READS_ANY_TEXT = regex(r"[rR]eadFile|GetRemote|[\n\"`][ \t]*#{1,6} [^\n]*(?:\{\{|%[sv])")
 _READS_A_FILE = regex(r'[rR]eadFile\s+"([^"\n]+)"')
+_LIST_OF_NAMES = regex(r'\bslice(?:\s+"[^"\n]+")+')
 _SHOWS_A_PAGE = regex(r"\.(?:Content|RawContent|RenderShortcodes|Render)\b")
 _PARTIAL = regex(r"""\bpartial(?:Cached|s\.Include\w*)?\s+(?:"([^"]*)"|\S)""")
 
@@ -86,15 +87,20 @@ class Layouts:
         rules = (
             rule for each in (path, path.rstrip("/")) for rule, _ in self._redirects.matching(f"https://host{each}")
         )
-        return any(rule.status < 400 for rule in rules)
+        # It may also write a rule for each name of a list, as a section's or as one in a section.
+        listed = "".join(_LIST_OF_NAMES.findall(self._template_of_redirects))
+        return any(rule.status < 400 for rule in rules) or any(f'"{name}"' in listed for name in path.split("/")[1:3])
+
+    @cached_property
+    def _template_of_redirects(self) -> str:
+        files = (file for mount in self.mounts for file in self._files.below(mount.source))
+        return "\n".join(self._files.text(file) for file in files if re.search(r"[._]redir\w*$", file))
 
     @cached_property
     def _redirects(self) -> Rules:
         from checkweb.project.hosting import netlify
 
-        files = (file for mount in self.mounts for file in self._files.below(mount.source))
-        text = "\n".join(self._files.text(file) for file in files if re.search(r"[._]redir\w*$", file))
-        lines = re.findall(r"(?m)^[ \t]*(/[^\s{]*[ \t].*)", text)
+        lines = re.findall(r"(?m)^[ \t]*(/[^\s{]*[ \t].*)", self._template_of_redirects)
         return Rules(netlify.host_in_redirects(re.sub(r"\{\{.*\}\}", "/", "\n".join(lines))).rules)
 
     def _with_partials(self, template: str) -> str | None:
