@@ -68,3 +68,9 @@ def test_what_a_script_puts_together_for_the_build():
     sheets = {f"sheets/docs/p{n}.md": "![a](../logo.png)" for n in range(11)}
     sheets |= {"sheets/mkdocs.yml": "", "sheets/logo.png": "", "sheets/docs/x.md": "![a](../gone.png)"}
     assert dead_links(english | german | sheets) == ["../gone.png", "gone.md"]
+
+
+def test_a_link_into_another_version():
+    settings, page = "site_url: https://inn.example/\n", "[a](/dev/guide/a/) [b](/guide/gone/) [c](gone.md)"
+    assert dead_links({"mkdocs.yml": settings, "docs/guide/a.md": page}) == ["/dev/guide/a/", "/guide/gone/", "gone.md"]
+    assert dead_links({"mkdocs.yml": settings + "extra: {version: {provider: mike}}"}) == ["/guide/gone/", "gone.md"]

@@ -102,7 +102,13 @@ class MkDocs(Publisher):
             or ("rss" in self._plugins and address.startswith("/feed_"))
             or any(address in addresses for addresses in self._redirects.values())
             or self._may_be_added(self._docs + address[1:])
+            or self._may_be_in_a_version(address)
         )
+
+    def _may_be_in_a_version(self, address: str) -> bool:
+        """mike publishes each version of the site in a folder of its own, such as /dev/."""
+        uses_mike = "mike" in self._plugins or self.settings.text("extra.version.provider") == "mike"
+        return uses_mike and not self.files.is_folder(self._docs + address[1:].partition("/")[0])
 
     def resolve(self, link: Link, file: str) -> Target:
         if link.form == "undefined":
