@@ -6,7 +6,7 @@ escapes and without the base path at which the site is published: "/guide/rooms/
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from checkweb.documents import default_syntax
@@ -58,7 +58,7 @@ class Publisher:
         self._anchors: dict[str, Anchors] = {}
 
     @classmethod
-    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
+    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator["Publisher"]:
         """Yield the project that a settings file describes, or none if the file is another program's."""
         yield cls(files, folder, settings_file)
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Self
 
 from checkweb.documents.markdown.dialect import MARKDOWN, MDX
 from checkweb.documents.markup import Link, Markup
@@ -13,6 +12,7 @@ from checkweb.publishers.javascript.globs import PARAMETER, glob_matcher, route_
 from checkweb.publishers.javascript.site import JavaScriptSite
 from checkweb.publishers.javascript.syntax import WithButtons, imported_pages
 from checkweb.publishers.javascript.values import Computed, Setting, plugins_in
+from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import github_slug, numbered
 from checkweb.publishers.targets import NEEDS_BUILD, Target, is_absolute, split
 
@@ -54,10 +54,14 @@ class Starlight(JavaScriptSite):
         self._add_sidebar(own["sidebar"])
 
     @classmethod
-    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Self]:
+    def recognise(cls, files: Files, folder: str, settings_file: str) -> Iterator[Publisher]:
         has_the_package = f'"{_PACKAGE}"' in files.text(f"{folder}package.json")
         if _PACKAGE in files.text(settings_file) or (has_the_package and files.is_folder(f"{folder}src/content/docs/")):
             yield cls(files, folder, settings_file)
+        else:
+            from checkweb.publishers.unknown import Other
+
+            yield Other(files, folder, settings_file)
 
     def _has_own_loader(self) -> bool:
         names = (

@@ -15,7 +15,7 @@ from checkweb.publishers.targets import NEEDS_BUILD, File, Target
 
 _TO_MARKDOWN = regex(r"(?!/)[^@]*\.(?:mdx?|adoc)")
 _FOR_THE_FORGE = regex(r"\.github/|(?i:readme|contributing|changelog|security|code_of_conduct|license)[^/]*$")
-_APPLICATION = regex(r"(?:next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
+_APPLICATION = regex(r"(?:astro|next|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+")  # its other folders hold code
 _MARKS = {"docs.json": "mintlify"}  # what a settings file with a common name must have
 _TEMPLATES = regex(r"(?:^|/)_(?:layouts|includes|templates)/")
 _IN_A_TEMPLATES_TAG = (

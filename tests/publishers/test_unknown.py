@@ -7,7 +7,7 @@ from checkweb.publishers.settings import FrontMatter
 from tests.conftest import check, commit, origins
 
 
-@pytest.mark.parametrize("settings", ["next.config.mjs", "_quarto.yml", ".vuepress/config.js"])
+@pytest.mark.parametrize("settings", ["next.config.mjs", "astro.config.mjs", "_quarto.yml", ".vuepress/config.js"])
 def test_only_what_holds_for_all_generators_is_checked(settings):
     page = "[a](/route/) [b](../route) [d](gone.md) [e](#own) [f](#not)\n## Part {#own}"
     commit({settings: "", "content/a.md": page, "README.md": "![a](gone.png)"})
