@@ -46,12 +46,12 @@ class Fetcher:
         try:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered
-                if request.body is None:  # a POST is never repeated, so it gets a new connection
+                is_a_post = request.body is not None  # it is never repeated, so it starts with a second try's care
+                if not is_a_post:
                     visit = await self._exchange(request, route, route.client)
-                if request.body is not None or (
-                    visit.status is None and await self._may_pass(request, route, visit, may_be_stale)
-                ):
-                    async with aclosing(route.new_client(lenient=visit.fault == "malformed-reply")) as fresh:
+                if is_a_post or (visit.status is None and await self._may_pass(request, route, visit, may_be_stale)):
+                    lenient = is_a_post or visit.fault == "malformed-reply"
+                    async with aclosing(route.new_client(lenient=lenient)) as fresh:
                         visit = await self._exchange(request, route, fresh)
             return visit
         finally:

@@ -4,7 +4,7 @@ import pytest
 
 import checkweb
 from tests.conftest import check, faults
-from tests.server import anchors, redirect, reply
+from tests.server import anchors, raw, redirect, reply
 
 FORM = """<title>Log in</title><form action=/search><input name=name></form>
 <form method=post action="{}"><input name=name><input type=password name=word><input type=hidden name=token value=t>
@@ -55,3 +55,10 @@ def test_a_login_that_fails_is_explained(members, fields, form, words):
     with pytest.raises(checkweb.CheckError, match=words) as failure:
         check(members.url, login=members.url + "/login", login_field=fields)
     assert "s3cret" not in str(failure.value) and not members.methods("/in/0")
+
+
+def test_an_answer_to_the_form_that_goes_on_after_its_end(site):
+    head = b"HTTP/1.1 302 Found\r\nLocation: /\r\nSet-Cookie: id=1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    site["/login"], site["/session"] = FORM.format("/session"), raw(head + b"0\r\n\r\n" * 2)
+    site["/"] = lambda request: reply(body=anchors("/lost" if request.cookies else "/"))(request)
+    assert list(faults(check(site.url, login=site.url + "/login", login_field=FIELDS), site)) == ["/lost"]

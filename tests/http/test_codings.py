@@ -37,6 +37,9 @@ ODD_REPLIES = {
     "two types": response(PAGE, "Content-Type: text/plain", HTML),
     "types in one line": response(PAGE, "Content-Type: text/plain, text/html, */*"),
     "bytes after the length": response(PAGE + b"\n<!-- 0.2 s -->", HTML, length=len(PAGE)),
+    "bytes after the last chunk": response(
+        b"%x\r\n%s\r\n0\r\n\r\n0\r\n\r\n" % (len(PAGE), PAGE), HTML, "Transfer-Encoding: chunked"
+    ),
     "a length beside chunks": response(
         b"%x\r\n%s\r\n0\r\n\r\n" % (len(PAGE), PAGE), HTML, "Transfer-Encoding: chunked"
     ),
