@@ -30,6 +30,7 @@ _PLAIN_VERBS = frozenset(
     | {"loeschen", "loschen", "entfernen", "bearbeiten", "supprimer", "effacer", "editer", "eliminar", "borrar"}
     | {"editar", "excluir", "apagar", "elimina", "cancella", "rimuovi", "verwijder", "verwijderen", "bewerken"}
 )
+_SURE_VERBS = _PLAIN_VERBS - {"mark"}  # which alone may be a name
 _VERBS = _PLAIN_VERBS | (
     {"create", "save", "update", "reset", "clear", "empty", "flush", "move", "copy", "clone", "merge", "vote", "like"}
     | {"watch", "follow", "star", "pin", "flag", "spam", "lock", "ban", "block", "protect", "unprotect", "hide"}
@@ -39,6 +40,11 @@ _VERBS = _PLAIN_VERBS | (
 _VERBS_OF_A_COMMAND = _VERBS | (
     {"set", "new", "submit", "install", "upgrade", "import", "drop", "change", "modify", "modifier", "modifica"}
     | {"refresh", "actualize", "collapse", "expand"}
+    | {"take", "steal", "claim", "assign", "resolve", "acknowledge", "grant", "promote", "demote", "kick", "mute"}
+)
+_COMMANDS_THAT_SHOW = frozenset(
+    {"view", "show", "display", "read", "preview", "print", "list", "index", "browse", "search", "download", "export"}
+    | {"history", "log", "diff", "blame", "raw", "source", "info", "details", "profile", "help", "next", "previous"}
 )
 # A command may run its words together, as in action=markpatrolled or action=deletecomment.
 _RUN_TOGETHER = regex(
@@ -51,6 +57,7 @@ _COMMAND_KEYS = frozenset(
 _ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
 _GOES_ON_AN_ORDER = frozenset({"this", "all", "selected", "as", "to", "from", "read", "unread"})
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_IS_A_PLURAL = regex(r"[^s]s$")
 _ACCENT = regex("[\u0300-\u036f]")
 
 _TOKEN_KEY = (
@@ -104,17 +111,27 @@ def acts(url: str, root: str | None = None) -> bool:
 
 def names_a_change(url: str, with_credentials: bool) -> bool:
     query = url.partition("?")[2]
-    return bool(query and _query_names_a_change(query)) or (with_credentials and _ends_in_an_action(path_of(url)))
+    if query and _query_names_a_change(query):
+        return True
+    return with_credentials and _ends_in_an_action(path_of(url), query)
 
 
 def is_an_order(label: str) -> bool:
     """As "Delete", "Add to cart" and "Toggle read" are, and the titles "Delete a branch" and "Mark" are not."""
     match _words_of(label):
         case [verb]:
-            return verb in _PLAIN_VERBS and verb != "mark"
+            return verb in _SURE_VERBS
         case [verb, following, *rest]:
             return verb in _PLAIN_VERBS and following in _GOES_ON_AN_ORDER and len(rest) <= 2
     return False
+
+
+def repeats_the_command(label: str, link: str) -> bool:
+    """As "Escalate" does on ?action=escalate&id=7. No list has every verb, so only those that show are trusted."""
+    word, query = label.strip().lower(), link.partition("#")[0].partition("?")[2]
+    if not word.isalpha() or word in _COMMANDS_THAT_SHOW or _IS_A_PLURAL.search(word) or not _has_an_id(query):
+        return False
+    return any(_is_a_command(key) and value.lower() == word for key, value in _pairs_of(query))
 
 
 def may_name_a_record(link: str) -> bool:
@@ -147,23 +164,41 @@ def administration_area_of(url: str) -> str | None:
 
 
 def _query_names_a_change(query: str) -> bool:
-    for pair in re.split("[&;]", query):
-        key, _, value = unquote(pair).partition("=")
+    for key, value in _pairs_of(query):
         key_words = _words_of(key)
         if key_words and key_words[0] in _PLAIN_VERBS and key_words[-1] not in _ONLY_DESCRIBE:
             return True
-        is_a_command = key.lower().strip("_") in _COMMAND_KEYS or key.lower().endswith("action")
-        if is_a_command and any(word in _VERBS_OF_A_COMMAND or _RUN_TOGETHER.match(word) for word in _words_of(value)):
+        if _is_a_command(key) and any(map(_is_a_verb_of_a_command, _words_of(value))):
             return True
     return False
 
 
-def _ends_in_an_action(path: str) -> bool:
-    """As /notes/7/delete, /notes/delete/7 and /cart/add-item do, and /help/how-to-delete-a-note does not."""
+def _pairs_of(query: str) -> list[tuple[str, str]]:
+    pairs = (unquote(pair).partition("=") for pair in re.split("[&;]", query))
+    return [(key, value) for key, _, value in pairs]
+
+
+def _has_an_id(query: str) -> bool:
+    return any(_ID.fullmatch(value) for _, value in _pairs_of(query))
+
+
+def _is_a_command(key: str) -> bool:
+    return key.lower().strip("_") in _COMMAND_KEYS or key.lower().endswith("action")
+
+
+def _is_a_verb_of_a_command(word: str) -> bool:
+    return not _VERBS_OF_A_COMMAND.isdisjoint((word, word.removeprefix("un"))) or bool(_RUN_TOGETHER.match(word))
+
+
+def _ends_in_an_action(path: str, query: str) -> bool:
+    """As /notes/7/delete, /delete/note/7 and /cart/add-item do, and /help/how-to-delete-a-note does not."""
     segments = [segment for segment in unquote(path).split("/") if segment]
     names = [segment for segment in segments if not _ID.fullmatch(segment)]
     if not names:
         return False
+    names_a_record = segments[-1] != names[-1] or _has_an_id(query)
+    if len(names) > 1 and names[-2].lower() in _SURE_VERBS and names_a_record:
+        return True
     name, has_id = _SCRIPT_ENDING.sub("", names[-1]), len(names) < len(segments)
     if "." in name and not has_id:  # a file, such as delete.html or add.png
         return False

@@ -31,6 +31,7 @@ LOGIN = {"header": ["Cookie: id=1"]}
         "/list?deleteItem=7",
         "/tags?do=count&_=be2b89f38115018a166c86a65a28acc3",
         "/board?action=collapse",
+        "/Ticket/Display.html?Action=Untake;id=3",
         "/i/?c=feed&a=actualize&id=3",
         "/index.php?action=supprimer&id=7",
     ],
@@ -50,6 +51,8 @@ def test_links_that_always_act(target):
         "/account/toggle_theme",
         "/cart/add-to-basket/7",
         "/delete.php?id=7",
+        "/Helpers/Toggle/TicketBookmark?id=3",
+        "/delete/comment/7",
         "/admin/",
         "/de/admin/users",
         "/blog/wp-admin/options.php",
@@ -70,6 +73,8 @@ def test_links_that_act_only_with_credentials(target):
         "/docs/admin/backups",
         "/api/delete.html",
         "/start",
+        "/edit/photos",
+        "/people/mark/photos/7",
         "/author/admin/",
         "/w?title=Delete&action=history",
         "/doku.php?id=a&do=login&sectok=",
@@ -179,3 +184,11 @@ def test_an_unwritten_page_may_be_marked_around_its_link(site):
     marked = '<span class="createlink"><a href="/w.cgi?do=create&amp;page={}">?</a>x</span>'
     site["/"] = f'{marked.format("Discussion")}<div id="content">{marked.format("Bread")}</div>'
     assert faults(check(site.url), site) == {"/w.cgi?do=create&page=Bread": "warning unwritten-page"}
+
+
+def test_a_label_that_repeats_an_unknown_command_is_an_order(site):
+    commands = {"Escalate": "escalate", "History": "history", "Replies": "replies", "Room 7": "room"}
+    site["/"] = "".join(f'<a href="/{each}?do={each}&amp;id=7">{label}</a>' for label, each in commands.items())
+    requested = {url.partition("?")[0] for url in faults(check(site.url, **LOGIN), site)}
+    assert requested == {"/history", "/replies", "/room"}
+    assert len(faults(check(site.url), site)) == 4

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from checkweb.documents.html.tree import labels_of, parse_html
-from checkweb.model.actions import is_an_order, may_name_a_record
+from checkweb.model.actions import is_an_order, may_name_a_record, repeats_the_command
 
 
 def links_with_orders(html: str, hrefs: Iterable[str]) -> set[str]:
@@ -18,5 +18,6 @@ def links_with_orders(html: str, hrefs: Iterable[str]) -> set[str]:
             continue
         labels = labels_of(link) + [image.attrs.sget("alt") for image in link.css("img")]
         if any(labels):
-            (orders if any(map(is_an_order, labels)) else others).add(href)
+            gives_an_order = any(is_an_order(label) or repeats_the_command(label, href) for label in labels)
+            (orders if gives_an_order else others).add(href)
     return orders - others
