@@ -14,7 +14,7 @@ from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, folders_above, join, join_folder, without_ending
 from checkweb.publishers.github import GitHub
 from checkweb.publishers.settings import Settings, read_settings
-from checkweb.publishers.slugs import github_slug, numbered, split_attributes
+from checkweb.publishers.slugs import github_slug, letters_of, numbered, split_attributes
 from checkweb.publishers.targets import NEEDS_BUILD, File, Target, is_templated, split
 
 _SETTINGS = (".gitbook.yaml", ".gitbook.yml")
@@ -160,7 +160,7 @@ def _is_near(anchor: str, titles: set[str]) -> bool:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", _without_accents(text).lower())
+    return letters_of(_without_accents(text))
 
 
 def _without_accents(text: str) -> str:

@@ -147,7 +147,14 @@ class Publisher:
             beside = (name for top in (*self.assets, *self.content) for name in self.files.listing(top + folder))
             alike = (name for name in beside if ending_of(name) == ending_of(address))
             return bool(folder) and any(self.file_at(f"/{folder}{name}") for name in alike)
-        return bool(folder) and any(output.startswith(folder) for output in self._pages_by_output)
+        return bool(folder) and folder in self._folders_with_pages
+
+    @cached_property
+    def _folders_with_pages(self) -> set[str]:
+        """One that holds only folders, such as those of versions, is often redirected into one of them."""
+        paths = {output.removesuffix("index.html").rstrip("/") for output in self._pages_by_output}
+        folders = set(map(folder_of, paths))
+        return {folder_of(path) for path in paths if f"{path}/" not in folders}
 
     def below_content(self, file: str) -> str:
         """A file's path from its folder of content."""

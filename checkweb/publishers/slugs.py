@@ -57,3 +57,8 @@ def with_own_ids(headings: Iterable[str], slug: Slug, joint: str = "-", taken: I
     parts = [split_attributes(heading) for heading in headings]
     made = numbered((slug(text) for text, own in parts if not own), joint, taken)
     return [own or next(made) for _, own in parts]
+
+
+def letters_of(text: str) -> str:
+    """What is left of a heading under any rule for slugs: its letters and digits, in lower case."""
+    return re.sub(r"[\W_]+", "", text).lower()

@@ -6,15 +6,19 @@ lie below an _index.md, as Hugo's pages do, or they are called templates.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
 from checkweb.documents.markup import Link
 from checkweb.patterns import regex
 from checkweb.publishers.files import folder_of, folders_above, join, without_ending
-from checkweb.publishers.repository import Repository
+from checkweb.publishers.repository import Judged, Repository
+from checkweb.publishers.slugs import letters_of
 from checkweb.publishers.styles import style_of
 from checkweb.publishers.targets import is_absolute, is_templated, split
 
 _FEWEST_LINKS, _FEWEST_TARGETS = 5, 3  # one file that has moved is no convention, however often it is linked
+_FILES_FOR_A_LINK = 10  # among many files, some slips look like addresses, such as www.example.org/rooms
+_FROM_THE_TOP, _TO_AN_ADDRESS = "from the top", "to an address"  # styles of link
 _LANGUAGE = regex(r"(?<![^/])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/")
 
 
@@ -22,10 +26,12 @@ class _Tally:
     def __init__(self) -> None:
         self.working = self.failing = 0
         self.missing: set[str] = set()
+        self.files = 0  # counted only for links to addresses
 
     @property
     def is_a_convention(self) -> bool:
-        return self.failing >= max(_FEWEST_LINKS, self.working + 1) and len(self.missing) >= _FEWEST_TARGETS
+        fewest = max(_FEWEST_LINKS, self.working + 1, self.files // _FILES_FOR_A_LINK)
+        return self.failing >= fewest and len(self.missing) >= _FEWEST_TARGETS
 
 
 def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set[Link]]:
@@ -34,7 +40,7 @@ def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set
         (file, link, style)
         for file in files
         for link in site.forge.markup_of(file).links
-        if (style := _generators_style(link)) and site.judge(link, file).reason == "not-found"
+        for style in _styles_that_would_excuse(site, link, file)
     ]
     # A file's neighbours count even if they are not being checked, so that one file alone gets the same verdict.
     folders = {folder_of(file) for file, _, _ in suspects}
@@ -53,6 +59,18 @@ def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set
         if follows_one(file, style):
             excused[file].add(link)
     return excused
+
+
+def _styles_that_would_excuse(site: Repository, link: Link, file: str) -> Sequence[str]:
+    """A file's generator also has its own rule for anchors, which may keep punctuation or add the heading above."""
+    style = _generators_style(link)
+    judged = site.judge(link, file) if style or "#" in link.written else Judged()
+    if judged.reason == "missing-fragment":
+        anchors = set(map(letters_of, site.publisher_of(judged.page).anchors_of(judged.page).names)) - {""}
+        wanted = letters_of(unquote(judged.fragment))
+        is_close = any(wanted.removeprefix(above) in anchors for above in ("", *anchors))
+        return (_FROM_THE_TOP, _TO_AN_ADDRESS) if is_close else ()
+    return [style] if style and judged.reason == "not-found" else ()
 
 
 def _in_a_translation(site: Repository, file: str) -> Iterator[Link]:
@@ -104,10 +122,13 @@ def _tallies(site: Repository, names: Iterable[str]) -> defaultdict[tuple[str, s
     for file in names:
         if site.publisher_of(file) is not site.forge or site.forge.syntax_of(file) is None:
             continue
+        folders = folders_above(file) or [""]
+        for folder in folders:
+            tallies[folder, _TO_AN_ADDRESS].files += 1
         for link in site.forge.markup_of(file).links:
             if style := _generators_style(link):
                 judged = site.judge(link, file)
-                for tally in (tallies[folder, style] for folder in folders_above(file) or [""]):
+                for tally in (tallies[folder, style] for folder in folders):
                     if judged.reason == "not-found":
                         tally.failing += 1
                         tally.missing.add(judged.url)
@@ -124,5 +145,5 @@ def _generators_style(link: Link) -> str | None:
         return "with a template"
     is_from_the_top, ending = style_of(path)
     if is_from_the_top:
-        return "from the top"
-    return "to an address" if ending in ("", "/", ".html") else None
+        return _FROM_THE_TOP
+    return _TO_AN_ADDRESS if ending in ("", "/", ".html") else None

@@ -22,8 +22,9 @@ class Linked(NamedTuple):
 
     @property
     def misses_something(self) -> bool:
-        """A file, or a reference's definition."""
-        return any(each.reason == "not-found" for each in self.local) or "undefined-reference" in self.flaws.values()
+        """A file, an anchor, or a reference's definition."""
+        reasons = {*(each.reason for each in self.local), *self.flaws.values()}
+        return not reasons.isdisjoint(("not-found", "missing-fragment", "undefined-reference"))
 
 
 def judge_all(site: Repository, files: Sequence[str], processes: int) -> dict[str, Linked | None]:

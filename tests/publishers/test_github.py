@@ -162,3 +162,15 @@ def test_hugo_reads_the_definitions_that_follow_one_with_a_shortcode():
     assert [finding.reason for finding in check(".", no_external=True).findings] == ["undefined-reference"]
     commit({"docs/_index.md": ""})
     assert check(".", no_external=True).findings == []
+
+
+def test_an_unknown_generator_has_its_own_rule_for_anchors():
+    page = "## Options\n### envPrefix\n[a](#Options-envPrefix) [b](#gone)"
+    assert dead_links({"docs/a.md": page}) == ["#Options-envPrefix", "#gone"]
+    assert dead_links({"docs/b.md": " ".join(f"[a](page-{n})" for n in range(5))}) == ["#gone"]
+
+
+def test_a_few_slips_among_many_files_are_no_convention():
+    slips = [f"www.inn.example/{n}" for n in range(5)]
+    assert dead_links({"docs/a.md": " ".join(f"[a]({each})" for each in slips)}) == []
+    assert dead_links({f"docs/{n}.md": "" for n in range(60)}) == slips

@@ -191,3 +191,9 @@ def test_the_sources_answer_for_a_file_only_among_its_like():
     urls = [f"https://inn.example/{path}" for path in ("docs/rooms.json", "docs/gone.html", "maps/gone.png")]
     files = {"_config.yml": "url: https://inn.example\nplugins: [jekyll-authors]", "maps/town.png": ""}
     assert dead_links(files | {"docs/a.md": PAGE + " ".join(f"[a]({url})" for url in urls)}) == urls[1:]
+
+
+def test_the_sources_do_not_answer_for_a_folder_of_versions():
+    urls = [f"https://inn.example/docs/{path}" for path in ("rooms", "2/gone")]
+    files = {"_config.yml": "url: https://inn.example", "docs/2/index.md": PAGE}
+    assert dead_links(files | {"docs/2/rooms.md": PAGE + " ".join(f"[a]({url})" for url in urls)}) == urls[1:]

@@ -254,3 +254,9 @@ def test_a_label_that_an_extension_may_write_is_suspect_only_if_it_is_very_close
     page = ".. _debugging_modules:\n\nModules\n=======\n\n:ref:`debug_module` :ref:`debugging-modules`"
     commit({"conf.py": "extensions = ['sphinx_antsibull_ext']", "index.rst": page})
     assert faults(check(".")) == {"debugging-modules": "warning foreign-label"}
+
+
+def test_an_extension_that_writes_pages_adds_no_image_to_a_folder_of_images():
+    page = ".. image:: maps/gone.png\n.. image:: plots/made.png\n"
+    files = {"conf.py": "extensions = ['sphinx_gallery.gen_gallery']", "index.rst": page, "maps/town.png": ""}
+    assert dead_links(files) == ["maps/gone.png"]

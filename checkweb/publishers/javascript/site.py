@@ -22,6 +22,7 @@ from checkweb.publishers.javascript.modules import Modules
 from checkweb.publishers.javascript.syntax import Menu
 from checkweb.publishers.javascript.values import Plugin, Quoted, Setting
 from checkweb.publishers.publisher import Publisher
+from checkweb.publishers.slugs import letters_of
 from checkweb.publishers.targets import NEEDS_BUILD, Dead, File, Outside, Target, is_absolute, split
 
 if TYPE_CHECKING:
@@ -212,14 +213,14 @@ class JavaScriptSite(Publisher):
 
     def _has_a_namesake(self, path: str) -> bool:
         """Code that moves pages still takes their names from their files, their front matter or the settings."""
-        return _letters(path.rpartition("/")[2].removesuffix(".md")) in self._names
+        return letters_of(path.rpartition("/")[2].removesuffix(".md")) in self._names
 
     @cached_property
     def _names(self) -> str:
         front_matters = (self.markup_of(file).front_matter for file in self.sources)
         in_menus = {link.written for menu in self._menus.values() for link in menu.links}
         settings = (line for line in self.settings.words().splitlines() if line.strip('"') not in in_menus)
-        return "\n".join(map(_letters, (*self.files.below(self.folder), *self.sources, *front_matters, *settings)))
+        return "\n".join(map(letters_of, (*self.files.below(self.folder), *self.sources, *front_matters, *settings)))
 
     def pages(self) -> dict[str, str]:
         """The site's pages, by their addresses."""
@@ -254,9 +255,9 @@ class JavaScriptSite(Publisher):
         name = unquote(fragment)
         if self.address_of(file) is None or _NAMES_NO_SECTION.match(name):
             return None
-        if self.has_own_slugs and _letters(name) in map(_letters, self.anchors_of(file).names):
+        if self.has_own_slugs and letters_of(name) in map(letters_of, self.anchors_of(file).names):
             return None
-        if len(_letters(name)) > 3 and _letters(name) in self._own_plugins_letters:
+        if len(letters_of(name)) > 3 and letters_of(name) in self._own_plugins_letters:
             return None  # a plug-in may add this heading
         pages = file, *filter(None, self.parts_of(file))
         return None if any(self._components.may_add_anchor(page, name) for page in pages) else False
@@ -264,7 +265,7 @@ class JavaScriptSite(Publisher):
     @cached_property
     def _own_plugins_letters(self) -> str:
         plugins = (each for each in (*self.plugins, *self.markdown_plugins) if not each.name)
-        return "\n".join(_letters(plugin.item.words()) for plugin in plugins)
+        return "\n".join(letters_of(plugin.item.words()) for plugin in plugins)
 
     @cached_property
     def _components(self) -> "Components":
@@ -287,7 +288,3 @@ def page_names(folder: str, path: str) -> list[str]:
     if ending_of(path) in (".md", ".mdx"):
         return [folder + path]
     return [f"{folder}{path or 'index'}{ending}" for ending in (".md", ".mdx", "/index.md", "/index.mdx")]
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).lower()

@@ -46,8 +46,9 @@ class Additions:
             return False
         stem = self._project.name_of_document(name).rpartition("/")[2]
         is_a_modules_page = stem == "modules" or stem.partition(".")[0] in self._packages
-        is_in_an_empty_folder = not any(map(self._project.is_document, self._files.below(folder_of(name))))
-        return is_a_modules_page or is_in_an_empty_folder
+        beside = self._files.below(folder_of(name))
+        has_its_like = any(self._project.is_document(each) or ending_of(each) == ending_of(name) for each in beside)
+        return is_a_modules_page or not has_its_like
 
     def may_serve(self, address: str) -> bool:
         if _GIVEN_BY_THE_BUILD.match(address):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checkweb.patterns import regex
+from checkweb.publishers.slugs import letters_of
 
 _TAG = r"\{\{.{0,400}?\}\}|\{%.{0,400}?%\}"
 _ID = regex(rf"""(?:\bid|<a\s+name)=(?:"((?>{_TAG}|[^"\n])*+)"|'((?>{_TAG}|[^'\n])*+)'|((?>{_TAG}|[\w-])++))""")
@@ -41,8 +42,7 @@ class TemplateIds:
 
 def is_named_in(arguments: str, anchor: str) -> bool:
     """Whether an anchor may have been made from the arguments of a tag, such as its title."""
-    letters = re.sub(r"[\W_]+", "", re.sub(r"-\d+$", "", anchor.lower()))
-    return letters in re.sub(r"[\W_]+", "", arguments.lower())
+    return letters_of(re.sub(r"-\d+$", "", anchor)) in letters_of(arguments)
 
 
 def _values(template: str) -> Iterator[str]:
