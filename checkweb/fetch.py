@@ -46,7 +46,7 @@ class Fetcher:
         try:
             if not (request.public_only and route.exposure != "public"):
                 may_be_stale = route.has_answered
-                is_a_post = request.body is not None  # it is never repeated, so it starts with a second try's care
+                is_a_post = request.body is not None  # it is never repeated, so its one try is new and lenient
                 if not is_a_post:
                     visit = await self._exchange(request, route, route.client)
                 if is_a_post or (visit.status is None and await self._may_pass(request, route, visit, may_be_stale)):

@@ -30,7 +30,7 @@ _PLAIN_VERBS = frozenset(
     | {"loeschen", "loschen", "entfernen", "bearbeiten", "supprimer", "effacer", "editer", "eliminar", "borrar"}
     | {"editar", "excluir", "apagar", "elimina", "cancella", "rimuovi", "verwijder", "verwijderen", "bewerken"}
 )
-_SURE_VERBS = _PLAIN_VERBS - {"mark"}  # which alone may be a name
+_SURE_VERBS = _PLAIN_VERBS - {"mark"}  # "Mark" alone may be a name
 _VERBS = _PLAIN_VERBS | (
     {"create", "save", "update", "reset", "clear", "empty", "flush", "move", "copy", "clone", "merge", "vote", "like"}
     | {"watch", "follow", "star", "pin", "flag", "spam", "lock", "ban", "block", "protect", "unprotect", "hide"}
@@ -57,7 +57,7 @@ _COMMAND_KEYS = frozenset(
 _ONLY_DESCRIBE = frozenset({"date", "year", "month", "time", "at", "by", "filter"})  # as in ?publish_date=2026
 _GOES_ON_AN_ORDER = frozenset({"this", "all", "selected", "as", "to", "from", "read", "unread"})
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_IS_A_PLURAL = regex(r"[^s]s$")
+_IS_A_PLURAL = regex(r"[^s]s$")  # and so names a list, as "Replies" does
 _ACCENT = regex("[\u0300-\u036f]")
 
 _TOKEN_KEY = (

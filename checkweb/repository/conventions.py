@@ -6,6 +6,7 @@ lie below an _index.md, as Hugo's pages do, or they are called templates.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from urllib.parse import unquote
 
 from checkweb.documents.markup import Link
@@ -18,6 +19,7 @@ from checkweb.publishers.targets import is_absolute, is_templated, split
 
 _FEWEST_LINKS, _FEWEST_TARGETS = 5, 3  # one file that has moved is no convention, however often it is linked
 _FILES_FOR_A_LINK = 10  # among many files, some slips look like addresses, such as www.example.org/rooms
+_LONGEST_HEADING = 200  # letters
 _FROM_THE_TOP, _TO_AN_ADDRESS = "from the top", "to an address"  # styles of link
 _LANGUAGE = regex(r"(?<![^/])[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/")
 
@@ -36,12 +38,7 @@ class _Tally:
 
 def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set[Link]]:
     """For those of the forge's files that follow such a convention, return the failing links that do."""
-    suspects = [
-        (file, link, style)
-        for file in files
-        for link in site.forge.markup_of(file).links
-        for style in _styles_that_would_excuse(site, link, file)
-    ]
+    suspects = list(_suspects(site, files))
     # A file's neighbours count even if they are not being checked, so that one file alone gets the same verdict.
     folders = {folder_of(file) for file, _, _ in suspects}
     tallies = _tallies(site, (folder + name for folder in folders for name in site.files.listing(folder)))
@@ -61,16 +58,28 @@ def unknown_conventions(site: Repository, files: Sequence[str]) -> dict[str, set
     return excused
 
 
-def _styles_that_would_excuse(site: Repository, link: Link, file: str) -> Sequence[str]:
-    """A file's generator also has its own rule for anchors, which may keep punctuation or add the heading above."""
-    style = _generators_style(link)
-    judged = site.judge(link, file) if style or "#" in link.written else Judged()
-    if judged.reason == "missing-fragment":
-        anchors = set(map(letters_of, site.publisher_of(judged.page).anchors_of(judged.page).names)) - {""}
-        wanted = letters_of(unquote(judged.fragment))
-        is_close = any(wanted.removeprefix(above) in anchors for above in ("", *anchors))
-        return (_FROM_THE_TOP, _TO_AN_ADDRESS) if is_close else ()
-    return [style] if style and judged.reason == "not-found" else ()
+def _suspects(site: Repository, files: Sequence[str]) -> Iterator[tuple[str, Link, str]]:
+    """Each failing link with its file, and with a style that would excuse it if that were the folder's convention."""
+
+    @cache
+    def headings_of(page: str) -> set[str]:
+        return set(map(letters_of, site.publisher_of(page).anchors_of(page).names))
+
+    for file in files:
+        for link in site.forge.markup_of(file).links:
+            style = _generators_style(link)
+            judged = site.judge(link, file) if style or "#" in link.written else Judged()
+            if style and judged.reason == "not-found":
+                yield file, link, style
+            elif judged.reason == "missing-fragment" and _is_made_of(headings_of(judged.page), judged.fragment):
+                yield from ((file, link, _FROM_THE_TOP), (file, link, _TO_AN_ADDRESS))
+
+
+def _is_made_of(headings: set[str], fragment: str) -> bool:
+    """A generator has its own rule for anchors, which may keep punctuation, or start with the heading above."""
+    letters = letters_of(unquote(fragment))
+    cuts = range(min(len(letters), _LONGEST_HEADING))
+    return any(letters[cut:] in headings for cut in cuts if not cut or letters[:cut] in headings)
 
 
 def _in_a_translation(site: Repository, file: str) -> Iterator[Link]:
@@ -87,8 +96,9 @@ def _in_hugos_content(site: Repository, file: str) -> Iterator[Link]:
     if not any(files.is_file(f"{folder}_index.md") for folder in folders_above(file)):
         return
     address = folder_of(file) if file.endswith(("/index.md", "/_index.md")) else f"{without_ending(file)}/"
+    hides_definitions = "]: {{" in files.text(file)  # to the forge, one with a shortcode starts a paragraph
     for link in site.forge.markup_of(file).links:
-        if link.form == "undefined" and "]: {{" in files.text(file):  # such a definition hides those that follow it
+        if link.form == "undefined" and hides_definitions:
             yield link
         elif site.judge(link, file).reason == "not-found" and not is_absolute(link.written):
             name = join(address, split(link.written)[0]).rstrip("/")

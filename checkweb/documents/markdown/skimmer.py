@@ -44,7 +44,7 @@ _SIGNS = (
 )
 _END_OF_A_URL = regex(r"""(?>[?!.,:;'")\]]|</strong>|</em>)*+(?:\s|</(?:p|li|td|th|h[1-6])>|<br|\Z)""")
 _MAY_BE_AN_HTML_BLOCK = regex(r"\n[ \t>*+\d.)-]*+<[^\n]*+(?>\n[ \t]*+[^\n]++)*+")
-_MAY_OPEN_CODE = regex(r"[`$]|~~~|\n[ >*+\d.)-]*?(?:    |\t) *+\S")
+_MAY_OPEN_CODE = regex(r"[`$]|~~~|\n[ >*+\d.)-]{0,40}?(?:    |\t) *+\S")
 _MOST_SEARCHES = 300  # through the whole text
 
 HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
