@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from checkweb.documents.markup import Link, Markup
 from checkweb.model.fragments import LINES, indicates_a_part, is_found_by_a_forge
 from checkweb.patterns import regex
-from checkweb.publishers.files import ending_of, folder_of, join
+from checkweb.publishers.files import Files, ending_of, folder_of, join
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.slugs import github_slug, numbered, with_own_ids
 from checkweb.publishers.targets import WORKS, Dead, File, Flawed, Outside, Target, is_absolute, split
@@ -24,6 +24,10 @@ _PAGE_OF_A_REPOSITORY = regex(
 class GitHub(Publisher):
     name = "GitHub"
     content = ("",)
+
+    def __init__(self, files: Files, folder: str = "", settings_file: str = "") -> None:
+        super().__init__(files, folder, settings_file)
+        self._generators_anchors: dict[str, set[str]] = {}
 
     def address_of(self, file: str) -> str:
         return f"/{file}"
@@ -96,8 +100,11 @@ class GitHub(Publisher):
 
     def _is_for_a_generator(self, file: str, fragment: str) -> bool:
         """GitHub takes a heading's {#id} for text, so a file that has the anchor that way is shown elsewhere."""
-        texts = [heading.text for heading in self.markup_of(file).headings]
-        return any("{" in text for text in texts) and unquote(fragment) in with_own_ids(texts, github_slug)
+        if file not in self._generators_anchors:
+            texts = [heading.text for heading in self.markup_of(file).headings]
+            has_own_ids = any("{" in text for text in texts)
+            self._generators_anchors[file] = set(with_own_ids(texts, github_slug) if has_own_ids else ())
+        return unquote(fragment) in self._generators_anchors[file]
 
     def _has_lines(self, file: str, fragment: str) -> bool:
         """A file that is no page is shown as numbered lines, which a fragment such as L2-L3 names."""

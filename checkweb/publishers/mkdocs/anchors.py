@@ -17,21 +17,29 @@ _DOCUMENTED_OBJECT = r"^[ \t]*::: *([\w.:/-]+)"
 _UNKNOWN_TEXT = r"-8<-+ *$|\{%-? *(?:include|for|import)|\{!|\{\{ *[\w.]+\(|^\{\{ *[\w.]+ *\}\} *$|^#+ .*\{\{"
 
 
-def is_made_by_an_extension(fragment: str, text: str) -> bool:
-    with_icons = [title for title in _first_groups(_HEADING, text) if _ICON.search(title)]
-    titles = [*_first_groups(_TIGHT_HEADING, text), *with_icons]
-    return bool(_NUMBERED.match(fragment)) or fragment.strip("-") in _slugs_of(titles)
+class FurtherAnchors:
+    """A page's text is searched once, however many of its anchors seem missing."""
 
+    def __init__(self, text: str) -> None:
+        with_icons = [title for title in _first_groups(_HEADING, text) if _ICON.search(title)]
+        self._of_headings = _slugs_of([*_first_groups(_TIGHT_HEADING, text), *with_icons])
+        self._has_unknown_text = any(outside_code(_UNKNOWN_TEXT, text))
+        self._of_tabs = tuple(_slugs_of(_first_groups(_TAB, text)))
+        self._in_comments = {word for comment in _first_groups(_COMMENT, text) for word in comment.split()}
+        self._objects = _first_groups(_DOCUMENTED_OBJECT, text)
 
-def may_be_added(fragment: str, text: str) -> bool:
-    """Whether a plug-in, a hook, a macro or a named tab may give the page this anchor."""
-    if any(outside_code(_UNKNOWN_TEXT, text)):
-        return True
-    if re.sub(r"_\d+$", "", fragment).endswith(tuple(_slugs_of(_first_groups(_TAB, text)))):
-        return True
-    if any(fragment.strip("+") in comment.split() for comment in _first_groups(_COMMENT, text)):  # for a hook
-        return True
-    return any(_may_document(name, fragment) for name in _first_groups(_DOCUMENTED_OBJECT, text))
+    def include(self, fragment: str) -> bool:
+        """Whether an extension is sure to make this anchor."""
+        return bool(_NUMBERED.match(fragment)) or fragment.strip("-") in self._of_headings
+
+    def may_include(self, fragment: str) -> bool:
+        """Whether a plug-in, a hook, a macro or a named tab may give the page this anchor."""
+        return (
+            self._has_unknown_text
+            or re.sub(r"_\d+$", "", fragment).endswith(self._of_tabs)
+            or fragment.strip("+") in self._in_comments  # for a hook
+            or any(_may_document(name, fragment) for name in self._objects)
+        )
 
 
 def _may_document(name: str, fragment: str) -> bool:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from checkweb.documents.markdown.notebook import Notebook
 from checkweb.documents.markup import Link, Markup, Syntax
 from checkweb.publishers.files import Files, ending_of, folder_of, join, join_folder, without_ending
-from checkweb.publishers.mkdocs.anchors import is_made_by_an_extension, may_be_added
+from checkweb.publishers.mkdocs.anchors import FurtherAnchors
 from checkweb.publishers.mkdocs.syntax import MENU, PYTHON_MARKDOWN
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.settings import Settings, read_settings
@@ -33,6 +33,7 @@ class MkDocs(Publisher):
 
     def __init__(self, files: Files, folder: str, settings_file: str) -> None:
         super().__init__(files, folder, settings_file)
+        self._further_anchors: dict[str, FurtherAnchors] = {}
         self.settings = settings = _with_inherited(files, settings_file)
         self._docs = join_folder(folder, settings.text("docs_dir", "docs"))
         self._plugins = {name.rpartition("/")[2]: each for name, each in settings.sections("plugins").items()}
@@ -176,10 +177,11 @@ class MkDocs(Publisher):
         found = super().has_anchor(file, fragment)
         if found is not False:
             return found
-        text = "\n".join(self.files.text(each) for each in (file, *self.parts_of(file)) if each)
-        if is_made_by_an_extension(unquote(fragment), text):
-            return True
-        return None if may_be_added(unquote(fragment), text) else False
+        if file not in self._further_anchors:
+            text = "\n".join(self.files.text(each) for each in (file, *self.parts_of(file)) if each)
+            self._further_anchors[file] = FurtherAnchors(text)
+        further, name = self._further_anchors[file], unquote(fragment)
+        return further.include(name) or (None if further.may_include(name) else False)
 
     @property
     def _has_own_slugs(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from checkweb.documents.markdown.rewrites import Code
@@ -13,7 +14,7 @@ from checkweb.publishers.files import Files, ending_of, folder_of, without_endin
 from checkweb.publishers.publisher import Publisher
 from checkweb.publishers.scripts import Scripts
 from checkweb.publishers.settings import FrontMatter
-from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target
+from checkweb.publishers.targets import NEEDS_BUILD, WORKS, Dead, File, Flawed, Target, is_templated
 from checkweb.publishers.templating.ids import TemplateIds
 from checkweb.publishers.templating.syntax import page_of_anchor
 
@@ -24,10 +25,20 @@ _PLAIN_WORD = regex(r"[A-Za-z]+\b")
 _INLINE_MARKUP = regex(r"\]\([^()]*\)|<[^<>]*>")
 
 
+class _SecondReading(NamedTuple):
+    """What is asked of a page, with its parts, once one of its anchors seems missing."""
+
+    text: str  # without its code
+    missed: set[str]  # the anchors that the parser did not find
+    ids: TemplateIds
+    first_words: set[str]  # of the headings with a tag in them; "" for one that starts with no plain word
+    is_empty: bool  # so that a layout makes all of it
+
+
 class TemplatedSite(Publisher):
     def __init__(self, files: Files, folder: str, settings_file: str) -> None:
         super().__init__(files, folder, settings_file)
-        self._second_readings: dict[str, tuple[str, set[str]]] = {}
+        self._second_readings: dict[str, _SecondReading] = {}
 
     def front_matter(self, file: str) -> FrontMatter:
         if file not in self._front_matters:
@@ -112,24 +123,30 @@ class TemplatedSite(Publisher):
         if (found := super().has_anchor(file, fragment)) is not False:
             return found
         anchor = unquote(fragment)
-        text, missed = self._second_reading(file)
-        if anchor in missed or anchor.startswith(("fn:", "fnref")):  # the last two are footnotes'
+        page = self._second_reading(file)
+        if anchor in page.missed or anchor.startswith(("fn:", "fnref")):  # the last two are footnotes'
             return True
         may_be_added = (
-            self._fits_a_computed_heading(anchor, file)
-            or len(self.files.text(file).strip()) <= len(self.front_matter(file).fenced)  # a layout makes all of it
-            or TemplateIds(text).may_include(anchor)
+            any(word in anchor.lower() for word in page.first_words)  # which every rule for slugs keeps
+            or page.is_empty
+            or page.ids.may_include(anchor)
             or self._ids_of_every_page.resemble(anchor)
-            or self.may_add_anchor(file, anchor, text)
+            or self.may_add_anchor(file, anchor, page.text)
         )
         return None if may_be_added else False
 
-    def _second_reading(self, file: str) -> tuple[str, set[str]]:
-        """The text of a page and its parts without their code, and the anchors that the parser missed in it."""
+    def _second_reading(self, file: str) -> _SecondReading:
         if file not in self._second_readings:
             texts = (self.files.text(name) for name in (file, *filter(None, self.parts_of(file))))
             text = "\n".join(map(_without_fenced_code, texts))
-            self._second_readings[file] = text, set(self.anchors_missed_in(text))
+            computed = (each.text for each in self._whole_page(file).headings if is_templated(each.text))
+            self._second_readings[file] = _SecondReading(
+                text,
+                missed=set(self.anchors_missed_in(text)),
+                ids=TemplateIds(text),
+                first_words={word[0].lower() if word else "" for word in map(_PLAIN_WORD.match, computed)},
+                is_empty=len(self.files.text(file).strip()) <= len(self.front_matter(file).fenced),
+            )
         return self._second_readings[file]
 
     def anchors_missed_in(self, text: str) -> Iterable[str]:
@@ -144,11 +161,6 @@ class TemplatedSite(Publisher):
     def anchors_of_all_pages(self) -> set[str]:
         """A template that shows another page's text may bring any of these."""
         return {anchor for file in self.sources for anchor in self.anchors_of(file).names}
-
-    def _fits_a_computed_heading(self, anchor: str, file: str) -> bool:
-        """If a heading with a tag in it starts with a plain word, every rule for slugs keeps that word."""
-        computed = (each.text for each in self._whole_page(file).headings if "{{" in each.text or "{%" in each.text)
-        return any(not word or word[0].lower() in anchor.lower() for word in map(_PLAIN_WORD.match, computed))
 
     @cached_property
     def _ids_of_every_page(self) -> TemplateIds:
