@@ -143,11 +143,13 @@ class Publisher:
         or for an asset, some of their files with that ending.
         """
         folder = folder_of(address.rstrip("/"))[1:]
+        if not folder:
+            return False
         if looks_like_an_asset(address):
             beside = (name for top in (*self.assets, *self.content) for name in self.files.listing(top + folder))
             alike = (name for name in beside if ending_of(name) == ending_of(address))
-            return bool(folder) and any(self.file_at(f"/{folder}{name}") for name in alike)
-        return bool(folder) and folder in self._folders_with_pages
+            return any(self.file_at(f"/{folder}{name}") for name in alike)
+        return folder in self._folders_with_pages
 
     @cached_property
     def _folders_with_pages(self) -> set[str]:

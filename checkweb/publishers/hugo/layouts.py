@@ -87,9 +87,13 @@ class Layouts:
         rules = (
             rule for each in (path, path.rstrip("/")) for rule, _ in self._redirects.matching(f"https://host{each}")
         )
-        # It may also write a rule for each name of a list, as a section's or as one in a section.
-        listed = "".join(_LIST_OF_NAMES.findall(self._template_of_redirects))
-        return any(rule.status < 400 for rule in rules) or any(f'"{name}"' in listed for name in path.split("/")[1:3])
+        is_listed = any(f'"{name}"' in self._lists_of_names for name in path.split("/")[1:3])
+        return is_listed or any(rule.status < 400 for rule in rules)
+
+    @cached_property
+    def _lists_of_names(self) -> str:
+        """The template may write a rule for each name of a list, as a section's or as one in a section."""
+        return "".join(_LIST_OF_NAMES.findall(self._template_of_redirects))
 
     @cached_property
     def _template_of_redirects(self) -> str:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from checkweb.documents.markdown.rewrites import outside_code
 from checkweb.patterns import regex
 from checkweb.publishers.files import Files, ending_of, folder_of, without_ending
+from checkweb.publishers.slugs import letters_of
 
 _ENDINGS = (".astro", ".vue", ".svelte", ".jsx", ".tsx", ".js", ".ts", ".md", ".mdx")
 _TAG = r"""<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)(?=[\s/>])((?>[^<>"{]++|"[^"]*+"|\{[^{}]*+\})*+)"""
@@ -75,13 +76,14 @@ class Components:
         if imported and ending_of(imported[1]) in (".md", ".mdx"):
             return [file]  # a part of the page, whose anchors are known
         stems = [name, without_ending(imported[1]).removesuffix("/index").rpartition("/")[2]] if imported else [name]
-        return next(filter(None, (self._by_name.get(_plain(stem)) for stem in stems)), [])
+        return next(filter(None, (self._by_name.get(letters_of(stem)) for stem in stems)), [])
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
+        """By the letters of their names, since Vue takes <my-badge> for MyBadge."""
         found: dict[str, list[str]] = {}
         for file, name in self._names():
-            found.setdefault(_plain(name), []).append(file)
+            found.setdefault(letters_of(name), []).append(file)
         return found
 
     def _names(self) -> Iterator[tuple[str, str]]:
@@ -95,11 +97,6 @@ def _is_a_likely_source(name: str, attributes: str, fragment: str, on_the_page: 
     """For a component from a package: it has no content but its own, or the page hands it the anchor's words."""
     if _PLAIN.fullmatch(name) or not on_the_page:
         return False
-    words = (_plain(word) for word in re.findall(r'"([^"]{2,})"', attributes))
+    words = (letters_of(word) for word in re.findall(r'"([^"]{2,})"', attributes))
     has_own_content = name[0].isupper() and (attributes.endswith("/") or "{" in attributes)
-    return has_own_content or any(word and word in _plain(fragment) for word in words)
-
-
-def _plain(name: str) -> str:
-    """Vue takes <my-badge> for MyBadge."""
-    return re.sub(r"[\W_]", "", name).lower()
+    return has_own_content or any(word and word in letters_of(fragment) for word in words)
